@@ -1,0 +1,73 @@
+<script lang="ts">
+  import { line, scaleLinear } from 'd3';
+  import type { RunDetail } from '../../../engine/server/protocol.js';
+  import { formatAxis } from '../format.js';
+  import Gridlines from './Gridlines.svelte';
+  import type { Metric } from './metrics.js';
+  import { BOTTOM, HEIGHT, RIGHT_MARGIN, TOP, valueAxis } from './plotArea.js';
+
+  interface Props {
+    run: RunDetail;
+    metric: Metric;
+    width: number;
+    tick: number;
+    sample: number;
+    seek: (tick: number) => void;
+  }
+  const { run, metric, width, tick, sample, seek }: Props = $props();
+
+  const axis = $derived(valueAxis(metric.lines, 'data'));
+  const x = $derived(scaleLinear([0, run.ticks], [axis.left, width - RIGHT_MARGIN]));
+  const labelled = $derived(x.ticks(Math.max(2, width / 90)).filter(Number.isInteger));
+  const marked = $derived(new Set(run.interventions.map(({ tick }) => tick).filter((tick) => tick <= run.ticks)));
+  const path = $derived(
+    line<number | null>(
+      (_, index) => x(run.sampled[index]),
+      (value) => axis.y(value!),
+    )
+      .defined((value) => value !== null)
+      .digits(1),
+  );
+
+  function drag(event: PointerEvent & { currentTarget: SVGSVGElement }) {
+    const chart = event.currentTarget;
+    if (event.type === 'pointerdown' && event.button === 0) chart.setPointerCapture(event.pointerId);
+    if (chart.hasPointerCapture(event.pointerId)) seek(x.invert(event.clientX - chart.getBoundingClientRect().left));
+  }
+</script>
+
+<svg {width} height={HEIGHT} role="img" aria-label="{metric.name} over time" onpointerdown={drag} onpointermove={drag}>
+  <Gridlines {axis} right={width - RIGHT_MARGIN} />
+  {#each labelled as at (at)}
+    <text x={x(at)} y={HEIGHT - 4} text-anchor="middle">{formatAxis(at)}</text>
+  {/each}
+  {#each marked as at (at)}
+    <line x1={x(at)} x2={x(at)} y1={TOP} y2={BOTTOM} stroke="var(--mark)" stroke-dasharray="2 3" />
+  {/each}
+  {#each metric.lines as { values, colour, dash }, index (index)}
+    <path class="series" d={path(values)} stroke={colour} stroke-dasharray={dash} />
+  {/each}
+  <line class="cursor" x1={x(tick)} x2={x(tick)} y1={TOP - 4} y2={BOTTOM + 4} stroke="var(--muted)" />
+  {#each metric.lines as { values, colour }, index (index)}
+    {const value = $derived(values[sample] ?? null)}
+    {#if value !== null}
+      <circle cx={x(run.sampled[sample])} cy={axis.y(value)} r="3.5" fill={colour} stroke="var(--panel)" />
+    {/if}
+  {/each}
+</svg>
+
+<style>
+  svg {
+    overflow: visible;
+    cursor: ew-resize;
+    touch-action: pan-y;
+    user-select: none;
+  }
+  /* Round caps also show a lone value between two gaps, as a dot. */
+  .series {
+    fill: none;
+    stroke-width: 1.6;
+    stroke-linecap: round;
+    stroke-linejoin: round;
+  }
+</style>

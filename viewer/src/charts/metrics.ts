@@ -1,0 +1,48 @@
+import { groups } from 'd3';
+import type { RunDetail, Series } from '../../../engine/server/protocol.js';
+import { categoryColours, type Palette } from '../palette.js';
+
+export interface Line extends Series {
+  label: string;
+  colour: string;
+  dash: string | undefined;
+}
+
+/** The series that share a chart. */
+export interface Metric {
+  name: string;
+  by: string | null;
+  type: 'lines' | 'histogram';
+  lines: Line[];
+}
+
+const DASHES = [undefined, '6 4', '1 4', '8 4 1 4', '12 5'];
+
+export function metricsOf(run: RunDetail, palette: Palette): Metric[] {
+  return groups(run.series, ({ metric, by }) => JSON.stringify([metric, by])).map(([, series]) => {
+    const { metric: name, by } = series[0];
+    const type = run.histograms.includes(name) ? 'histogram' : 'lines';
+    const parts = [...new Set(series.map(({ part }) => part))];
+
+    // Colour tells groups apart, in the world's colours where it has them; dashes tell parts apart.
+    const partsByColour = by === null && type === 'lines' && parts.length > DASHES.length;
+    const keyOf = ({ group, part }: Series) => (partsByColour ? part : group);
+    const field = run.fields.find((field) => field.name === by);
+    const keys = field?.type === 'category' ? field.labels : [...new Set(series.flatMap((one) => keyOf(one) ?? []))];
+    const colours = categoryColours(keys.length, palette);
+    const colourOf = (key: string | null) => {
+      if (key === null) return by === null ? 'var(--ink)' : palette.missing;
+      return colours[keys.indexOf(key)] ?? palette.missing;
+    };
+
+    const lines = series.map((one) => ({
+      ...one,
+      label: [one.group ?? (by && 'missing'), type === 'lines' ? one.part : null]
+        .filter((word) => word !== null)
+        .join(' · '),
+      colour: colourOf(keyOf(one)),
+      dash: type === 'lines' && !partsByColour ? DASHES[parts.indexOf(one.part) % DASHES.length] : undefined,
+    }));
+    return { name, by, type, lines };
+  });
+}

@@ -1,0 +1,19 @@
+import { format } from 'd3';
+
+export const formatCount = format(',');
+
+export function formatValue(value: number | null): string {
+  if (value === null) return '–';
+  const size = Math.abs(value);
+  if (size >= 1e12 || (size > 0 && size < 1e-4)) return format('.3~e')(value);
+  return format(size >= 1000 ? ',.0f' : '.4~r')(value);
+}
+
+/** Short enough for an axis. SI prefixes are kept to k and M: "m" and "G" mislead outside physics. */
+export function formatAxis(value: number): string {
+  const size = Math.abs(value);
+  if (size >= 1e9 || (size > 0 && size < 1e-4)) return format('.3~e')(value);
+  return format(size >= 1e4 ? '.6~s' : ',.6~r')(value);
+}
+
+export const countOf = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
