@@ -1,0 +1,43 @@
+/** A column with more different cells than this gains nothing from looking each one up. */
+const MOST_SHARED = 4096;
+
+/** The cells of one column as they were written. Equal cells share a spelling, which is then read only once. */
+export class ColumnCells {
+  readonly spellings: string[] = [];
+  /** For each spelling, the row where it first occurs, and how many cells have it. */
+  readonly firstRows: number[] = [];
+  readonly counts: number[] = [];
+  private known: Map<string, number> | undefined = new Map();
+  private room = new Int32Array(256);
+  private length = 0;
+
+  constructor(
+    readonly name: string,
+    readonly header: string,
+  ) {}
+
+  add(cell: string, row: number): void {
+    let spelling = this.known?.get(cell);
+    if (spelling === undefined) {
+      spelling = this.spellings.push(cell) - 1;
+      this.firstRows.push(row);
+      this.counts.push(0);
+      if (spelling < MOST_SHARED) this.known?.set(cell, spelling);
+      else this.known = undefined;
+    }
+    this.counts[spelling]++;
+    if (this.length === this.room.length) {
+      const larger = new Int32Array(2 * this.length);
+      larger.set(this.room);
+      this.room = larger;
+    }
+    this.room[this.length++] = spelling;
+  }
+
+  /** Turns one value for each spelling into one for each row. */
+  spread<Values extends Float64Array | Int32Array>(values: Values, Type: new (length: number) => Values): Values {
+    const rows = new Type(this.length);
+    for (let row = 0; row < rows.length; row++) rows[row] = values[this.room[row]];
+    return rows;
+  }
+}

@@ -1,0 +1,85 @@
+import type { ColumnCells } from './column-cells.js';
+import { meansMissing, meansMissingNumber } from './missing.js';
+import { isNumber, MarkEvidence, readNumber, readPlainNumber } from './numbers.js';
+import { tidy } from './text.js';
+
+/** What a spelling is. A `gap` is missing among numbers, but a label among words. */
+export const Kind = { missing: 0, gap: 1, number: 2, flag: 3, word: 4 } as const;
+
+/** What a column holds, with one entry in each array for each spelling. */
+export interface Census {
+  source: ColumnCells;
+  /** The source's spellings, tidied in place. */
+  cells: string[];
+  kinds: Uint8Array;
+  /** Values under a decimal point and under a decimal comma. Flags are 0 or 1. */
+  point: Float64Array;
+  comma: Float64Array;
+  /** Cells of each kind. */
+  totals: number[];
+  marks: MarkEvidence;
+  /** The first spelling with each unit. A bare zero fits any unit. */
+  units: Map<string, number>;
+  /** A whole number that would lose digits as a number, such as 007. */
+  identifier?: string;
+}
+
+const FLAG = /^(?:true|false)$/i;
+const LEADING_ZERO = /^0\d+$/;
+
+const losesDigits = (cell: string, value: number): boolean =>
+  (cell[0] === '0' && cell[1] !== '.' && LEADING_ZERO.test(cell)) ||
+  (Math.abs(value) > Number.MAX_SAFE_INTEGER && /^-?\d+$/.test(cell));
+
+/** `missing` holds the user's own codes. A column that is `keptAsText` knows no others. */
+export function takeCensus(source: ColumnCells, missing: ReadonlySet<string>, keptAsText: boolean): Census {
+  const cells = source.spellings;
+  const census: Census = {
+    source,
+    cells,
+    kinds: new Uint8Array(cells.length),
+    point: new Float64Array(cells.length).fill(NaN),
+    comma: new Float64Array(cells.length).fill(NaN),
+    totals: Object.values(Kind).map(() => 0),
+    marks: new MarkEvidence(),
+    units: new Map(),
+  };
+  // The code -99 also stands for -99.0 and -99,00.
+  const isCode = (cell: string) => missing.has(cell) || missing.has(cell.replace(/^(-?\d+)[.,]00?$/, '$1'));
+
+  const classify = (written: string, spelling: number): number => {
+    const plain = readPlainNumber(written);
+    const cell = plain ? written : (cells[spelling] = tidy(written));
+    if (cell === '' || (missing.size > 0 && isCode(cell))) return Kind.missing;
+    if (keptAsText) return Kind.word;
+    const reading = plain ?? readNumber(cell);
+    if (isNumber(reading)) {
+      census.point[spelling] = reading.point;
+      census.comma[spelling] = reading.comma;
+      census.marks.add(reading, cell, source.firstRows[spelling]);
+      const isBareZero = reading.unit === '' && (reading.point === 0 || reading.comma === 0);
+      if (!isBareZero && !census.units.has(reading.unit)) census.units.set(reading.unit, spelling);
+      if (losesDigits(cell, reading.point)) census.identifier ??= cell;
+      return Kind.number;
+    }
+    if (FLAG.test(cell)) {
+      census.point[spelling] = cell.toLowerCase() === 'true' ? 1 : 0;
+      return Kind.flag;
+    }
+    return meansMissing(cell) ? Kind.missing : meansMissingNumber(cell) ? Kind.gap : Kind.word;
+  };
+  cells.forEach((cell, spelling) => {
+    const kind = classify(cell, spelling);
+    census.kinds[spelling] = kind;
+    census.totals[kind] += source.counts[spelling];
+  });
+  return census;
+}
+
+/** The type that at least half of the filled cells have. Identifiers are text. */
+export function typeOf({ totals, identifier }: Census): 'number' | 'flag' | 'text' {
+  const filled = totals[Kind.number] + totals[Kind.flag] + totals[Kind.word];
+  if (identifier !== undefined || (filled === 0 && totals[Kind.gap] > 0)) return 'text';
+  if (2 * totals[Kind.number] >= filled) return 'number';
+  return 2 * totals[Kind.flag] >= filled ? 'flag' : 'text';
+}

@@ -1,0 +1,50 @@
+import { InputError } from '../world/problems.js';
+import { meansMissingNumber } from './missing.js';
+import { doubtMessage, isNumber, MarkEvidence, otherMarkMessage, readNumber, type DecimalMark } from './numbers.js';
+import { quoted } from './text.js';
+
+/** The weights of an edge list, kept under both decimal marks until the whole file has shown which it has. */
+export class EdgeWeights {
+  private readonly values: Record<DecimalMark, Float64Array>;
+  private readonly misfits: Partial<Record<DecimalMark, { cell: string; line: number }>> = {};
+  private readonly marks = new MarkEvidence();
+  private count = 0;
+
+  constructor(
+    private readonly file: string,
+    room: number,
+  ) {
+    this.values = { '.': new Float64Array(room), ',': new Float64Array(room) };
+  }
+
+  add(cell: string | undefined, line: number): void {
+    if (!cell || meansMissingNumber(cell))
+      throw this.refuse(line, 'The tie has no weight. Give every tie a weight, or none.');
+    const reading = readNumber(cell);
+    if (!isNumber(reading)) {
+      throw this.refuse(
+        line,
+        `The weight ${quoted(cell)} is not a number. If the line is a header, set \`header: true\`. ` +
+          'If names have spaces in them, separate the cells by commas.',
+      );
+    }
+    if (reading.point < 0 || reading.comma < 0) throw this.refuse(line, `The weight ${quoted(cell)} is below 0.`);
+    if (Number.isNaN(reading.point)) this.misfits['.'] ??= { cell, line };
+    if (Number.isNaN(reading.comma)) this.misfits[','] ??= { cell, line };
+    this.marks.add(reading, cell, line);
+    this.values['.'][this.count] = reading.point;
+    this.values[','][this.count++] = reading.comma;
+  }
+
+  settle(decimal: DecimalMark | undefined, separator: string): Float64Array {
+    const mark = decimal ?? this.marks.shown() ?? this.marks.assumed(separator);
+    if (!mark) throw this.refuse(this.marks.doubt!.row, doubtMessage(this.marks.doubt!.cell));
+    const misfit = this.misfits[mark];
+    if (misfit) throw this.refuse(misfit.line, otherMarkMessage(misfit.cell, mark));
+    return this.values[mark].subarray(0, this.count);
+  }
+
+  private refuse(line: number, message: string): InputError {
+    return new InputError({ where: `${this.file}, line ${line}`, message });
+  }
+}

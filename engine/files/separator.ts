@@ -1,0 +1,25 @@
+/** In the order of preference: the earlier ones are less likely to be part of a value. */
+export const SEPARATORS = ['\t', ';', ',', '|'];
+
+/** Takes off Excel's `sep=;` line. Its line break stays, so that rows keep their numbers. */
+export function takeSeparatorLine(text: string): { text: string; declared?: string } {
+  const line = /^"?sep=([^"\n])"?[,;\t ]*(?=\n)/i.exec(text);
+  return line ? { text: text.slice(line[0].length), declared: line[1] } : { text };
+}
+
+/** The character that a `separator` setting stands for. */
+export function separatorOf(setting: string | undefined): string | undefined {
+  return setting === 'tab' ? '\t' : setting === 'space' ? ' ' : setting;
+}
+
+/** The value that occurs most often; of several, the first to get there. */
+export function commonest(values: number[]): number {
+  const counts = new Map<number, number>();
+  let best = values[0] ?? 0;
+  for (const value of values) {
+    const count = (counts.get(value) ?? 0) + 1;
+    counts.set(value, count);
+    if (count > (counts.get(best) ?? 0)) best = value;
+  }
+  return best;
+}
