@@ -16,8 +16,7 @@ export interface RunListing {
 
 /** A field of the agents that the world can be coloured by. Its range covers the first and the last tick. */
 export type FieldListing = { name: string; description?: string } & (
-  | { type: 'category'; labels: string[] }
-  | { type: 'number'; min: number; max: number }
+  { type: 'category'; labels: string[] } | { type: 'number'; min: number; max: number }
 );
 
 export type Space =

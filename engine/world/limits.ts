@@ -23,8 +23,9 @@ export const limits = {
   happeningsPerTurn: 256,
   questionsPerTurn: 32,
   /** Turns of one agent in one tick. More is taken for a loop with no delay. */
-  turnsPerTick: 100_000,
+  turnsPerTick: 10_000,
   callDepth: 1_000,
+  ticks: 50_000_000,
   /** How long one call into a user's module may spin in a loop. */
   loopSeconds: 10,
 } as const;

@@ -1,0 +1,52 @@
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname, extname } from 'node:path';
+import type { Writable } from 'node:stream';
+
+import type { RunReader } from '../record/reader.js';
+import { InputError, suggest } from '../world/problems.js';
+import { FORMATS, writeTable, type Format } from './formats.js';
+import type { TidyTable } from './tables.js';
+
+export interface Output {
+  /** A file or a stream. A file is replaced, unless it is a run file or one of this run's inputs. */
+  out: string | Writable;
+  /** By default, what the file's name ends in, or else CSV. */
+  format?: Format;
+}
+
+const BY_ENDING: Readonly<Record<string, Format>> = { '.jsonl': 'jsonl', '.ndjson': 'jsonl', '.parquet': 'parquet' };
+const OTHER_FORMATS = ['.json', '.xlsx', '.xls', '.tsv'];
+
+export function formatOf({ out, format }: Output): Format {
+  if (format !== undefined && !FORMATS.includes(format))
+    throw new InputError(`unknown format "${format}". ${suggest(format, FORMATS)}`);
+  const ending = typeof out === 'string' ? extname(out).toLowerCase() : '';
+  if (!format && OTHER_FORMATS.includes(ending))
+    throw new InputError(`a ${ending} file cannot be written. End the name in .csv, .jsonl or .parquet.`);
+  return format ?? BY_ENDING[ending] ?? 'csv';
+}
+
+/** A file is written beside its place and then moved in, so that a failure leaves the old one as it was. */
+export async function deliver(table: TidyTable, output: Output, reader: RunReader): Promise<void> {
+  const { out } = output;
+  const format = formatOf(output);
+  if (typeof out !== 'string') return writeTable(table, format, out);
+  const stats = statSync(out, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) throw new InputError(`${out} is a folder. Give a file's name.`);
+  if (stats && !stats.isFile()) return writeTable(table, format, out);
+  const precious = [reader.file, ...(reader.database.prepare('SELECT file FROM inputs').pluck().all() as string[])];
+  if (
+    stats &&
+    (out.endsWith('.sqlite') || precious.some((file) => existsSync(file) && realpathSync(file) === realpathSync(out)))
+  ) {
+    throw new InputError(`${out} is a run file or an input of this run, and would be lost. Choose another name.`);
+  }
+  const partial = `${out}.${process.pid}.partial`;
+  try {
+    mkdirSync(dirname(out), { recursive: true });
+    await writeTable(table, format, partial);
+    renameSync(partial, out);
+  } finally {
+    rmSync(partial, { force: true });
+  }
+}

@@ -1,0 +1,80 @@
+import type Sqlite from 'better-sqlite3';
+
+import { openDatabase } from '../record/sqlite.js';
+import { InputError, messageOf, suggest } from '../world/problems.js';
+import type { RunRecord } from './record.js';
+import type { Cell } from './state.js';
+import { batched, TABLES, type TableName, type TidyTable } from './tables.js';
+
+const STORED = ['metrics', 'calls', 'ticks', 'notes', 'run'];
+const UNPACKED: readonly string[] = ['agents', 'history', 'events', 'ties'] satisfies TableName[];
+const SQL_TYPES = { integer: 'INTEGER', flag: 'INTEGER', number: 'REAL', text: 'TEXT' };
+
+/**
+ * Runs one read-only statement. The tables that the file holds in column chunks are unpacked into temporary tables
+ * when the statement turns out to name them.
+ */
+export async function query<Result>(
+  record: RunRecord,
+  sql: string,
+  use: (table: TidyTable) => Promise<Result>,
+): Promise<Result> {
+  const database = openDatabase(record.reader.file, { readonly: true });
+  try {
+    database.pragma('trusted_schema = OFF');
+    const statement = await prepare(record, database, sql);
+    if (!statement.readonly || !statement.reader)
+      throw new InputError('a query can only read. Start it with SELECT or WITH.');
+    const columns = statement.columns().map(({ name }) => ({ name, type: 'text' as const }));
+    const shown = (cell: unknown) =>
+      cell instanceof Uint8Array ? Buffer.from(cell).toString('base64') : (cell as Cell);
+    return await use({
+      columns,
+      *batches() {
+        try {
+          for (const rows of batched(statement.raw().iterate() as Iterable<unknown[]>))
+            yield rows.map((row) => row.map(shown));
+        } catch (error) {
+          throw new InputError(`the query failed: ${messageOf(error)}.`);
+        }
+      },
+    });
+  } finally {
+    database.close();
+  }
+}
+
+async function prepare(record: RunRecord, database: Sqlite.Database, sql: string): Promise<Sqlite.Statement> {
+  for (const unpacked = new Set<string>(); ;) {
+    try {
+      return database.prepare(sql);
+    } catch (error) {
+      const message = messageOf(error);
+      const name = /^no such table: (.*)/.exec(message)?.[1].toLowerCase();
+      if (name === undefined) throw new InputError(`the query failed: ${message}.${columnAdvice(database, message)}`);
+      if (!UNPACKED.includes(name) || unpacked.has(name))
+        throw new InputError(`there is no table "${name}". ${suggest(name, [...UNPACKED, ...STORED])}`);
+      unpacked.add(name);
+      await unpack(database, name, TABLES[name as TableName](record, record.reader.lastTick));
+    }
+  }
+}
+
+function columnAdvice(database: Sqlite.Database, message: string): string {
+  const name = /^no such column: "?(?:\w+\.)?([^"]*)/.exec(message)?.[1];
+  if (name === undefined) return '';
+  const names = database.prepare('SELECT name FROM pragma_table_info(?)').pluck();
+  return ` ${suggest(
+    name,
+    [...UNPACKED, ...STORED].flatMap((table) => names.all(table) as string[]),
+  )}`;
+}
+
+async function unpack(database: Sqlite.Database, name: string, table: TidyTable): Promise<void> {
+  const columns = table.columns.map((column) => `"${column.name.replaceAll('"', '""')}" ${SQL_TYPES[column.type]}`);
+  database.exec(`CREATE TEMP TABLE ${name} (${columns.join(', ')}); BEGIN`);
+  const insert = database.prepare(`INSERT INTO temp.${name} VALUES (${columns.map(() => '?').join(', ')})`);
+  for await (const rows of table.batches())
+    for (const row of rows) insert.run(row.map((cell) => (typeof cell === 'boolean' ? +cell : cell)));
+  database.exec('COMMIT');
+}

@@ -1,0 +1,123 @@
+import type { Status } from '../record/format.js';
+import { InputError, suggest } from '../world/problems.js';
+import { objectsOf } from './formats.js';
+import { deliver, formatOf, type Output } from './output.js';
+import { query } from './query.js';
+import { RunRecord } from './record.js';
+import type { Cell } from './state.js';
+import { TABLES, type TableName, type TidyTable } from './tables.js';
+
+export type Rows = Record<string, Cell>[];
+
+export interface TableOptions {
+  /** For `agents` and `ties`: the tick. By default, the last. */
+  at?: number;
+}
+
+/** A run file, open for reading. What its recording left out is rebuilt by a replay when it is asked for. */
+export class Run {
+  private readonly record: RunRecord;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  /** @internal */
+  constructor(readonly file: string) {
+    this.record = new RunRecord(file);
+  }
+
+  get scenario(): string {
+    return this.record.reader.header.study.name;
+  }
+
+  get seed(): string {
+    return this.record.reader.header.seed;
+  }
+
+  /** `running` is also what a run that was killed stays at. */
+  get status(): Status {
+    return this.record.reader.ending.status;
+  }
+
+  /** Why the run ended. */
+  get reason(): string | null {
+    return this.record.reader.ending.reason;
+  }
+
+  /** The last tick in the file. */
+  get ticks(): number {
+    return this.record.reader.lastTick;
+  }
+
+  get hash(): string {
+    return this.record.reader.tick(this.ticks).hash;
+  }
+
+  /** One metric's value at each tick, from tick 0 on. Null is missing. */
+  metric(name: string, { group, part }: { group?: string; part?: string } = {}): (number | null)[] {
+    const { database } = this.record.reader;
+    const series = database
+      .prepare('SELECT id FROM series WHERE metric = ? AND group_name IS ? AND part IS ?')
+      .pluck()
+      .get(name, group ?? null, part ?? null);
+    if (series !== undefined) {
+      const select =
+        'SELECT value FROM ticks LEFT JOIN measurements ON measurements.tick = ticks.tick AND series = ? ORDER BY ticks.tick';
+      return database.prepare(select).pluck().all(series) as (number | null)[];
+    }
+    const known = database.prepare('SELECT metric FROM series').pluck().all() as string[];
+    throw new InputError(
+      known.includes(name)
+        ? `"${name}" has no such group or part. See table('metrics').`
+        : `unknown metric "${name}". ${suggest(name, known)}`,
+    );
+  }
+
+  /** A whole table, in memory. For a large one, use `export`. */
+  table(name: TableName, options?: TableOptions): Promise<Rows> {
+    return this.reading(() => collect(this.tidy(name, options)));
+  }
+
+  /** Writes a table as CSV, JSON Lines or Parquet. By default it is the metrics. */
+  export(options: Output & TableOptions & { table?: TableName }): Promise<void> {
+    return this.reading(({ reader }) => deliver(this.tidy(options.table ?? 'metrics', options), options, reader));
+  }
+
+  /** Runs read-only SQL over the run's tables. */
+  query(sql: string): Promise<Rows>;
+  query(sql: string, output: Output): Promise<void>;
+  query(sql: string, output?: Output): Promise<Rows | void> {
+    return this.reading<Rows | void>((record) => {
+      if (!output) return query(record, sql, collect);
+      if (formatOf(output) === 'parquet')
+        throw new InputError("a query's columns have no fixed types, so it is written as CSV or JSON Lines.");
+      return query(record, sql, (table) => deliver(table, output, record.reader));
+    });
+  }
+
+  close(): void {
+    this.record.reader.close();
+  }
+
+  /** @internal Readers take turns, because they share one replay and one buffer for each column. */
+  reading<Result>(read: (record: RunRecord) => Result | Promise<Result>): Promise<Result> {
+    const result = this.queue.then(() => read(this.record));
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  private tidy(name: TableName, { at }: TableOptions = {}): TidyTable {
+    if (!Object.hasOwn(TABLES, name))
+      throw new InputError(`unknown table "${name}". ${suggest(name, Object.keys(TABLES))}`);
+    if (at !== undefined && name !== 'agents' && name !== 'ties')
+      throw new InputError(`"${name}" covers all ticks. A tick can be chosen for agents and ties.`);
+    return TABLES[name](this.record, this.record.reader.tick(at ?? this.ticks).tick);
+  }
+}
+
+async function collect(table: TidyTable): Promise<Rows> {
+  const batches: Rows[] = [];
+  for await (const rows of table.batches()) batches.push(objectsOf(table, rows));
+  return batches.flat();
+}
+
+/** Opens a run file for reading. It may still be being written. */
+export const openRun = (file: string): Run => new Run(file);

@@ -1,0 +1,98 @@
+import { z } from 'zod';
+
+import type { Fields, List, Field } from '../world/fields.js';
+import type { Agent } from '../world/view.js';
+import type { Batch } from './batches.js';
+import type { AgentOf, Declared, Reading, Writing } from './contexts.js';
+import type { ExposureNeed } from './needs.js';
+
+export type Need = ExposureNeed<'neighbours' | 'network' | 'grid' | 'plane'> | Definition;
+export type Sees = Readonly<Record<string, Field | List>>;
+
+/** What mechanics and minds both declare: settings, state, and what happens outside turns. */
+export interface Declarations<Settings extends z.ZodObject, Own, Persona, Tables, Globals, D extends Declared> {
+  name: string;
+  description?: string;
+  /** A zod object. A scenario can give any number or flag in it as an expression over each agent's fields. */
+  settings?: Settings;
+  /** The settings that are one for the whole world, and so cannot be expressions. */
+  worldwide?: readonly (keyof Settings['shape'])[];
+  /** The settings that an intervention cannot change, because they are read only at the start. */
+  fixed?: readonly (keyof Settings['shape'])[];
+  /** Each agent's fields. */
+  fields?: Own;
+  /** The population's fields that it reads. They are checked when the scenario is loaded. */
+  persona?: Persona;
+  /** Tables of its own, such as posts or orders. */
+  tables?: Tables;
+  /** Fields of which the world has one each. */
+  globals?: Globals;
+  /** Gives a new agent its starting values. A scenario's `start` is applied after this. */
+  start?(context: Writing<D> & { readonly me: AgentOf<D> }): void;
+  /** Runs once, when the first agents have all started. */
+  setup?(context: Writing<D>): void;
+  /** Runs at the end of every tick. */
+  advance?(context: Writing<D>): void;
+  /** Measured after every tick. `undefined` is a missing value. */
+  metrics?: Readonly<Record<string, (context: Reading<D>) => number | undefined>>;
+}
+
+type Hook<Result = void, Rest extends unknown[] = []> = (context: object, ...rest: Rest) => Result;
+
+export interface OutcomeDefinition {
+  description: string;
+  takes?: Fields;
+  independent?: boolean;
+  available?: Hook<boolean>;
+  resolve: Hook<unknown, [given: object]>;
+}
+
+/** A mechanic or a mind as the engine sees it, without the types that were inferred for its author. */
+export interface Definition<Offer = unknown> {
+  readonly role: 'mechanic' | 'mind';
+  readonly name: string;
+  readonly description?: string;
+  readonly settings: z.ZodObject;
+  /** In types alone: what other mechanics get when they use this one. */
+  readonly offered?: Offer;
+  readonly worldwide: readonly string[];
+  readonly fixed: readonly string[];
+  readonly kinds?: readonly string[];
+  readonly uses: Readonly<Record<string, Need>>;
+  readonly fields: Fields;
+  readonly persona: Fields;
+  readonly tables: Readonly<Record<string, Fields>>;
+  readonly globals: Fields;
+  readonly sees: Sees;
+  readonly actions: Readonly<Record<string, OutcomeDefinition>>;
+  readonly happenings: Readonly<Record<string, OutcomeDefinition>>;
+  readonly metrics: Readonly<Record<string, Hook<number | undefined>>>;
+  readonly functions: Readonly<Record<string, Hook<number | boolean | undefined, [Agent, ...unknown[]]>>>;
+  readonly callDepth?: number;
+  readonly longestStep?: number;
+  readonly tailor?: (settings: object) => Definition;
+  readonly start?: Hook;
+  readonly setup?: Hook;
+  readonly advance?: Hook;
+  readonly index?: Hook<unknown>;
+  readonly offers?: Hook<unknown>;
+  readonly observe?: Hook<object | undefined>;
+  readonly describe?: (seen: object, context: object) => string;
+  readonly rule?: Hook;
+  readonly batches?: Hook<Iterable<Batch>>;
+  readonly nextTime?: Hook<number | undefined>;
+  readonly decide?: Hook;
+  readonly select?: Hook<Iterable<object>>;
+  readonly rejected?: Hook<void, [rejection: object]>;
+}
+
+export function define<Offer>(role: Definition['role'], given: object): Definition<Offer> {
+  const none = { uses: {}, fields: {}, persona: {}, tables: {}, globals: {}, sees: {}, metrics: {}, functions: {} };
+  const blank = { ...none, actions: {}, happenings: {}, worldwide: [], fixed: [], settings: z.strictObject({}) };
+  return { name: '', ...blank, ...given, role };
+}
+
+export function isDefinition(value: unknown): value is Definition {
+  const { role, settings } = (value ?? {}) as Partial<Definition>;
+  return (role === 'mechanic' || role === 'mind') && settings !== undefined;
+}

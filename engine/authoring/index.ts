@@ -1,0 +1,25 @@
+/** All that a mechanic, a schedule or a mind may import. The built-in ones use nothing else. */
+export { z } from 'zod';
+
+export type { Neighbours } from '../exposure/exposure.js';
+export type { Grid } from '../exposure/grid.js';
+export type { Network } from '../exposure/network.js';
+export type { Nearby, Plane } from '../exposure/plane.js';
+export type { Clock } from '../world/clock.js';
+export { category, flag, integer, list, number, reference, text, vector } from '../world/fields.js';
+export type { Field, Fields, Vector } from '../world/fields.js';
+export type { Group } from '../world/group.js';
+export { suggest } from '../world/problems.js';
+export type { Random } from '../world/random.js';
+export { reject, type Rejection } from '../world/rejection.js';
+export type { Agent, Row } from '../world/view.js';
+export { inTurn, together, type Batch } from './batches.js';
+export type { DeclaredTable, Json } from './contexts.js';
+export type { Definition } from './definition.js';
+export { defineMechanic, defineTailored } from './mechanic.js';
+export { defineMind, type Answerer, type Question, type Situation } from './mind.js';
+export { grid, neighbours, network, plane } from './needs.js';
+export { duration, formula, type Formula } from './settings.js';
+
+/** A share as people read it: 0.25 is "25%". */
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;

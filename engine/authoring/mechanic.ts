@@ -1,0 +1,123 @@
+import type { z } from 'zod';
+
+import type { Fields } from '../world/fields.js';
+import type { Random } from '../world/random.js';
+import type { Batch } from './batches.js';
+import type { AgentOf, Declared, Outcome, Proposals, Reading, ValuesOf, Writing } from './contexts.js';
+import { define, type Declarations, type Definition, type Need, type Sees } from './definition.js';
+
+/** All that a rule may know: what the agent saw, its own fields and the settings. */
+interface Knowing<Seen, D extends Declared> {
+  readonly me: Readonly<AgentOf<D>>;
+  readonly seen: ValuesOf<Seen, D>;
+  readonly settings: Readonly<D['settings']>;
+}
+
+type Observing<Index, Happenings, D extends Declared> = Reading<D> & {
+  readonly me: Readonly<AgentOf<D>>;
+  readonly random: Random;
+  /** The mechanic's `index` for the present state. */
+  readonly index: () => Index;
+  /** Makes something happen to this agent, whatever its mind: it falls ill, or is shown a post. Resolved first. */
+  readonly happen: Proposals<Happenings, D>;
+  readonly batch: {
+    /** Whether this turn comes from a `call`, and not from the schedule. */
+    readonly called: boolean;
+    /** How many decide on this same state. An `index` pays only when they are many. */
+    readonly size: number;
+  };
+};
+
+interface Action<Takes, Seen, D extends Declared> extends Outcome<Takes, D> {
+  /** Whether the agent may choose it now. If it chooses it all the same, it is rejected. */
+  available?(context: Knowing<Seen, D>): boolean;
+}
+
+interface Behaviour<Uses, Seen, Index, Happenings, Actions, Offer, D extends Declared> {
+  /** The kinds of agent that it applies to, unless the scenario says otherwise. By default, people. */
+  kinds?: readonly string[];
+  /** Exposures (`neighbours`, `network`, `grid`, `plane`) and other mechanics. Each appears in the context. */
+  uses?: Uses;
+  /** The shape of an observation. */
+  sees?: Seen;
+  /** A pure function of the state, worked out at most once for a batch on each thread. Put it above `observe`. */
+  index?(context: Reading<D>): Index;
+  /** What befalls agents without their choosing it. */
+  happenings?: { [Name in keyof Happenings]: Outcome<Happenings[Name], D> };
+  /** What an agent is exposed to. Return `undefined` where it has nothing to decide. */
+  observe?(context: Observing<Index, Happenings, D>): ValuesOf<Seen, D> | undefined;
+  /** The observation in words, for a language model or a person. */
+  describe?(seen: ValuesOf<Seen, D>, context: Omit<Knowing<Seen, D>, 'seen'>): string;
+  /** What agents can choose to do. */
+  actions?: { [Name in keyof Actions]: Action<Actions[Name], Seen, D> };
+  /** How an agent decides when it has no other mind. */
+  rule?(context: Knowing<Seen, D> & { readonly random: Random; readonly act: Proposals<Actions, D> }): void;
+  /** How many batches of called agents may follow one another. Needed for `call`. */
+  callDepth?: number;
+  /** Functions for expressions. `knows('closure')` calls `knows(context, agent, 'closure')`. */
+  functions?: Readonly<
+    Record<string, (context: Reading<D>, agent: AgentOf<D>, ...given: never[]) => number | boolean | undefined>
+  >;
+  /** What other mechanics get when they name this one in `uses`. */
+  offers?(context: Omit<Writing<D>, 'random'>): Offer;
+  /** Makes this a schedule: yields the batches of one tick. Each is resolved before the next is asked for. */
+  batches?(context: Writing<D>): Iterable<Batch>;
+  /** For a schedule: when someone next acts, so that the clock can jump there. `undefined` is never. */
+  nextTime?(context: Reading<D>): number | undefined;
+  /** For a schedule that needs a clock with a step: the longest step, in seconds, at which it works. */
+  longestStep?: number;
+}
+
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- nothing is declared
+export type None = {};
+
+export interface Gathered<Settings, Own, Persona, Tables, Globals, Uses> {
+  settings: z.output<Settings>;
+  fields: Own;
+  persona: Persona;
+  tables: Tables;
+  globals: Globals;
+  uses: Uses;
+}
+
+/**
+ * Defines what agents see, what they can do, and what comes of it. Keep all state in the declared fields and tables,
+ * never in closures or module variables: turns run on several threads, and runs restart from keyframes.
+ */
+export function defineMechanic<
+  Settings extends z.ZodObject = z.ZodObject<None>,
+  Own extends Fields = None,
+  Persona extends Fields = None,
+  Tables extends Readonly<Record<string, Fields>> = None,
+  Globals extends Fields = None,
+  Uses extends Readonly<Record<string, Need>> = None,
+  Seen extends Sees = None,
+  Index = undefined,
+  Happenings = None,
+  Actions = None,
+  Offer = undefined,
+>(
+  mechanic: Declarations<
+    Settings,
+    Own,
+    Persona,
+    Tables,
+    Globals,
+    Gathered<Settings, Own, Persona, Tables, Globals, Uses>
+  > &
+    Behaviour<Uses, Seen, Index, Happenings, Actions, Offer, Gathered<Settings, Own, Persona, Tables, Globals, Uses>>,
+): Definition<Offer> {
+  return define('mechanic', mechanic);
+}
+
+/** Defines a mechanic whose fields or actions depend on its settings. `tailor` runs when a scenario is loaded. */
+export function defineTailored<Settings extends z.ZodObject, Offer>(mechanic: {
+  name: string;
+  description?: string;
+  settings: Settings;
+  worldwide?: readonly (keyof Settings['shape'])[];
+  fixed?: readonly (keyof Settings['shape'])[];
+  tailor(settings: z.output<Settings>): Definition<Offer>;
+}): Definition<Offer> {
+  return define('mechanic', mechanic);
+}

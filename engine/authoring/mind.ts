@@ -1,0 +1,80 @@
+import type { z } from 'zod';
+
+import type { Fields } from '../world/fields.js';
+import type { Random } from '../world/random.js';
+import type { AgentOf, Declared, Json, Outcome, Proposals, Reading, Writing } from './contexts.js';
+import { define, type Declarations, type Definition, type Sees } from './definition.js';
+import type { Gathered, None } from './mechanic.js';
+
+/** One mechanic's part in a turn. Every mind gets the same. */
+export interface Situation {
+  /** The mechanic's name in the scenario. */
+  readonly mechanic: string;
+  readonly sees: Sees;
+  readonly seen: Readonly<Record<string, unknown>>;
+  describe(): string;
+  readonly actions: readonly { name: string; description: string; takes: Fields; available: boolean }[];
+  /** Proposes an action. The game master may reject it. */
+  act(action: string, given?: Readonly<Record<string, unknown>>): void;
+  /** Lets the mechanic's rule decide. */
+  followRule(): void;
+}
+
+/** A question to the world outside the run: a model, or a person. */
+export interface Question {
+  /** The same in every run of the same seed that comes to this question. */
+  readonly key: string;
+  readonly mind: string;
+  readonly tick: number;
+  /** The id of the agent who asks, unless a group does. */
+  readonly agent?: number;
+  readonly group?: string;
+  readonly content: Json;
+}
+
+/** Answers questions. If it throws, the run stops, and the answers that came before are kept. */
+export type Answerer = (question: Question) => Json | Promise<Json>;
+
+type Deciding<Actions, D extends Declared> = Omit<Reading<D>, 'agents' | 'settingsOf' | 'own'> & {
+  readonly me: Readonly<AgentOf<D>>;
+  /** The agent's fields from the population. */
+  readonly persona: () => Record<string, unknown>;
+  readonly situations: readonly Situation[];
+  readonly random: Random;
+  /** The mind's own actions, by which it writes its memory. */
+  readonly act: Proposals<Actions, D>;
+  /**
+   * Returns the answer to a question. If there is none yet, the turn is dropped and runs again from the top once
+   * there is. Agents who name one `group` share one answer to the same content within a tick. The answer is
+   * `undefined` only if `select` passed the question over.
+   */
+  readonly ask: (content: Json, options?: { group?: string }) => Json | undefined;
+};
+
+interface Thinking<Actions, D extends Declared> {
+  /** Actions that only this mind can take, to write its own fields and tables. */
+  actions?: { [Name in keyof Actions]: Outcome<Actions[Name], D> };
+  /** Takes a turn. It may run on any thread, and more than once. */
+  decide(context: Deciding<Actions, D>): void;
+  /** Chooses which of a batch's questions are sent. `sent` counts those of this mind earlier in the tick. */
+  select?(
+    context: Reading<D> & { readonly questions: readonly Question[]; readonly sent: number; readonly random: Random },
+  ): Iterable<Question>;
+  /** Hears that one of its agent's actions was rejected. */
+  rejected?(context: Writing<D> & { readonly me: AgentOf<D> }, rejection: { action: string; reason: string }): void;
+}
+
+/** Defines a way of turning observations into actions, for any mechanic. Its memory is declared state. */
+export function defineMind<
+  Settings extends z.ZodObject = z.ZodObject<None>,
+  Own extends Fields = None,
+  Persona extends Fields = None,
+  Tables extends Readonly<Record<string, Fields>> = None,
+  Globals extends Fields = None,
+  Actions = None,
+>(
+  mind: Declarations<Settings, Own, Persona, Tables, Globals, Gathered<Settings, Own, Persona, Tables, Globals, None>> &
+    Thinking<Actions, Gathered<Settings, Own, Persona, Tables, Globals, None>>,
+): Definition {
+  return define('mind', mind);
+}

@@ -1,0 +1,96 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+
+import { Command, CommanderError, Option } from 'commander';
+
+import { InputError, messageOf } from '../world/problems.js';
+import { assignment, size, wholeNumber } from './arguments.js';
+
+/** Each command loads its code only when it runs, so that none waits for another's packages. */
+const lazily =
+  <Given extends unknown[]>(load: () => Promise<(...given: Given) => unknown>) =>
+  async (...given: Given): Promise<void> =>
+    void (await (
+      await load()
+    )(...given));
+
+const { version } = createRequire(import.meta.url)('populace/package.json') as { version: string };
+const program = new Command('populace')
+  .description('Simulates a society from a scenario file and a seed.')
+  .version(version)
+  .exitOverride();
+
+const scenarioCommand = (name: string, description: string): Command =>
+  program
+    .command(name)
+    .description(description)
+    .argument('<scenario>', 'a file, or the name of a shipped scenario')
+    .option('--seed <seed>', 'any text or number', '1')
+    .option('--set <name=value>', 'give a param a value (repeatable)', assignment)
+    .option('--mind <kind>', "every agent's mind: rule, or the path of a module")
+    .option('--json', 'print the result as one JSON object');
+
+const outputCommand = (name: string, description: string): Command =>
+  program
+    .command(name)
+    .description(description)
+    .argument('<run>', 'a run file')
+    .option('--format <format>', "csv, jsonl or parquet (default: by the file's name, else csv)")
+    .option('--out <file>', 'where to write (default: standard output)');
+
+program
+  .command('init')
+  .description('start a scenario from a shipped one, or with a mechanic of your own')
+  .argument('[scenario]', 'the shipped scenario to copy (default: opinion)')
+  .option('--mechanic [name]', 'start a typed TypeScript module, and a scenario that uses it')
+  .option('--out <file>', 'the scenario file to write')
+  .action(lazily(async () => (await import('./scenarios.js')).init));
+
+program
+  .command('list')
+  .description('list the shipped scenarios')
+  .option('--json', 'print them as JSON')
+  .action(lazily(async () => (await import('./scenarios.js')).list));
+
+scenarioCommand('check', 'check a scenario and sum it up').action(
+  lazily(async () => (await import('./scenarios.js')).check),
+);
+
+scenarioCommand('run', 'run a scenario and record it')
+  .option('--ticks <count>', "the run's length, in place of the scenario's", wholeNumber)
+  .option('--workers <count>', 'worker threads; 0 is none (default: as many as help)', wholeNumber)
+  .addOption(new Option('--record <level>', 'what the run file keeps').choices(['full', 'metrics']).default('full'))
+  .option('--max-size <size>', 'past this, the file keeps only metrics and keyframes (default: 1GB)', size)
+  .option('--out <file>', 'the run file (default: runs/SCENARIO-SEED.sqlite)')
+  .option('--force', 'replace the file that --out names')
+  .action(lazily(async () => (await import('./run.js')).run));
+
+program
+  .command('view')
+  .description('replay runs in the browser')
+  .argument('[runs...]', 'run files, or folders of them (default: runs/)')
+  .option('--port <port>', '0 is any free one', wholeNumber, 0)
+  .option('--no-open', 'do not open a browser')
+  .action(lazily(async () => (await import('./view.js')).view));
+
+outputCommand('export', 'write a table of a run')
+  .option('--table <table>', 'metrics, agents, history, events, ties or calls', 'metrics')
+  .option('--at <tick>', 'for agents and ties (default: the last tick)', wholeNumber)
+  .action(lazily(async () => (await import('./tables.js')).exportTable));
+
+outputCommand('query', "run read-only SQL over a run's tables")
+  .argument('<sql>', 'one SELECT over metrics, agents, history, events, ties or calls')
+  .action(lazily(async () => (await import('./tables.js')).query));
+
+// A reader such as `head` may close the pipe early, which is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    console.error(messageOf(error));
+    process.exitCode = error instanceof InputError ? 2 : 1;
+  }
+}

@@ -1,0 +1,31 @@
+import { counted } from '../world/problems.js';
+
+const WIDTH = 24;
+const REDRAW_MS = 150;
+
+function roughly(seconds: number): string {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  return seconds < 5_400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3_600).toFixed(1)} h`;
+}
+
+export function progressLine(tick: number, left: number, seconds: number): string {
+  const filled = Math.round((WIDTH * tick) / Math.max(1, tick + left));
+  const remaining = tick === 0 ? '' : `, about ${roughly((seconds * left) / tick)} left`;
+  return `${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} tick ${counted(tick)} of ${counted(tick + left)}${remaining}`;
+}
+
+/** Draws a bar on a terminal, and nothing elsewhere. Returns the function that takes it away. */
+export function showProgress(position: Int32Array): () => void {
+  const { stderr } = process;
+  if (!stderr.isTTY) return () => undefined;
+  const started = performance.now();
+  const draw = (line: string) => stderr.write(`\r${line.slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
+  const timer = setInterval(
+    () => draw(progressLine(position[0], position[1], (performance.now() - started) / 1_000)),
+    REDRAW_MS,
+  );
+  return () => {
+    clearInterval(timer);
+    draw('');
+  };
+}

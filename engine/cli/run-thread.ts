@@ -1,0 +1,50 @@
+import { parentPort, workerData } from 'node:worker_threads';
+
+import { RunError } from '../master/failure.js';
+import { simulate, type RunResult, type SimulateOptions, type TickReport } from '../master/simulate.js';
+import { InputError, messageOf, type Problem } from '../world/problems.js';
+
+/** The simulation runs on this thread, so that the main one can always draw progress and answer Ctrl-C. */
+export interface Order {
+  scenario: string;
+  options: SimulateOptions;
+  /** The last tick that has ended, and the most that are left. */
+  position: Int32Array;
+}
+
+export type Message =
+  | { type: 'start'; start: Parameters<NonNullable<SimulateOptions['onStart']>>[0] }
+  | { type: 'result'; result: RunResult; history: TickReport['metrics'][] }
+  | { type: 'refused'; problems: readonly Problem[] }
+  | { type: 'failed'; message: string; run?: string };
+
+const MOST_KEPT = 256;
+const { scenario, options, position } = workerData as Order;
+const port = parentPort!;
+const send = (message: Message): void => port.postMessage(message);
+const stop = new AbortController();
+port.once('message', (reason: string) => stop.abort(reason));
+
+/** An even sample of the ticks, for the sparklines. */
+let history: TickReport['metrics'][] = [];
+let stride = 1;
+
+try {
+  const result = await simulate(scenario, {
+    ...options,
+    signal: stop.signal,
+    onStart: (start) => send({ type: 'start', start }),
+    onTick({ tick, ticksLeft, metrics }) {
+      position.set([tick, Math.min(ticksLeft, 0x7fffffff)]);
+      if (tick % stride !== 0 || history.push(metrics) <= MOST_KEPT) return;
+      history = history.filter((_, index) => index % 2 === 0);
+      stride *= 2;
+    },
+  });
+  send({ type: 'result', result, history: result.ticks % stride === 0 ? history : [...history, result.metrics] });
+} catch (error) {
+  if (error instanceof InputError) send({ type: 'refused', problems: error.problems });
+  else send({ type: 'failed', message: messageOf(error), run: error instanceof RunError ? error.run : undefined });
+}
+// Whatever a user's module has left running must not keep the command from ending.
+process.exit();

@@ -1,0 +1,106 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+
+import type { RunResult, SimulateOptions } from '../master/simulate.js';
+import { readableSize, USUAL_MAX_BYTES } from '../record/destination.js';
+import { counted, InputError, messageOf } from '../world/problems.js';
+import { aligned, printable, sparkline, typed } from './printing.js';
+import { showProgress } from './progress.js';
+import type { Message, Order } from './run-thread.js';
+
+type Options = Pick<SimulateOptions, 'seed' | 'set' | 'mind' | 'ticks' | 'workers' | 'record' | 'out'> & {
+  json?: boolean;
+  force?: boolean;
+  maxSize?: number;
+};
+
+type Start = Extract<Message, { type: 'start' }>['start'];
+
+const STOPPED = 3;
+/** How long a run gets to stop by itself before its thread is ended. */
+const GRACE_MS = 1_500;
+const MOST_SUMMARY_LINES = 30;
+
+export async function run(scenario: string, { json, force, maxSize, ...options }: Options): Promise<void> {
+  const position = new Int32Array(new SharedArrayBuffer(8));
+  const order: Order = { scenario, position, options: { ...options, overwrite: force, maxBytes: maxSize } };
+  const thread = new Worker(new URL('./run-thread.js', import.meta.url), { workerData: order, stdout: true });
+  // What a user's module prints is no result, and must not spoil --json.
+  thread.stdout.pipe(process.stderr);
+
+  let start: Start | undefined;
+  let outcome: Exclude<Message, { type: 'start' }> | undefined;
+  let interruption: string | undefined;
+  let hideProgress = (): void => undefined;
+  thread.on('message', (message: Message) => {
+    if (message.type !== 'start') return void (outcome = message);
+    announce((start = message.start), maxSize);
+    hideProgress = showProgress(position);
+  });
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(signal, () => {
+      thread.postMessage((interruption = `it was interrupted (${signal})`));
+      setTimeout(() => void thread.terminate(), GRACE_MS).unref();
+    });
+  }
+  const death = await once(thread, 'exit').then(([code]) => `exit code ${code}`, messageOf);
+  hideProgress();
+
+  if (outcome?.type === 'refused') throw new InputError(outcome.problems);
+  if (outcome?.type === 'failed') throw new Error(outcome.message + (outcome.run ? `\n${readable(outcome.run)}` : ''));
+  if (outcome) {
+    const { result, history } = outcome;
+    for (const note of result.notes.slice(start?.notes.length)) console.error(printable(note));
+    console.log(json ? JSON.stringify(contractOf(result)) : printable(summaryOf(result, history)));
+    if (result.status === 'stopped') console.error(`Stopped after tick ${result.ticks}, because ${result.reason}.`);
+    else if (!json)
+      console.error(
+        `\nReplay it: populace view ${typed(result.run!)}\nExport it: populace export ${typed(result.run!)} --out metrics.csv`,
+      );
+    if (result.status === 'stopped') process.exitCode = STOPPED;
+    return;
+  }
+  const reason = interruption ?? `the simulation's thread died in tick ${position[0]} (${death})`;
+  if (start?.run)
+    (await import('../record/writer.js')).abandon(start.run, { status: interruption ? 'stopped' : 'failed', reason });
+  console.error(
+    `Stopped${start ? ` in tick ${position[0]}` : ' before the first tick'}, because ${reason}.${start?.run ? `\n${readable(start.run)}` : ''}`,
+  );
+  process.exitCode = interruption ? STOPPED : 1;
+}
+
+const readable = (file: string): string => `The ticks before that are in ${file}.`;
+
+function announce({ run, agents, ticks, projectedBytes, notes }: Start, cap = USUAL_MAX_BYTES): void {
+  for (const note of notes) console.error(printable(note));
+  const thinned = projectedBytes > cap ? `; past ${readableSize(cap)} it keeps only metrics and keyframes` : '';
+  console.error(
+    `Running ${counted(agents)} agents for up to ${counted(ticks)} ticks into ${run} (up to about ${readableSize(projectedBytes)}${thinned}).`,
+  );
+}
+
+const contractOf = ({ run, seed, ticks, agents, turns, hash, seconds, metrics, model }: RunResult) => ({
+  run,
+  seed,
+  ticks,
+  agents,
+  turns,
+  hash,
+  seconds,
+  metrics,
+  model,
+});
+
+function summaryOf(result: RunResult, history: RunResult['metrics'][]): string {
+  const { run, seed, ticks, agents, turns, hash, seconds, metrics, reason } = result;
+  const figure = (value: number | null = null) =>
+    value === null ? 'missing' : Number.isInteger(value) ? counted(value) : `${+value.toPrecision(4)}`;
+  const names = Object.keys(metrics);
+  const rows = names.slice(0, MOST_SUMMARY_LINES).map((name) => {
+    const values = history.map((tick) => tick[name] ?? null);
+    return [`  ${name}`, sparkline(values, 32), `${figure(values[0])} → ${figure(metrics[name])}`];
+  });
+  const more = names.length > rows.length ? `\n  … and ${counted(names.length - rows.length)} more` : '';
+  const time = (seconds.setup + seconds.simulate).toFixed(2);
+  return `${run}: ${counted(ticks)} ticks, ${counted(agents)} agents, ${counted(turns)} turns in ${time} s. It ended because ${reason}.\nSeed ${seed}, hash ${hash}\n\n${aligned(rows)}${more}`.trimEnd();
+}

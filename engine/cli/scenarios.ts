@@ -1,0 +1,49 @@
+import { checkScenario } from '../master/check.js';
+import { readableSize } from '../record/destination.js';
+import { listScenarios } from '../scenario/catalogue.js';
+import { initScenario } from '../scenario/init.js';
+import type { LoadOptions } from '../scenario/load.js';
+import { counted } from '../world/problems.js';
+import { aligned, printable, typed } from './printing.js';
+
+export function init(from: string | undefined, { mechanic, out }: { mechanic?: string | true; out?: string }): void {
+  const files =
+    mechanic === true ? initScenario({ mechanic: from ?? 'my-mechanic', out }) : initScenario({ from, mechanic, out });
+  console.log(files.join('\n'));
+  console.error(`Next: populace run ${typed(files[0])}`);
+}
+
+export function list({ json }: { json?: boolean }): void {
+  const scenarios = listScenarios();
+  const rows = scenarios.flatMap(({ name, description, params }) => [
+    [name, description],
+    ['', `params: ${params.join(', ')}`],
+  ]);
+  console.log(json ? JSON.stringify(scenarios) : aligned(rows));
+}
+
+export function check(scenario: string, options: LoadOptions & { seed: string; json?: boolean }): void {
+  const summary = checkScenario(scenario, options);
+  if (options.json) return console.log(JSON.stringify(summary));
+  const { full, metrics } = summary.projectedBytes;
+  const rows: [string, string[]][] = [
+    ['params', summary.params.map(({ name, value }) => `${name}=${value}`)],
+    ['agents', Object.entries(summary.agents).map(([kind, count]) => `${counted(count)} ${kind}`)],
+    ['fields', summary.fields],
+    ['exposure', summary.exposures.length > 0 ? summary.exposures : ['everyone']],
+    ['mechanics', summary.mechanics],
+    ['schedule', summary.schedule],
+    ['minds', summary.minds],
+    ['events', summary.interventions],
+    ['metrics', summary.metrics],
+    ['length', [`${counted(summary.ticks)} ticks${summary.stop ? `, or until ${summary.stop}` : ''}`]],
+    ['file size', [`up to about ${readableSize(full)}`, `or ${readableSize(metrics)} with --record metrics`]],
+    ['fields that nothing reads', summary.unreadFields],
+    ['params that nothing uses', summary.unusedParams],
+  ];
+  const table = aligned(
+    rows.filter(([, items]) => items.length > 0).map(([name, items]) => [`  ${name}`, items.join(', ')]),
+  );
+  for (const note of summary.notes) console.error(printable(note));
+  console.log(printable(`${summary.name} is ready to run.\n${table}`));
+}

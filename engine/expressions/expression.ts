@@ -1,0 +1,82 @@
+import { Focus } from '../world/random.js';
+import type { Code } from './code.js';
+import { finite } from './functions.js';
+import { asFlag, asNumber } from './operators.js';
+import { parseExpression } from './parse.js';
+import { Translator } from './translate.js';
+import { ExpressionError, type Scalar, type Scene, type Vocabulary } from './vocabulary.js';
+
+/** A checked expression. Its function takes an agent's row, or -1 where it is about the whole world. */
+export interface Expression<Result = number | string | undefined> extends Pick<
+  Code,
+  'type' | 'labels' | 'match' | 'column'
+> {
+  /** Whether it asks about `kind`, or a field that people lack. If so, it is meant for agents of every kind. */
+  asksKind: boolean;
+  /** For a pair: whether its value depends on who `me` is. */
+  personal: boolean;
+  /** Whether it reads anything but params. */
+  worldly: boolean;
+  bind(scene: Scene): (row: number, me?: number) => Result;
+}
+
+export interface ExpressionOptions {
+  /** The name of its random stream. */
+  stream: string;
+  /** Whether an agent's draws change from tick to tick. By default they are for life, like a trait. */
+  eachTick?: boolean;
+  wants?: 'number' | 'flag';
+  /** Whether it is about two agents: `me`, and the other, whose fields have bare names. */
+  pair?: boolean;
+}
+
+/** Checks and compiles an expression. Throws an ExpressionError. */
+export function compileExpression(source: string, vocabulary: Vocabulary, options: ExpressionOptions): Expression {
+  let draws: string | undefined;
+  const translator = new Translator(
+    vocabulary,
+    (program) => {
+      draws ??= program.need(({ world }) => {
+        const focus = new Focus();
+        const random = world.random(options.stream, options.eachTick ? 'tick' : 'life', focus);
+        const enter = (row: number, me: number): void => {
+          focus.enter(row);
+          if (me >= 0) random.pairWith(me);
+        };
+        return { enter, random };
+      });
+      return `${draws}.random`;
+    },
+    options.pair,
+  );
+  const { program } = translator;
+  const code = translator.translate(parseExpression(source));
+  if (options.wants) (options.wants === 'flag' ? asFlag : asNumber)(code);
+  const value = code.type === 'number' ? `${program.use(finite)}(${code.js})` : code.js;
+  const bind = program.link<number | string | undefined>(`${draws ? `${draws}.enter(row, me);` : ''} return ${value};`);
+  const { type, labels, match, column } = code;
+  const [{ kind, me }] = translator.levels;
+  return { type, labels, match, column, asksKind: kind, personal: me || !!draws, worldly: program.worldly, bind };
+}
+
+/** The value of text that is an expression over params alone, such as `$size * $size`. Other text has none. */
+export function constantOf(source: string, given: Pick<Vocabulary, 'params' | 'numeric'>): Scalar | undefined {
+  const nothing = {
+    fields: [],
+    kinds: [],
+    people: [],
+    exposures: new Map(),
+    functions: new Map(),
+    reads: new Set<string>(),
+  };
+  try {
+    const expression = compileExpression(source, { ...given, ...nothing }, { stream: '' });
+    if (expression.worldly) return undefined;
+    const value = expression.bind(undefined as never)(-1);
+    if (value !== value) return undefined;
+    return expression.type === 'flag' ? value === 1 : value;
+  } catch (error) {
+    if (error instanceof ExpressionError) return undefined;
+    throw error;
+  }
+}

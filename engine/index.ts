@@ -1,0 +1,23 @@
+/** The public API: all that a scenario's module or a program may import. */
+export * from './authoring/index.js';
+
+export type { Format } from './analysis/formats.js';
+export type { Output } from './analysis/output.js';
+export { openRun, type Rows, type Run, type TableOptions } from './analysis/run.js';
+export type { Cell } from './analysis/state.js';
+export type { TableName } from './analysis/tables.js';
+export { checkScenario, type ScenarioSummary } from './master/check.js';
+export { RunError } from './master/failure.js';
+export { simulate, type RunResult, type SimulateOptions, type TickReport } from './master/simulate.js';
+export { listScenarios, type ScenarioListing } from './scenario/catalogue.js';
+export { initScenario, type InitOptions } from './scenario/init.js';
+export { scenarioJsonSchema } from './scenario/json-schema.js';
+export { loadScenario, type LoadOptions, type Scenario, type ScenarioSource } from './scenario/load.js';
+export { InputError, type Problem } from './world/problems.js';
+
+import type { serveRuns as serve, Viewer } from './server/serve.js';
+
+export type { Viewer };
+
+/** Serves the viewer, and these runs alone, on the loopback address. The server's packages load on first use. */
+export const serveRuns: typeof serve = async (...given) => (await import('./server/serve.js')).serveRuns(...given);

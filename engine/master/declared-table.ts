@@ -1,0 +1,52 @@
+import type { DeclaredTable } from '../authoring/contexts.js';
+import { groupOfMembers, type Group } from '../world/group.js';
+import { Members } from '../world/table.js';
+import type { Handle, Row, View } from '../world/view.js';
+
+const ONLY_KIND = 1;
+
+/** A mechanic's own table, as its author sees it. */
+export class OwnTable implements DeclaredTable<Row> {
+  private readonly members: Members;
+
+  constructor(private readonly view: View) {
+    this.members = new Members(view.table);
+  }
+
+  get all(): Group {
+    return groupOfMembers(this.view, this.members);
+  }
+
+  get size(): number {
+    return this.members.size;
+  }
+
+  get(id: number): Handle | undefined {
+    const { ids, kinds, length } = this.view.table;
+    const row = ids.values[id] === id ? id : ids.values.indexOf(id);
+    return row >= 0 && row < length && kinds.values[row] !== 0 ? this.view.at(row) : undefined;
+  }
+
+  add(values?: object): Handle {
+    const { view } = this;
+    view.world.mustBeWritable('A row was added');
+    const row = view.table.add(ONLY_KIND);
+    view.initialise(row);
+    return Object.assign(view.at(row), values);
+  }
+
+  addMany(count: number): void {
+    const { view } = this;
+    view.world.mustBeWritable('Rows were added');
+    if (!Number.isInteger(count) || count < 0) throw new RangeError(`${count} rows cannot be added.`);
+    const first = view.table.append(count, ONLY_KIND);
+    for (let row = first; row < first + count; row++) view.initialise(row);
+  }
+
+  remove(item: Row): void {
+    const { world, table } = this.view;
+    world.mustBeWritable('A row was removed');
+    if ((item as Handle).$.table !== table) throw new Error(`That is not a row of ${table.name}.`);
+    if (item.alive) table.remove(item.row);
+  }
+}

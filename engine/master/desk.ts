@@ -1,0 +1,115 @@
+import type { Answerer, Question } from '../authoring/mind.js';
+import { messageOf } from '../world/problems.js';
+import type { Cast } from './cast.js';
+import { Stopped } from './failure.js';
+import type { Pacer } from './pacer.js';
+import type { Reply, Suspended } from './thinker.js';
+
+/** Where answers are kept, as JSON. */
+export interface AnswerBook {
+  find(key: string): string | undefined;
+  keep(question: Question, answer: string): void;
+}
+
+const MOST_IN_FLIGHT = 256;
+
+/** Gets the answers that suspended turns wait for, and runs each turn again as its answer comes. */
+export class Desk {
+  /** The questions answered since the start of the world. */
+  calls = 0;
+  /** This tick's group questions, and all that a mind has passed over. */
+  private readonly shared = new Map<string, Promise<Reply>>();
+  private readonly sent = new Map<number, number>();
+  private failure: { error: unknown } | undefined;
+
+  constructor(
+    private readonly pacer: Pacer,
+    private readonly answerer?: Answerer,
+    private readonly book?: AnswerBook,
+  ) {}
+
+  startTick(): void {
+    if (this.shared.size > 0) this.shared.clear();
+    if (this.sent.size > 0) this.sent.clear();
+  }
+
+  /** `again` runs a turn with its replies so far, and tells whether it has stopped at another question. */
+  async serve(cast: Cast, turns: readonly Suspended[], again: (turn: Suspended) => boolean): Promise<void> {
+    const selects = ({ mind }: Suspended) => !!cast.parts[mind].instance.definition.select;
+    const reply = async (turn: Suspended): Promise<boolean> => {
+      turn.replies.push(await this.replyTo(turn.question));
+      return again(turn);
+    };
+    const eagerly = this.each(
+      turns.filter((turn) => !selects(turn)),
+      async (turn) => {
+        while (await reply(turn));
+      },
+    );
+    // A mind that chooses among questions must see the same ones whatever the order of replies, so it goes in waves.
+    const inWaves = this.each([turns.filter(selects)], async (wave) => {
+      while (wave.length > 0 && !this.failure) {
+        this.select(cast, wave);
+        const waiting = new Set<Suspended>();
+        await this.each(wave, async (turn) => void ((await reply(turn)) && waiting.add(turn)));
+        wave = wave.filter((turn) => waiting.has(turn));
+      }
+    });
+    await Promise.all([eagerly, inWaves]);
+    if (this.failure) throw this.failure.error;
+  }
+
+  /** After a failure nothing more is sent, but what is in flight is waited for, so that it is kept. */
+  private async each<Item>(items: readonly Item[], handle: (item: Item) => Promise<void>): Promise<void> {
+    let next = 0;
+    const lane = async (): Promise<void> => {
+      try {
+        while (next < items.length && !this.failure) await handle(items[next++]);
+      } catch (error) {
+        this.failure ??= { error };
+      }
+    };
+    await Promise.all(Array.from({ length: Math.min(items.length, MOST_IN_FLIGHT) }, lane));
+  }
+
+  private select({ parts, stage, tickFocus }: Cast, wave: readonly Suspended[]): void {
+    for (const mind of new Set(wave.map((turn) => turn.mind))) {
+      const fresh = wave.filter((turn) => turn.mind === mind && !this.shared.has(turn.question.key));
+      const questions = new Map(fresh.map(({ question }) => [question.key, question]));
+      if (questions.size === 0) continue;
+      const part = parts[mind];
+      const sent = this.sent.get(mind) ?? 0;
+      const random = stage.world.random(`${part.instance.name} select ${sent}`, 'tick', tickFocus);
+      stage.world.focus.row = -1;
+      const chosen = part.instance.definition.select!(
+        part.reading({ questions: [...questions.values()], sent, random }),
+      );
+      const count = [...chosen].filter((question) => questions.delete((question as Question).key)).length;
+      this.sent.set(mind, sent + count);
+      for (const key of questions.keys()) this.shared.set(key, Promise.resolve(undefined));
+    }
+  }
+
+  private replyTo(question: Question): Promise<Reply> {
+    const reply = this.shared.get(question.key) ?? this.fetch(question);
+    if (question.group !== undefined) this.shared.set(question.key, reply);
+    return reply;
+  }
+
+  private async fetch(question: Question): Promise<string> {
+    this.pacer.check();
+    let answer = this.book?.find(question.key);
+    if (answer === undefined) {
+      if (!this.answerer)
+        throw new Stopped(`the mind "${question.mind}" asked a question, and nothing is there to answer it`);
+      try {
+        answer = JSON.stringify((await this.answerer(question)) ?? null);
+      } catch (error) {
+        throw new Stopped(`a question got no answer: ${messageOf(error)}`, { cause: error });
+      }
+      this.book?.keep(question, answer);
+    }
+    this.calls++;
+    return answer;
+  }
+}

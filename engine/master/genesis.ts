@@ -1,0 +1,29 @@
+import { placeAgents } from '../population/place.js';
+import { populate } from '../population/populate.js';
+import { wireNetwork } from '../population/wire.js';
+import type { Data } from '../scenario/data.js';
+import type { Cast } from './cast.js';
+
+/** Fills an empty stage with the first agents, their ties and places, and their starting state. Returns notes. */
+export function genesis({ plan, stage, parts, lifecycle }: Cast, data: Data): string[] {
+  const { world } = stage;
+  populate(plan, stage, data);
+  const notes = plan.networks.flatMap((network) =>
+    wireNetwork(network, stage.networks.get(network.name)!, stage, plan, data),
+  );
+  if (plan.grid) placeAgents(plan.grid, stage.grid!, stage);
+  if (plan.plane) placeAgents(plan.plane, stage.plane!, stage);
+  for (const { globals } of parts) globals?.$.initialise(globals.$.table.add(1));
+  lifecycle.start(0, world.agents.length);
+  for (const part of parts) part.instance.definition.setup?.(part.writing('setup'));
+  return notes;
+}
+
+/** Works out every agent's settings once, so that a bad expression is found before the first tick. */
+export function checkSettings({ parts, stage }: Cast): void {
+  for (const { instance, members, settingsOf } of parts) {
+    for (const { key } of instance.settings.perAgent) {
+      stage.world.reading(() => members.toArray().forEach((row) => settingsOf({ row })[key]));
+    }
+  }
+}

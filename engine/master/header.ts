@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+import { isDefinition } from '../authoring/definition.js';
+import type { Header, Level } from '../record/format.js';
+import type { Plan } from '../scenario/plan.js';
+import { packageRoot } from '../scenario/shipped.js';
+import type { World } from '../world/world.js';
+import { ENGINE_EVENTS } from './journal.js';
+import { blueprintOf } from './pipeline.js';
+
+/** What a reader needs to make sense of a run without running any of it. */
+export function headerOf(plan: Plan, world: World, level: Level, end: Plan['end']): Header {
+  const { study, instances, grid, plane, calendar, fields } = plan;
+  const { version } = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')) as { version: string };
+  const modules = Object.entries(study.modules).map(([place, { file, hash }]) => [place, { file, hash }] as const);
+  const shape = (grid ?? plane)?.shape;
+  const outcomes = blueprintOf(plan).outcomes.map(({ owner, name, definition }) => ({
+    name: `${instances[owner].name}.${name}`,
+    takes: definition.takes ?? {},
+  }));
+  const local = instances.filter((instance) => instance.local).map(({ name }) => name);
+  const named = (_: string, value: unknown) => (isDefinition(value) ? value.name : value);
+  return {
+    study: {
+      ...study,
+      document: JSON.parse(JSON.stringify(study.document, named)) as typeof study.document,
+      modules: Object.fromEntries(modules),
+    },
+    ...{ local, level, calendar, end, fields, seed: world.seed },
+    versions: { populace: version, node: process.versions.node },
+    stores: world.stores.map(({ name, columns }) => ({ name, columns: columns.map(({ layout }) => layout) })),
+    networks: plan.networks.map(({ name, directed, weighted }) => ({ name, directed, weighted })),
+    space: shape ? { type: grid ? 'grid' : 'plane', width: shape.width, height: shape.height } : null,
+    eventTypes: [...ENGINE_EVENTS, ...outcomes],
+    histograms: plan.metrics.filter(({ measure }) => measure.type === 'histogram').map(({ name }) => name),
+  };
+}

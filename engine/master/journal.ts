@@ -1,0 +1,102 @@
+import type { Json } from '../authoring/contexts.js';
+import { NOTE, type EventChunk, type EventType, type Note } from '../record/events.js';
+
+export const CHOSEN = 1;
+export const BIRTH = 2;
+export const DEATH = 3;
+
+/** The engine's own types of event, by code. The mechanics' follow them. */
+export const ENGINE_EVENTS: readonly EventType[] = [
+  { name: 'note', takes: {} },
+  { name: 'chosen', takes: {} },
+  { name: 'birth', takes: { parent: { type: 'reference', table: 'agents', optional: true } } },
+  { name: 'death', takes: {} },
+];
+
+/** Numbers events, at every recording level, and gathers those of one tick in columns. */
+export class Journal {
+  /** The id of the next event. */
+  next = 0;
+  /** The event that is being resolved, which causes whatever follows from it; or -1. */
+  current = -1;
+  /** Whether actions, births and deaths are kept. Notes always are. */
+  routine = false;
+  /** For a batch of called agents: the event that called each row. */
+  callers: ReadonlyMap<number, number> | undefined = undefined;
+  private count = 0;
+  private types = new Int32Array(0);
+  private agents = new Int32Array(0);
+  private causes = new Int32Array(0);
+  private values = new Float64Array(0);
+  private valueCount = 0;
+  private objects: Json[] = [];
+  private rejections: EventChunk['rejections'] = [];
+  private notes: Note[] = [];
+
+  /** Keeps the event that has just been given its id. A cause is stored as the distance back to it. */
+  keep(type: number, agent: number, cause: number): void {
+    if (this.count === this.types.length) {
+      const size = 2 * this.count + 1_024;
+      [this.types, this.agents, this.causes] = [this.types, this.agents, this.causes].map((old) =>
+        grown(new Int32Array(size), old),
+      );
+    }
+    this.types[this.count] = type;
+    this.agents[this.count] = agent;
+    this.causes[this.count++] = cause < 0 ? 0 : this.next - 1 - cause;
+  }
+
+  keepValue(value: number): void {
+    if (this.valueCount === this.values.length)
+      this.values = grown(new Float64Array(2 * this.valueCount + 1_024), this.values);
+    this.values[this.valueCount++] = value;
+  }
+
+  keepObject(value: Json | undefined): void {
+    this.keepValue(value === undefined ? NaN : this.objects.push(value) - 1);
+  }
+
+  /** An event of the engine's own, which follows from the current one. */
+  record(type: number, agent: number, value?: number): void {
+    this.next++;
+    if (!this.routine) return;
+    this.keep(type, agent, this.current);
+    if (value !== undefined) this.keepValue(value);
+  }
+
+  reject(reason: string): void {
+    if (this.routine) this.rejections.push([this.count - (this.next - this.current), reason]);
+  }
+
+  note(
+    type: string,
+    { agent, cause = this.current, detail }: { agent?: number; cause?: number; detail?: Json },
+  ): number {
+    const id = this.next++;
+    if (this.routine) this.keep(NOTE, -1, -1);
+    this.notes.push({
+      id,
+      type,
+      agent: agent ?? null,
+      cause: cause < 0 ? null : cause,
+      detail: JSON.stringify(detail) ?? null,
+    });
+    return id;
+  }
+
+  /** Hands over what has been gathered. The arrays are reused, so read them before the next tick. */
+  drain(): { chunk?: EventChunk; notes: Note[] } {
+    const { count, notes, objects, rejections } = this;
+    if (notes.length > 0) this.notes = [];
+    if (count === 0) return { notes };
+    const [types, agents, causes] = [this.types, this.agents, this.causes].map((column) => column.subarray(0, count));
+    const values = this.values.subarray(0, this.valueCount);
+    [this.count, this.valueCount, this.objects, this.rejections] = [0, 0, [], []];
+    return { notes, chunk: { first: this.next - count, types, agents, causes, values, objects, rejections } };
+  }
+}
+
+function grown<Array extends Int32Array | Float64Array>(larger: Array, old: Array): Array {
+  larger.set(old);
+  return larger;
+}

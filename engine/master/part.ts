@@ -1,0 +1,146 @@
+import type { Json } from '../authoring/contexts.js';
+import type { Instance } from '../scenario/plan.js';
+import type { Mapping } from '../scenario/source.js';
+import type { Clock } from '../world/clock.js';
+import type { Fields } from '../world/fields.js';
+import { groupOfMembers, type Group } from '../world/group.js';
+import type { Focus } from '../world/random.js';
+import type { Members } from '../world/table.js';
+import { makeView, type Agent, type Handle, type Property, type View } from '../world/view.js';
+import { OwnTable } from './declared-table.js';
+import { bindSettings } from './settings.js';
+import type { Stage } from './stage.js';
+
+/** What the game master does on a mechanic's behalf. */
+export interface Authority {
+  spawn(parent: number, kind?: string): number;
+  remove(row: number): boolean;
+  note(type: string, about: { agent?: number; cause?: number; detail?: Json }): number;
+  /** The id of the event that is being resolved. */
+  readonly event: number;
+  /** Stays on the whole world, and is entered once in each tick. */
+  readonly tickFocus: Focus;
+}
+
+/** What a definition's functions are given. One is made for each phase, and reused for every call. */
+export class Context {
+  /** For a metric that is split or narrowed: the agents to show in place of all. */
+  chosen: Group | undefined = undefined;
+  readonly tables: Record<string, OwnTable>;
+  readonly globals: Handle | undefined;
+  readonly settings: Mapping;
+  readonly settingsOf: (agent: Agent) => Mapping;
+  readonly own: (agent: Agent) => Handle;
+  readonly clock: Clock;
+
+  constructor(private readonly part: Part) {
+    this.tables = part.tables;
+    this.globals = part.globals;
+    this.settings = part.settings;
+    this.settingsOf = part.settingsOf;
+    this.own = part.own;
+    this.clock = part.stage.world.clock;
+  }
+
+  get agents(): Group {
+    return this.chosen ?? groupOfMembers(this.part.view, this.part.members);
+  }
+
+  get event(): number {
+    return this.part.authority.event;
+  }
+}
+
+/** One mechanic, stage of the schedule or mind, bound to one world. */
+export class Part {
+  readonly view: View;
+  readonly members: Members;
+  readonly tables: Record<string, OwnTable> = {};
+  readonly globals: Handle | undefined;
+  readonly settings: Mapping;
+  readonly settingsOf: (subject: { readonly row: number }) => Mapping;
+  readonly own = (agent: Agent): Handle => this.view.at(this.rowOf(agent));
+  /** The handle that turns and resolves get as `me`. */
+  readonly me: Handle;
+  private used: Mapping | undefined;
+  private offered: unknown;
+
+  constructor(
+    readonly instance: Instance,
+    readonly stage: Stage,
+    readonly authority: Authority,
+    private readonly others: (name: string) => Part,
+  ) {
+    const { world } = stage;
+    const { name, definition } = instance;
+    const targets: Record<string, View> = {};
+    const properties = (fields: Fields, column: (name: string) => Property['column'], readOnly = false): Property[] =>
+      Object.entries(fields).map(([own, field]) => ({ name: own, field, column: column(own), readOnly }));
+    const viewOf = (own: string, fields: Fields): View => {
+      const table = world.table(`${name}.${own}`);
+      return makeView(
+        world,
+        table,
+        properties(fields, (column) => table.column(column)),
+        fields,
+        targets,
+      );
+    };
+    const own = properties(definition.fields, (field) => world.agents.column(`${name}.${field}`));
+    const persona = properties(definition.persona, (field) => world.agents.column(`persona.${field}`), true);
+    this.view = targets.agents = makeView(world, world.agents, [...own, ...persona], instance, targets);
+    for (const [table, fields] of Object.entries(definition.tables)) {
+      this.tables[table] = new OwnTable((targets[table] = viewOf(table, fields)));
+    }
+    this.globals =
+      Object.keys(definition.globals).length === 0 ? undefined : viewOf('globals', definition.globals).at(0);
+    this.members = stage.members(instance.kinds);
+    this.me = this.view.at(0);
+    this.settingsOf = bindSettings(instance, stage);
+    this.settings = this.settingsOf(world.focus);
+    for (const [key, run] of Object.entries(definition.functions)) {
+      let context: Context | undefined;
+      stage.functions.set(`${name}.${key}`, (row, ...given) =>
+        this.members.has(row) ? +(run((context ??= this.reading()), this.view.at(row), ...given) ?? NaN) : NaN,
+      );
+    }
+  }
+
+  reading<Extra extends object>(extra?: Extra): Context & Extra {
+    return Object.assign(new Context(this), (this.used ??= this.openUses()), extra);
+  }
+
+  /** `phase` names the random stream. Without `me`, the draws are the world's. */
+  writing<Extra extends object>(phase: string, extra?: Extra & { me?: Handle }): Context & Extra {
+    const { authority, instance, stage } = this;
+    const stream = `${instance.name} ${phase}`;
+    const random = extra?.me
+      ? stage.world.random(stream, phase === 'start' ? 'tick' : 'turn')
+      : stage.world.random(stream, 'tick', authority.tickFocus);
+    const changes = {
+      random,
+      spawn: (parent: Agent, kind?: string) => this.view.at(authority.spawn(this.rowOf(parent), kind)),
+      remove: (agent: Agent) => authority.remove(this.rowOf(agent)),
+      note: (type: string, { agent, ...about }: { agent?: Agent; cause?: number; detail?: Json } = {}) =>
+        authority.note(`${instance.name}.${type}`, { ...about, agent: agent?.id }),
+    };
+    return Object.assign(this.reading(changes), extra);
+  }
+
+  private openUses(): Mapping {
+    const used: Mapping = {};
+    for (const [key, use] of Object.entries(this.instance.uses)) {
+      used[key] = 'instance' in use ? this.others(use.instance).offer() : this.stage.exposure(use).open(this.view);
+    }
+    return used;
+  }
+
+  private offer(): unknown {
+    return (this.offered ??= this.instance.definition.offers?.(this.writing('offers')));
+  }
+
+  private rowOf(agent: Agent): number {
+    if ((agent as Handle | undefined)?.$?.table !== this.view.table) throw new TypeError('An agent is needed here.');
+    return agent.row;
+  }
+}

@@ -1,0 +1,35 @@
+import type { Level } from '../record/format.js';
+import { rowBytes, type ColumnLayout } from '../world/column.js';
+import { blueprintOf } from './pipeline.js';
+import type { Simulation } from './simulation.js';
+
+const FIXED_BYTES = 250_000;
+const BYTES_A_READING = 22;
+
+/** About what a value takes once it is compressed. Decimals do not compress. */
+const packedBytes = (layout: ColumnLayout): number => rowBytes(layout) / (layout.storage === 'float64' ? 1 : 2);
+
+/**
+ * About how large the run file gets if the run goes its full length, and every agent acts and changes in every tick.
+ * Births and a mechanic's own tables can make it larger.
+ */
+export function projectedBytes(simulation: Simulation, level: Level): number {
+  const { world, plan, ticksLeft, readings } = simulation;
+  const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+  const start = sum(
+    world.stores.flatMap(({ columns, length }) =>
+      columns.map(({ layout }) => (layout.tier === 'scratch' ? 0 : length * packedBytes(layout))),
+    ),
+  );
+  const changing = sum(
+    plan.fields.map(({ owner, column }) => (owner === 'persona' ? 0 : packedBytes(world.agents.column(column).layout))),
+  );
+  const event = Math.max(
+    0,
+    ...blueprintOf(plan).outcomes.map(
+      ({ takes }) => 3 + sum(takes.map(({ field }) => (field.type === 'number' ? 8 : 2))),
+    ),
+  );
+  const frames = level === 'full' ? ticksLeft * (changing + event) : changing;
+  return FIXED_BYTES + start + frames * world.agents.length + ticksLeft * (readings.length + 4) * BYTES_A_READING;
+}

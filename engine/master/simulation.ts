@@ -1,0 +1,212 @@
+import type { Answerer } from '../authoring/mind.js';
+import type { Progress } from '../record/keyframes.js';
+import type { Reading } from '../record/readings.js';
+import type { Data } from '../scenario/data.js';
+import type { Plan } from '../scenario/plan.js';
+import { hex, StateHash } from '../world/hash.js';
+import { limits } from '../world/limits.js';
+import { counted, InputError } from '../world/problems.js';
+import { Key } from '../world/random.js';
+import { Table } from '../world/table.js';
+import type { World } from '../world/world.js';
+import { Cast } from './cast.js';
+import { Desk, type AnswerBook } from './desk.js';
+import { failureOf } from './failure.js';
+import { checkSettings, genesis } from './genesis.js';
+import { agendaOf, intervene, nextDue, type Agenda } from './interventions.js';
+import { Journal } from './journal.js';
+import { bindMetrics } from './measure.js';
+import { Pacer } from './pacer.js';
+import { BatchState } from './pipeline.js';
+import type { Pool } from './pool.js';
+import { Schedule } from './schedule.js';
+import { Stage } from './stage.js';
+import type { Steps } from './steps.js';
+import { Turns } from './turns.js';
+
+export interface Surroundings {
+  pool?: Pool;
+  signal?: AbortSignal;
+  answerer?: Answerer;
+  book?: AnswerBook;
+}
+
+/** The game master: one world, from its start or from a keyframe, one tick at a time. */
+export class Simulation {
+  readonly stage: Stage;
+  readonly world: World;
+  readonly journal = new Journal();
+  readonly stateHash: StateHash;
+  readonly pacer: Pacer;
+  readonly desk: Desk;
+  /** The metrics of the last tick. */
+  readings: Reading[] = [];
+  agenda: Agenda;
+  /** Why the run is over, once it is. */
+  ended: string | undefined;
+  private readonly batch = new BatchState();
+  private history = new Key(0, 0);
+  private lastState = new Key(0, 0);
+  private bound!: ReturnType<Simulation['bind']>;
+
+  constructor(
+    plan: Plan,
+    private readonly data: Data,
+    seed: string,
+    private readonly end: Plan['end'],
+    private readonly surroundings: Surroundings = {},
+  ) {
+    this.stage = new Stage(plan, seed);
+    this.world = this.stage.world;
+    this.stateHash = new StateHash(this.world);
+    this.pacer = new Pacer(surroundings.signal);
+    this.desk = new Desk(this.pacer, surroundings.answerer, surroundings.book);
+    this.agenda = agendaOf(plan.interventions);
+    this.bound = this.bind(plan);
+  }
+
+  /** Makes tick 0: the first agents, and the interventions that are due at the start. Returns notes for the user. */
+  begin(): string[] {
+    try {
+      this.bound.cast.tickFocus.enter(-1);
+      const notes = genesis(this.bound.cast, this.data);
+      this.applyInterventions(false);
+      checkSettings(this.bound.cast);
+      this.closeTick();
+      return notes;
+    } catch (error) {
+      throw error instanceof InputError ? error : failureOf(error, this.world);
+    }
+  }
+
+  *tick(): Steps {
+    try {
+      this.desk.startTick();
+      this.applyInterventions(true);
+      const { cast, schedule, turns, advancing } = this.bound;
+      cast.tickFocus.enter(-1);
+      for (const [batch, rows, mask] of schedule.batches()) {
+        yield* turns.take(batch, rows, mask);
+        if (this.pacer.due) yield* this.pacer.breathe();
+      }
+      for (const advance of advancing) advance();
+      const idle = this.advanceClock();
+      this.closeTick();
+      if (idle) this.ended ??= 'nobody is left to wake';
+    } catch (error) {
+      throw failureOf(error, this.world);
+    }
+  }
+
+  get plan(): Plan {
+    return this.bound.cast.plan;
+  }
+
+  /** The hash of every tick's state so far. */
+  get hash(): string {
+    return hex(this.history);
+  }
+
+  get people(): number {
+    return this.stage.members(this.plan.people).size;
+  }
+
+  /** The ticks until the end, if nothing stops the run sooner. Under event time it is an upper bound. */
+  get ticksLeft(): number {
+    const { tick, time, step } = this.world.clock;
+    return Math.max(0, Math.ceil(this.end.time === undefined ? this.end.ticks! - tick : (this.end.time - time) / step));
+  }
+
+  get turns(): number {
+    return this.batch.taken;
+  }
+
+  /** With the columns, all that is needed to go on from here. */
+  progress(): Progress {
+    const { agenda, history, lastState, turns, plan } = this;
+    const { params, changes } = plan.study;
+    const counts = { turns, events: this.journal.next, calls: this.desk.calls, quiet: this.stage.quiet };
+    return {
+      ...counts,
+      agenda,
+      params,
+      changes,
+      history: [history.low, history.high],
+      state: [lastState.low, lastState.high],
+    };
+  }
+
+  /** Goes on from a keyframe whose columns have been read into the world. Throws if they are not what was hashed. */
+  restore({ turns, events, calls, quiet, agenda, params, changes, history, state }: Progress): void {
+    [this.batch.taken, this.journal.next, this.desk.calls, this.stage.quiet] = [turns, events, calls, quiet];
+    [this.agenda, this.history, this.lastState] = [agenda, new Key(...history), new Key(...state)];
+    this.bound = this.bind(this.plan.changed({ params, changes }));
+    if (hex(this.stateHash.current()) !== hex(this.lastState)) throw new Error('The keyframe does not match its hash.');
+    this.readings = this.bound.measure();
+  }
+
+  private bind(plan: Plan) {
+    const cast = new Cast(plan, this.stage, this.journal, this.batch);
+    cast.tickFocus.enter(-1);
+    const advancing = cast.parts.flatMap((part) => {
+      const { advance } = part.instance.definition;
+      const context = advance && part.writing('advance');
+      return context ? [() => advance(context)] : [];
+    });
+    return {
+      cast,
+      advancing,
+      schedule: new Schedule(cast),
+      turns: new Turns(cast, this.batch, this.journal, this.desk, this.surroundings.pool, this.pacer),
+      measure: bindMetrics(cast),
+      stop: plan.stop?.bind(this.stage),
+      conditions: plan.interventions.map(({ when }) => when?.bind(this.stage)),
+    };
+  }
+
+  /** Conditions read the last tick's metrics, so they wait until there are some. */
+  private applyInterventions(withConditions: boolean): void {
+    const { agenda, world } = this;
+    const now = world.clock.time;
+    for (let index = 0; index < agenda.length; index++) {
+      if ((agenda[index] ?? Infinity) > now) continue;
+      const { cast, conditions } = this.bound;
+      const when = conditions[index];
+      if (when && !(withConditions && world.reading(() => when(-1)) === 1)) continue;
+      const intervention = cast.plan.interventions[index];
+      agenda[index] = nextDue(intervention, now);
+      intervene(intervention, cast, this.journal, this.data);
+      if (intervention.change) this.bound = this.bind(cast.plan.changed(intervention.change));
+    }
+  }
+
+  /** Tells whether nothing is left to happen. */
+  private advanceClock(): boolean {
+    const { clock } = this.world;
+    const { time, step } = clock;
+    let next = this.bound.schedule.nextTime();
+    this.plan.interventions.forEach(
+      ({ when }, index) => (next = Math.min(next, when ? Infinity : (this.agenda[index] ?? Infinity))),
+    );
+    const target = next === Infinity ? time : Math.min(next, this.end.time ?? Infinity);
+    clock.time = Math.max(time + step, Math.ceil(target / step) * step);
+    clock.tick++;
+    return next === Infinity;
+  }
+
+  private closeTick(): void {
+    const { world, stage, end } = this;
+    const { tick, time } = world.clock;
+    for (const store of world.stores) if (store instanceof Table) store.settle();
+    const state = this.stateHash.current();
+    stage.quiet =
+      tick > 0 && state.low === this.lastState.low && state.high === this.lastState.high ? stage.quiet + 1 : 0;
+    this.lastState = state;
+    this.history.absorb(state.low).absorb(state.high).absorbCount(time);
+    const { measure, stop } = this.bound;
+    this.readings = measure();
+    if (tick > 0 && stop && world.reading(() => stop(-1)) === 1) this.ended = `\`${this.plan.stop!.source}\` holds`;
+    else if (tick >= (end.ticks ?? Infinity) || time >= (end.time ?? Infinity)) this.ended = 'it ran its full length';
+    else if (tick >= limits.ticks) this.ended = `it reached the limit of ${counted(limits.ticks)} ticks`;
+  }
+}

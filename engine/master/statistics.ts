@@ -1,0 +1,107 @@
+import type { MetricPlan, Statistic } from '../scenario/plan.js';
+
+type Measure = Extract<MetricPlan['measure'], { type: Statistic }>;
+
+/** One number, or several named parts. NaN is a missing value, in what goes in and in what comes out. */
+export type Summary = number | [part: string, value: number][];
+
+function totals(values: Float64Array): [sum: number, count: number] {
+  let sum = 0;
+  let count = 0;
+  for (let at = 0; at < values.length; at++) {
+    if (values[at] !== values[at]) continue;
+    sum += values[at];
+    count++;
+  }
+  return [sum, count];
+}
+
+function mean(values: Float64Array): number {
+  const [sum, count] = totals(values);
+  return sum / count;
+}
+
+/** The population standard deviation. */
+function spread(values: Float64Array): number {
+  const [sum, count] = totals(values);
+  const centre = sum / count;
+  let squares = 0;
+  for (let at = 0; at < values.length; at++) {
+    const gap = values[at] - centre;
+    if (gap === gap) squares += gap * gap;
+  }
+  return Math.sqrt(squares / count);
+}
+
+/** A typed array's sort puts NaN last. */
+const sorted = (values: Float64Array): Float64Array => values.toSorted().subarray(0, totals(values)[1]);
+
+/** Interpolated between neighbours, as R and NumPy do by default. */
+function quantile(ordered: Float64Array, share: number): number {
+  const place = (ordered.length - 1) * share;
+  const below = ordered[Math.floor(place)];
+  return below + (ordered[Math.ceil(place)] - below) * (place - Math.floor(place));
+}
+
+/** Missing where the values add up to nothing or less. */
+function gini(values: Float64Array): number {
+  const ordered = sorted(values);
+  const [sum, count] = totals(ordered);
+  const weighted = ordered.reduce((total, value, at) => total + (2 * at - count + 1) * value, 0);
+  return sum > 0 ? weighted / (count * sum) : NaN;
+}
+
+/** In bits, over the distinct values. */
+function entropy(values: Float64Array): number {
+  const counts = new Map<number, number>();
+  for (const value of values) if (value === value) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const [, known] = totals(values);
+  return known === 0
+    ? NaN
+    : [...counts.values()].reduce((bits, count) => bits + (count / known) * Math.log2(known / count), 0);
+}
+
+const short = (value: number): string => `${+value.toPrecision(12)}`;
+
+/** A bin holds its lower edge, and the last one its upper edge too. Values outside the range get bins of their own. */
+function histogram(values: Float64Array, { bins, range: [min, max], value }: Measure): Summary {
+  const labels = value.type === 'flag' ? ['false', 'true'] : value.labels;
+  const edges = Array.from({ length: bins + 1 }, (_, bin) => +short(min + ((max - min) * bin) / bins));
+  const counts = new Float64Array(labels?.length ?? bins + 2);
+  for (const each of values) {
+    if (each !== each) continue;
+    if (labels) counts[each]++;
+    else if (each < min || each > max) counts[each < min ? bins : bins + 1]++;
+    else {
+      const near = Math.min(bins - 1, Math.floor(((each - min) / (max - min)) * bins));
+      counts[
+        near > 0 && each < edges[near] ? near - 1 : near < bins - 1 && each >= edges[near + 1] ? near + 1 : near
+      ]++;
+    }
+  }
+  const names = labels ?? [
+    ...edges.slice(1).map((edge, bin) => `${edges[bin]} to ${edge}`),
+    `below ${min}`,
+    `above ${max}`,
+  ];
+  return names
+    .map((name, bin): [string, number] => [name, counts[bin]])
+    .filter(([, count], bin) => labels ?? (bin < bins || count > 0));
+}
+
+/** Text comes in as codes: a label's index, where the labels are known. */
+export const STATISTICS: Readonly<Record<Statistic, (values: Float64Array, measure: Measure) => Summary>> = {
+  count: (values) => totals(values)[0],
+  sum: (values) => totals(values)[0],
+  share: mean,
+  mean,
+  spread,
+  median: (values) => quantile(sorted(values), 0.5),
+  quantiles(values, { at }) {
+    const ordered = sorted(values);
+    return at.map((share) => [`p${short(100 * share)}`, quantile(ordered, share)]);
+  },
+  gini,
+  entropy,
+  histogram,
+};

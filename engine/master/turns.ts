@@ -1,0 +1,147 @@
+import type { Batch } from '../authoring/batches.js';
+import { STAMP, type Random } from '../world/random.js';
+import { shuffle } from '../world/shuffle.js';
+import type { Cast } from './cast.js';
+import type { Desk } from './desk.js';
+import { failureOf } from './failure.js';
+import type { IntentColumns } from './intents.js';
+import type { Journal } from './journal.js';
+import type { Pacer } from './pacer.js';
+import type { BatchState } from './pipeline.js';
+import type { Decided, Pool } from './pool.js';
+import { wait, type Steps } from './steps.js';
+import type { Suspended } from './thinker.js';
+
+/** Turns between two looks at the clock. */
+const SLICE = 4_096;
+const UNWATCHED = new Int32Array(1);
+
+type Segment = [columns: IntentColumns, from: number, to: number];
+
+/** Takes batches through their turns: decide, wait for answers, resolve, then the same for those who were called. */
+export class Turns {
+  private readonly order: Random;
+
+  constructor(
+    private readonly cast: Cast,
+    private readonly state: BatchState,
+    private readonly journal: Journal,
+    private readonly desk: Desk,
+    private readonly pool: Pool | undefined,
+    private readonly pacer: Pacer,
+  ) {
+    this.order = cast.stage.world.random('resolve order', 'tick', cast.tickFocus);
+  }
+
+  *take({ together }: Batch, rows: Int32Array, mask: number): Steps {
+    const { world } = this.cast.stage;
+    world.arena.keep();
+    if (together) {
+      yield* this.together(
+        this.cast.blueprint.contested ? shuffle(rows, world.keys.values, 2, this.order) : rows,
+        mask,
+      );
+      yield* this.followCalls();
+    } else {
+      yield* this.inTurn(rows, mask);
+    }
+    world.thaw();
+    world.focus.row = this.journal.current = -1;
+  }
+
+  private *inTurn(rows: Int32Array, mask: number): Steps {
+    const { cast, state, pacer } = this;
+    const base = cast.stage.world.clock.tick * STAMP;
+    for (let at = 0, pause = SLICE; at < rows.length;) {
+      state.size = 1;
+      if (this.pool?.takes(1)) yield* this.together(rows.subarray(at, ++at), mask);
+      else at = cast.pipeline.inTurn(rows, at, Math.min(rows.length, pause), mask, base);
+      if (state.suspended.length > 0) yield* this.conclude([this.decidedHere()], mask);
+      if (state.calling) yield* this.followCalls();
+      if (at < pause) continue;
+      pause += SLICE;
+      if (pacer.due) yield* pacer.breathe();
+    }
+  }
+
+  private *together(rows: Int32Array, mask: number): Steps {
+    const { cast, state, pool, pacer } = this;
+    const { world } = cast.stage;
+    state.size = cast.pipeline.countTurns(rows, world.clock.tick * STAMP);
+    state.taken += state.size;
+    world.frozen = true;
+    cast.intents.clear();
+    if (pool?.takes(rows.length)) return yield* this.conclude(yield* wait(pool.decide(cast, rows, mask, state)), mask);
+    const started = performance.now();
+    for (let at = 0; at < rows.length; at += SLICE) {
+      if (at > 0 && pacer.due) yield* pacer.breathe();
+      cast.pipeline.decide(rows, at, Math.min(rows.length, at + SLICE), mask, UNWATCHED);
+    }
+    pool?.noteInline(rows.length, performance.now() - started);
+    yield* this.conclude([this.decidedHere()], mask);
+  }
+
+  private decidedHere(): Decided {
+    const { intents } = this.cast;
+    return { columns: intents, count: intents.count, suspended: this.state.suspended.splice(0) };
+  }
+
+  /** Finishes the turns that wait for answers, then resolves all intents in the batch's order. */
+  private *conclude(ranges: readonly Decided[], mask: number): Steps {
+    const { pipeline, stage } = this.cast;
+    const waiting = ranges.flatMap(({ suspended }) => suspended);
+    const finished = waiting.length === 0 ? undefined : yield* wait(this.finish(waiting, mask));
+    stage.world.thaw();
+    stage.world.focus.row = -1;
+    for (const { columns, count, suspended } of ranges) {
+      let from = 0;
+      for (const turn of suspended) {
+        pipeline.resolve(columns, from, (from = turn.at));
+        pipeline.resolve(...finished!.get(turn)!);
+      }
+      pipeline.resolve(columns, from, count);
+    }
+  }
+
+  private async finish(waiting: Suspended[], mask: number): Promise<Map<Suspended, Segment>> {
+    const { cast, state } = this;
+    const { intents, thinker, pipeline, stage } = cast;
+    const finished = new Map<Suspended, Segment>();
+    await this.desk.serve(cast, waiting, (turn) => {
+      const from = intents.count;
+      thinker.replies = turn.replies;
+      try {
+        pipeline.turn(turn.row, mask);
+      } catch (error) {
+        throw failureOf(error, stage.world);
+      } finally {
+        thinker.replies = [];
+      }
+      const next = state.suspended.pop();
+      if (next) turn.question = next.question;
+      else finished.set(turn, [intents, from, intents.count]);
+      return next !== undefined;
+    });
+    return finished;
+  }
+
+  /** Those who were called form the next batch, for the mechanic that called them. */
+  private *followCalls(): Steps {
+    const { cast, state, journal, pacer } = this;
+    state.called = true;
+    while (state.calling) {
+      const { calls } = cast;
+      cast.calls = new Map();
+      cast.depth++;
+      state.calling = false;
+      for (const [owner, callers] of calls) {
+        journal.callers = callers;
+        yield* this.together(Int32Array.from(callers.keys()), 1 << owner);
+      }
+      if (pacer.due) yield* pacer.breathe();
+    }
+    state.called = false;
+    cast.depth = 0;
+    journal.callers = undefined;
+  }
+}

@@ -1,0 +1,136 @@
+import {
+  category,
+  defineMechanic,
+  defineTailored,
+  formula,
+  integer,
+  list,
+  neighbours,
+  number,
+  percent,
+  reject,
+  suggest,
+  z,
+  type Random,
+} from '../authoring/index.js';
+
+const transition = z.strictObject({
+  from: z
+    .preprocess((given) => [given].flat(), z.array(z.string()).min(1))
+    .describe('The state, or the states, that it leaves.'),
+  to: z.string().describe('The state that it leads to.'),
+  rate: formula().describe('Its chance in one turn: a number, or an expression. True is 1; false and missing are 0.'),
+  choice: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('Makes it a choice, in these words. The rate is then how rules choose.'),
+});
+
+const settings = z
+  .strictObject({
+    states: z.array(z.string().min(1)).min(2).max(250).describe('The states. Everyone starts in the first.'),
+    transitions: z.array(transition).min(1).describe('The ways from one state to another.'),
+  })
+  .superRefine(({ states, transitions }, context) => {
+    const complain = (message: string, ...path: (string | number)[]) =>
+      context.addIssue({ code: 'custom', message, path });
+    states.forEach((state, at) => states.indexOf(state) < at && complain(`"${state}" is listed twice.`, 'states', at));
+    transitions.forEach(({ from, to, choice }, at) => {
+      for (const [key, state] of [...from.map((state) => ['from', state]), ['to', to]]) {
+        if (!states.includes(state))
+          complain(`unknown state "${state}". ${suggest(state, states)}`, 'transitions', at, key);
+      }
+      if (choice && transitions.findIndex((other) => other.choice === choice) < at) {
+        complain(
+          'two choices have the same words. Reword one, or list both states in one `from`.',
+          'transitions',
+          at,
+          'choice',
+        );
+      }
+    });
+  });
+
+type Transition = z.output<typeof transition>;
+
+export const contagion = defineTailored({
+  name: 'contagion',
+  description: 'States, and transitions between them that happen to an agent or that it chooses.',
+  settings,
+  fixed: ['states'],
+  tailor({ states, transitions }) {
+    const leaving = (state: string, chosen: boolean): number[] =>
+      transitions.flatMap(({ from, choice }, at) => (from.includes(state) && chosen === !!choice ? [at] : []));
+    const exits = new Map(
+      states.map((state) => [state, { fates: leaving(state, false), choices: leaving(state, true) }]),
+    );
+    const state = category(states);
+    const wordings = transitions.flatMap(({ choice }) => choice ?? []);
+    const chosen = new Map(transitions.map((each) => [each.choice, each]));
+
+    const observing = defineMechanic({
+      name: 'contagion',
+      settings,
+      uses: { neighbours },
+      fields: { state },
+      happenings: {
+        become: {
+          description: 'Pass into another state.',
+          takes: { state },
+          independent: true,
+          resolve({ me }, given) {
+            me.state = given.state;
+          },
+        },
+      },
+      sees: {
+        state,
+        neighbours: integer(),
+        shares: list(number(), states.length),
+        rates: list(number(), transitions.length),
+      },
+      observe({ me, neighbours, settings, random, happen }) {
+        const { fates, choices } = exits.get(me.state)!;
+        const rateOf = (at: number) => chanceOf(settings.transitions[at].rate.of(me));
+        const fate = fates.length === 1 ? (random.chance(rateOf(fates[0])) ? 0 : -1) : draw(fates.map(rateOf), random);
+        if (fate >= 0) happen.become({ state: transitions[fates[fate]].to });
+        if (fate >= 0 || choices.length === 0) return undefined;
+        const others = neighbours.of(me);
+        const shares = others.size === 0 ? [] : states.map((each) => others.countOf('state', each) / others.size);
+        return { state: me.state, neighbours: others.size, shares, rates: choices.map(rateOf) };
+      },
+      describe: ({ state, neighbours, shares }) =>
+        `You are ${state}. You know ${neighbours} people` +
+        (neighbours === 0 ? '.' : `: ${shares.map((share, at) => `${percent(share)} ${states[at]}`).join(', ')}.`),
+      actions: {
+        choose: {
+          description: 'Make one of the choices that are open to you.',
+          takes: { choice: category(wordings) },
+          independent: true,
+          resolve({ me }, { choice }) {
+            const { from, to } = chosen.get(choice) as Transition;
+            if (!from.includes(me.state)) return reject(`"${choice}" is not open to someone who is ${me.state}`);
+            me.state = to;
+            return undefined;
+          },
+        },
+      },
+      rule({ seen, random, act }) {
+        const choice = draw(seen.rates, random);
+        if (choice >= 0) act.choose({ choice: transitions[exits.get(seen.state)!.choices[choice]].choice! });
+      },
+    });
+    return wordings.length > 0 ? observing : { ...observing, actions: {}, rule: undefined };
+  },
+});
+
+const chanceOf = (rate = 0): number => Math.min(1, Math.max(0, rate));
+
+/** The index of one of several rival chances, or -1 for none. Chances that add up to over 1 share the whole. */
+function draw(chances: readonly number[], random: Random): number {
+  if (chances.length === 0) return -1;
+  const total = chances.reduce((sum, chance) => sum + chance);
+  let left = random.next() * Math.max(1, total);
+  return chances.findIndex((chance) => (left -= chance) < 0);
+}

@@ -1,0 +1,38 @@
+import { defineMechanic, neighbours, number, reference, z } from '../authoring/index.js';
+import { countClusters, opinionField, opinionSettings, ownView } from './opinions.js';
+
+export const deffuant = defineMechanic({
+  name: 'deffuant',
+  description: 'Deffuant: an agent meets one other, and if their views are close both move toward each other.',
+  settings: z.strictObject({
+    ...opinionSettings,
+    convergence: z.number().min(0).max(0.5).default(0.5).describe('The share of the gap by which an agent moves.'),
+  }),
+  uses: { neighbours },
+  fields: { opinion: opinionField },
+  start({ me, random }) {
+    me.opinion = random.next();
+  },
+  sees: { mine: number(), partner: reference(), theirs: number() },
+  observe({ me, neighbours, random }) {
+    const partner = neighbours.of(me).pick(random);
+    return partner && { mine: me.opinion, partner, theirs: partner.opinion };
+  },
+  describe: ({ mine, theirs }, { settings }) =>
+    `${ownView(settings.topic, mine)} You meet someone whose view is ${theirs.toFixed(2)}.`,
+  actions: {
+    compromise: {
+      description: 'Talk it over, so that you both move toward each other.',
+      takes: { partner: reference() },
+      resolve({ me, settings, settingsOf }, { partner }) {
+        const gap = partner.opinion - me.opinion;
+        me.opinion += settings.convergence * gap;
+        partner.opinion -= settingsOf(partner).convergence * gap;
+      },
+    },
+  },
+  rule({ seen, settings, act }) {
+    if (Math.abs(seen.theirs - seen.mine) < settings.confidence) act.compromise({ partner: seen.partner });
+  },
+  metrics: { clusters: ({ agents }) => countClusters(agents) },
+});

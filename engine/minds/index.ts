@@ -1,0 +1,12 @@
+import { defineMind, type Definition } from '../authoring/index.js';
+
+/** The engine runs rules directly, without building their situations. This states what that comes to. */
+export const rule = defineMind({
+  name: 'rule',
+  description: "Each mechanic's own rule decides.",
+  decide({ situations }) {
+    for (const situation of situations) situation.followRule();
+  },
+});
+
+export const minds: Definition[] = [rule];

@@ -1,0 +1,64 @@
+import type { NamedField } from '../expressions/vocabulary.js';
+import type { Study } from '../scenario/study.js';
+import type { Calendar } from '../world/clock.js';
+import type { ColumnLayout } from '../world/column.js';
+import type { EventType } from './events.js';
+
+/** "Pplc", in the file's header. */
+export const APPLICATION_ID = 0x50706c63;
+export const FORMAT_VERSION = 1;
+
+export type Level = 'full' | 'metrics';
+export type Status = 'running' | 'done' | 'stopped' | 'failed';
+
+/** What is known of a run before its first tick. The table `run` holds each entry as JSON. */
+export interface Header {
+  /** Without the code of its modules: their source files are in `inputs`, and are never run from there. */
+  study: Omit<Study, 'modules'> & { modules: Record<string, { file: string; hash: string }> };
+  /** The mechanics and minds that a program passed in as objects, of which the file has no copy. */
+  local: string[];
+  seed: string;
+  versions: { populace: string; node: string };
+  level: Level;
+  calendar: Calendar;
+  end: { ticks?: number; time?: number };
+  stores: { name: string; columns: ColumnLayout[] }[];
+  fields: readonly NamedField[];
+  networks: { name: string; directed: boolean; weighted: boolean }[];
+  space: { type: 'grid' | 'plane'; width: number; height: number } | null;
+  eventTypes: EventType[];
+  histograms: string[];
+}
+
+export interface Ending {
+  status: Status;
+  reason: string | null;
+}
+
+export const SCHEMA = `
+  CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+  CREATE TABLE inputs (file TEXT PRIMARY KEY, sha256 TEXT NOT NULL, bytes BLOB NOT NULL);
+  CREATE TABLE ticks (
+    tick INTEGER PRIMARY KEY, time INTEGER NOT NULL, hash TEXT NOT NULL, agents INTEGER NOT NULL,
+    turns INTEGER NOT NULL, events INTEGER NOT NULL,
+    extents TEXT,  -- where the state was saved: each store's length and counter
+    progress TEXT  -- where that is a keyframe: the rest of what a replay needs
+  );
+  CREATE TABLE blocks (
+    store INTEGER NOT NULL, col INTEGER NOT NULL, tick INTEGER NOT NULL,
+    whole INTEGER NOT NULL,  -- 1 where this tick's rows hold the whole column
+    ranges TEXT NOT NULL, data BLOB NOT NULL
+  );
+  CREATE INDEX blocks_by_column ON blocks (store, col, tick, whole);
+  CREATE TABLE event_chunks (
+    tick INTEGER PRIMARY KEY,  -- the tick that these events led to
+    first INTEGER NOT NULL, heads BLOB NOT NULL, arguments BLOB NOT NULL, extra TEXT
+  );
+  CREATE TABLE notes (id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, type TEXT NOT NULL, agent INTEGER, cause INTEGER, detail TEXT);
+  CREATE TABLE series (id INTEGER PRIMARY KEY, metric TEXT NOT NULL, by_field TEXT, group_name TEXT, part TEXT);
+  CREATE TABLE measurements (tick INTEGER NOT NULL, series INTEGER NOT NULL, value REAL, PRIMARY KEY (tick, series)) WITHOUT ROWID;
+  CREATE TABLE calls (key TEXT PRIMARY KEY, tick INTEGER NOT NULL, mind TEXT NOT NULL, agent INTEGER, group_name TEXT, question TEXT NOT NULL, answer TEXT NOT NULL);
+  CREATE VIEW metrics AS
+    SELECT tick, time, metric, by_field, group_name, part, value
+    FROM measurements JOIN series ON series = id JOIN ticks USING (tick);
+`;

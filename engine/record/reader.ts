@@ -1,0 +1,155 @@
+import { statSync } from 'node:fs';
+
+import { arrays, rowBytes, type Values } from '../world/column.js';
+import { limits } from '../world/limits.js';
+import { InputError } from '../world/problems.js';
+import type { Extent } from '../world/store.js';
+import { decodeChunk, type EventChunk, type Note } from './events.js';
+import { APPLICATION_ID, FORMAT_VERSION, type Ending, type Header } from './format.js';
+import type { Progress } from './keyframes.js';
+import { unpack } from './packing.js';
+import { codeOf, openDatabase, type Database } from './sqlite.js';
+
+export interface TickRow {
+  tick: number;
+  time: number;
+  hash: string;
+  agents: number;
+  turns: number;
+  /** The events so far. */
+  events: number;
+  /** Where the state was saved. */
+  extents?: Extent[];
+  /** Where it is a keyframe. */
+  progress?: Progress;
+}
+
+const MOST_BLOB_BYTES = 2e9;
+
+/** Reads what a run file holds, and nothing more. The file may still be being written. */
+export class RunReader {
+  readonly database: Database;
+  readonly header: Header;
+  private readonly statements;
+  /** The last state read of each column, so that playing forward reads only the changes. */
+  private readonly columns = new Map<string, { tick: number; bytes: Uint8Array }>();
+
+  constructor(readonly file: string) {
+    const database = (this.database = openRunFile(file));
+    const entries = database.prepare('SELECT key, value FROM run').raw().all() as [string, string][];
+    this.header = Object.fromEntries(entries.map(([key, value]) => [key, JSON.parse(value)])) as unknown as Header;
+    const column = 'FROM blocks WHERE store = ? AND col = ?';
+    this.statements = {
+      entry: database.prepare('SELECT value FROM run WHERE key = ?').pluck(),
+      last: database.prepare('SELECT max(tick) FROM ticks').pluck(),
+      tick: database.prepare('SELECT * FROM ticks WHERE tick = ?'),
+      keyframe: database
+        .prepare('SELECT tick FROM ticks WHERE tick <= ? AND progress NOT NULL ORDER BY tick DESC LIMIT 1')
+        .pluck(),
+      whole: database.prepare(`SELECT tick ${column} AND tick <= ? AND whole ORDER BY tick DESC LIMIT 1`).pluck(),
+      blocks: database.prepare(`SELECT ranges, data ${column} AND tick BETWEEN ? AND ? ORDER BY tick`).raw(),
+      chunk: database.prepare('SELECT first, heads, arguments, extra FROM event_chunks WHERE tick = ?').raw(),
+      notes: database.prepare('SELECT id, type, agent, cause, detail FROM notes WHERE id >= ? AND id < ?'),
+      input: database.prepare('SELECT bytes FROM inputs WHERE file = ?').pluck(),
+      answer: database.prepare('SELECT answer FROM calls WHERE key = ?').pluck(),
+    };
+  }
+
+  get ending(): Ending {
+    const [status, reason] = ['status', 'reason'].map(
+      (key) => JSON.parse(this.statements.entry.get(key) as string) as never,
+    );
+    return { status, reason };
+  }
+
+  get lastTick(): number {
+    return this.statements.last.get() as number;
+  }
+
+  tick(tick: number): TickRow {
+    const row = this.statements.tick.get(tick) as
+      (Omit<TickRow, 'extents' | 'progress'> & Record<'extents' | 'progress', string | null>) | undefined;
+    if (!row) throw new InputError(`${this.file} has no tick ${tick}. It has ticks 0 to ${this.lastTick}.`);
+    const parsed = (json: string | null) => (json === null ? undefined : (JSON.parse(json) as never));
+    return { ...row, extents: parsed(row.extents), progress: parsed(row.progress) };
+  }
+
+  /** The latest keyframe at or before a tick. Tick 0 is always one. */
+  keyframeBefore(tick: number): number {
+    return this.statements.keyframe.get(tick) as number;
+  }
+
+  /** A column at a tick whose state was saved. The array may be reused when the column is next read. */
+  column(store: number, index: number, tick: number, length: number): Values {
+    const layout = this.header.stores[store].columns[index];
+    const size = rowBytes(layout);
+    const key = `${store} ${index}`;
+    const whole = (this.statements.whole.get(store, index, tick) as number | undefined) ?? 0;
+    const known = this.columns.get(key);
+    const from =
+      known && known.tick >= whole && known.tick <= tick ? known : { tick: whole - 1, bytes: new Uint8Array(0) };
+    let { bytes } = from;
+    if (bytes.length < length * size) (bytes = new Uint8Array(length * size)).set(from.bytes);
+    for (const [ranges, blob] of this.statements.blocks.iterate(store, index, from.tick + 1, tick) as Iterable<
+      [string, Buffer]
+    >) {
+      const data = unpack(blob, MOST_BLOB_BYTES);
+      let at = 0;
+      for (const [first, end] of JSON.parse(ranges) as [number, number][]) {
+        // A store that has been packed since is shorter than its earlier blocks.
+        if (first < length) bytes.set(data.subarray(at, at + (Math.min(end, length) - first) * size), first * size);
+        at += (end - first) * size;
+      }
+    }
+    this.columns.set(key, { tick, bytes });
+    return new arrays[layout.storage](bytes.buffer as ArrayBuffer, 0, length * layout.width);
+  }
+
+  /** The events that led to a tick, if they were kept. */
+  chunk(tick: number): EventChunk | undefined {
+    const row = this.statements.chunk.get(tick) as [number, Buffer, Buffer, string | null] | undefined;
+    return row && decodeChunk(row[0], unpack(row[1], MOST_BLOB_BYTES), unpack(row[2], MOST_BLOB_BYTES), row[3]);
+  }
+
+  notesAmong({ first, types }: EventChunk): Note[] {
+    return this.statements.notes.all(first, first + types.length) as Note[];
+  }
+
+  input(file: string): Uint8Array {
+    return unpack(this.statements.input.get(file) as Buffer, limits.dataFileBytes);
+  }
+
+  answer(key: string): string | undefined {
+    return this.statements.answer.get(key) as string | undefined;
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}
+
+function openRunFile(file: string): Database {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
+    throw new InputError(`there is no run file ${file}. \`populace run\` writes them into runs/.`);
+  }
+  const database = openDatabase(file, { readonly: true });
+  const refuse = (message: string): never => {
+    database.close();
+    throw new InputError(`${file} ${message}`);
+  };
+  try {
+    const [id, version] = ['application_id', 'user_version'].map(
+      (name) => database.pragma(name, { simple: true }) as number,
+    );
+    if (id !== APPLICATION_ID) refuse('is not a run file, or its run ended before anything was written.');
+    if (version > FORMAT_VERSION)
+      refuse(`has format ${version}, and this Populace reads up to ${FORMAT_VERSION}. Upgrade Populace.`);
+    database.pragma('trusted_schema = OFF');
+    return database;
+  } catch (error) {
+    if (codeOf(error) === 'SQLITE_NOTADB')
+      refuse('is not a run file. Give the .sqlite file that `populace run` wrote.');
+    if (codeOf(error) === 'SQLITE_CORRUPT') refuse('is damaged or cut short. Copy it again from where it was written.');
+    throw error;
+  }
+}

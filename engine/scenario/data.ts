@@ -1,0 +1,62 @@
+import { readEdgeList, type EdgeList } from '../files/edge-list.js';
+import { readTable, type DataTable } from '../files/table.js';
+import type { Field } from '../world/fields.js';
+import { limits } from '../world/limits.js';
+import { BUILT_IN_NAMES } from './plan-names.js';
+import { displayed } from './source.js';
+import type { EdgeSummary, TableSummary } from './study.js';
+
+/** A study's data files, each parsed once. The bytes come from the disk, or from a run file. */
+export class Data {
+  /** What the readers left out or interpreted. */
+  readonly notes: string[] = [];
+  private readonly parsed = new Map<string, unknown>();
+
+  constructor(private readonly bytesOf: (file: string) => Uint8Array) {}
+
+  table({ file, options }: Pick<TableSummary, 'file' | 'options'>): DataTable {
+    return this.once('table', file, options, readTable);
+  }
+
+  edges({ file, options }: Pick<EdgeSummary, 'file' | 'options'>): EdgeList {
+    return this.once('edges', file, options, readEdgeList);
+  }
+
+  summariseTable(source: Pick<TableSummary, 'file' | 'options'>): TableSummary {
+    const { rows, columns } = this.table(source);
+    const fields = columns.map((column): [string, Field] => {
+      let { name } = column;
+      const clashes = () =>
+        BUILT_IN_NAMES.includes(name) || (name !== column.name && columns.some((other) => other.name === name));
+      while (clashes()) name = `source_${name}`;
+      if (name !== column.name)
+        this.notes.push(`${displayed(source.file)}: the column "${column.header}" is called ${name} here.`);
+      if (column.type !== 'text') return [name, { type: column.type }];
+      return [
+        name,
+        column.labels.length > limits.groups ? { type: 'text' } : { type: 'category', labels: column.labels },
+      ];
+    });
+    return { ...source, rows, fields: Object.fromEntries(fields) };
+  }
+
+  summariseEdges(source: Pick<EdgeSummary, 'file' | 'options'>): EdgeSummary {
+    const { nodes, from, weights } = this.edges(source);
+    return { ...source, nodes: nodes.length, ties: from.length, weighted: weights !== undefined };
+  }
+
+  private once<Options, Result extends { notes: string[] }>(
+    type: string,
+    file: string,
+    options: Options,
+    read: (bytes: Uint8Array, name: string, options: Options) => Result,
+  ): Result {
+    const key = JSON.stringify([type, file, options]);
+    if (!this.parsed.has(key)) {
+      const result = read(this.bytesOf(file), displayed(file), options);
+      this.parsed.set(key, result);
+      this.notes.push(...result.notes);
+    }
+    return this.parsed.get(key) as Result;
+  }
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+
+import type { Definition } from '../authoring/definition.js';
+import { builtIn } from './definitions.js';
+import * as schema from './schema.js';
+
+const oneOrMany = (item: z.ZodType) => z.union([item, z.array(item)]);
+const named = (item: z.ZodType) => z.record(z.string(), item.nullable());
+
+/** The JSON Schema of a scenario file, for editors. It is lenient where only `check` can tell. */
+export function scenarioJsonSchema(): object {
+  // Every key is optional, since a scenario may inherit it.
+  const entry = (general: z.ZodObject, { settings, description }: Definition) =>
+    z
+      .looseObject({ ...general.shape, ...settings.shape })
+      .partial()
+      .describe(description ?? '')
+      .nullable();
+  const entries = (role: 'mechanic' | 'schedule') =>
+    z
+      .object(Object.fromEntries(builtIn[role].map((each) => [each.name, entry(schema.entries[role], each)])))
+      .partial()
+      .catchall(schema.entries[role].loose().nullable());
+  const network = z.union([z.enum(Object.keys(schema.generators)), schema.network]);
+  const stage = z.union([z.enum(builtIn.schedule.map(({ name }) => name)), z.string(), entries('schedule')]);
+  const scenario = schema.outline.extend({
+    params: named(z.union([schema.describedParam.shape.default, schema.describedParam])),
+    clock: schema.clock,
+    population: oneOrMany(z.union([z.int(), schema.populationGroup])),
+    network: network.nullable(),
+    networks: named(network),
+    grid: schema.grid.partial().nullable(),
+    plane: schema.plane.partial().nullable(),
+    schedule: oneOrMany(stage),
+    mechanics: entries('mechanic'),
+    minds: z.array(z.union([z.string(), schema.entries.mind.loose()])),
+    events: z.array(schema.event).nullable(),
+    metrics: named(z.union([z.string(), schema.metric])),
+  });
+  return z.toJSONSchema(scenario.partial(), {
+    io: 'input',
+    target: 'draft-7',
+    unrepresentable: 'any',
+    override({ jsonSchema: node }) {
+      // Any number or flag can be given as `$param`, and many as an expression.
+      if (['number', 'integer', 'boolean'].includes(node.type as string))
+        Object.assign(node, { type: [node.type, 'string'] });
+      // Editors do not all know Unicode classes in patterns.
+      delete node.propertyNames;
+      delete node.pattern;
+    },
+  });
+}

@@ -1,0 +1,165 @@
+import type { z } from 'zod';
+
+import { GRID_FIELDS } from '../exposure/grid.js';
+import { PLANE_FIELDS } from '../exposure/plane.js';
+import type { Fields } from '../world/fields.js';
+import { limits } from '../world/limits.js';
+import { counted } from '../world/problems.js';
+import { planField, planKinds } from './plan-names.js';
+import type { GroupPlan, NetworkPlan, Plan, Planning, SpacePlan, Wiring } from './plan.js';
+import * as schema from './schema.js';
+import type { Mapping, Path } from './source.js';
+import { placeOf } from './study.js';
+
+type Network = z.output<typeof schema.network>;
+type Exposures = Pick<Plan, 'networks' | 'grid' | 'plane'>;
+
+const RESERVED = ['me', 'clock', 'persona', 'neighbours', 'grid', 'plane', 'everyone'];
+
+/** Plans who can affect whom, and adds the exposures' names to the vocabulary. */
+export function planExposures(planning: Planning, document: Mapping, population: GroupPlan[]): Exposures {
+  const { report, vocabulary } = planning;
+  const sizeOf = (kinds: readonly string[]) =>
+    population.reduce((sum, { kind, count }) => sum + (kinds.includes(kind) ? count : 0), 0);
+  const entries = Object.entries(document.networks ?? {}).map(([name, given]): [string, unknown, Path] => [
+    name,
+    given,
+    ['networks', name],
+  ]);
+  if (document.network !== undefined) entries.unshift(['network', document.network, ['network']]);
+
+  const networks = entries.flatMap(([name, given, path], index) => {
+    if (RESERVED.includes(name) || entries.findIndex(([other]) => other === name) < index) {
+      return (
+        report.add(
+          path,
+          `the name "${name}" is taken. Call this network something else, such as "${name}_ties".`,
+          'key',
+        ) ?? []
+      );
+    }
+    vocabulary.exposures.set(name, { name });
+    const before = report.problems.length;
+    const network = report.parse(schema.network, typeof given === 'string' ? { [given]: {} } : given, path);
+    if (!network || report.problems.length > before) return [];
+    const kinds = planKinds(planning, network.kind, path, vocabulary.people);
+    return planNetwork(planning, { name, kinds, size: sizeOf(kinds) }, network, path) ?? [];
+  });
+
+  const space = <Shape>(
+    name: string,
+    given: z.output<typeof schema.plane | typeof schema.grid>,
+    shape: Shape,
+    fields: Fields,
+  ): SpacePlan<Shape> => {
+    const kinds = planKinds(planning, given.kind, [name], vocabulary.kinds);
+    const [x, y] = (['x', 'y'] as const).map((axis) =>
+      given[axis] === undefined
+        ? undefined
+        : report.expression([name, axis], given[axis], vocabulary, { wants: 'number' }),
+    );
+    if ((given.x === undefined) !== (given.y === undefined)) report.add([name], 'give both `x` and `y`, or neither.');
+    for (const [axis, field] of Object.entries(fields))
+      vocabulary.fields.push({ column: `${name}.${axis}`, owner: name, name: axis, field, kinds });
+    return { shape, kinds, position: x && y && [x, y] };
+  };
+  const exposures: Exposures = { networks };
+  for (const name of ['grid', 'plane']) if (document[name] !== undefined) vocabulary.exposures.set(name, { name });
+  const grid = document.grid === undefined ? undefined : report.parse(schema.grid, document.grid, ['grid']);
+  if (grid) {
+    const { width, height = width, wrap, radius, diagonal, shared } = grid;
+    exposures.grid = space('grid', grid, { width, height, wrap, radius, diagonal, shared }, GRID_FIELDS);
+    const [cells, agents] = [width * height, sizeOf(exposures.grid.kinds)];
+    if (cells > limits.cells)
+      report.add(['grid', 'width'], `${counted(cells)} cells are over the limit of ${counted(limits.cells)}.`);
+    else if (!shared && agents > cells) {
+      report.add(
+        ['grid', 'width'],
+        `${counted(agents)} agents do not fit in ${counted(cells)} cells. Widen the grid, or set \`shared: true\`.`,
+      );
+    }
+  }
+  const plane = document.plane === undefined ? undefined : report.parse(schema.plane, document.plane, ['plane']);
+  if (plane) {
+    const { width, height = width, wrap, radius } = plane;
+    exposures.plane = space('plane', plane, { width, height, wrap, radius }, PLANE_FIELDS);
+  }
+  return exposures;
+}
+
+function planNetwork(
+  planning: Planning,
+  { name, kinds, size }: { name: string; kinds: readonly string[]; size: number },
+  network: Network,
+  path: Path,
+): NetworkPlan | undefined {
+  const { report, vocabulary, study } = planning;
+  const types = Object.keys(schema.generators);
+  const [type, ...others] = types.filter((each) => each in network);
+  if (!type || others.length > 0) return report.add(path, `a network is exactly one of: ${types.join(', ')}.`);
+  const at = [...path, type];
+  if (network.everyone || network.random?.degree === 'all') {
+    if (network.directed || network.weight !== undefined)
+      report.add(path, 'where everyone meets everyone, there are no ties to direct or weight.');
+    vocabulary.exposures.set(name, { everyone: kinds });
+    return undefined;
+  }
+  const wiring = planWiring(planning, network, at);
+  if (!wiring) return undefined;
+  const edges = wiring.type === 'edges' ? study.edges[wiring.place] : undefined;
+  const ties = edges?.ties ?? Math.round((size * Math.min(Math.max(0, size - 1), meanDegree(wiring))) / 2);
+  if (ties > limits.ties)
+    report.add(
+      at,
+      `this makes about ${counted(ties)} ties, over the limit of ${counted(limits.ties)}. Lower the degree.`,
+    );
+  const needed = wiring.type === 'small-world' ? wiring.degree : wiring.type === 'scale-free' ? wiring.links : 0;
+  if (needed > 0 && needed >= size)
+    report.add(at, `${needed} ties each need more than ${needed} agents, and there are ${size}.`);
+  if (edges?.weighted && network.weight !== undefined)
+    report.add([...path, 'weight'], 'the file has weights already. Remove `weight`.', 'key');
+  const weight =
+    network.weight === undefined
+      ? undefined
+      : report.expression([...path, 'weight'], network.weight, vocabulary, { wants: 'number', pair: true });
+  const weighted = !!edges?.weighted || !!weight;
+  return {
+    name,
+    kinds,
+    wiring,
+    directed: network.directed,
+    weighted,
+    weight,
+    ties,
+    where: () => report.locate(at, 'key'),
+  };
+}
+
+function planWiring(planning: Planning, network: Network, path: Path): Wiring | undefined {
+  const { report, vocabulary, study, inputs } = planning;
+  if (network.random) return { type: 'random', degree: network.random.degree as number };
+  if (network['small-world']) return { type: 'small-world', ...network['small-world'] };
+  if (network['scale-free']) return { type: 'scale-free', ...network['scale-free'] };
+  if (network.lattice) return { type: 'lattice', ...network.lattice };
+  if (network.blocks) {
+    const by = report.expression<number | string>([...path, 'by'], network.blocks.by, vocabulary);
+    return by && { type: 'blocks', ...network.blocks, by };
+  }
+  const { from, id, ...options } = network.edges!;
+  const at = [...path, 'from'];
+  const place = placeOf(at);
+  const field =
+    id === undefined ? undefined : planField(planning, vocabulary, id === 'id' ? 'source_id' : id, [...path, 'id']);
+  if (field) vocabulary.reads.add(field.column);
+  const edges = report.attempt(
+    at,
+    () => (study.edges[place] ??= inputs!.edges(at, from, { ...options, directed: network.directed })),
+  );
+  return edges && { type: 'edges', place, id: field };
+}
+
+function meanDegree(wiring: Wiring): number {
+  if (wiring.type === 'lattice') return wiring.diagonal ? 8 : 4;
+  if (wiring.type === 'blocks') return wiring.within + wiring.between;
+  return wiring.type === 'scale-free' ? 2 * wiring.links : wiring.type === 'edges' ? 0 : wiring.degree;
+}

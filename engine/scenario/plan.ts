@@ -1,0 +1,167 @@
+import type { z } from 'zod';
+
+import type { Definition } from '../authoring/definition.js';
+import type { Formula } from '../authoring/settings.js';
+import type { GridShape } from '../exposure/grid.js';
+import type { PlaneShape } from '../exposure/plane.js';
+import type { ExposureRef, NamedField, Vocabulary } from '../expressions/vocabulary.js';
+import type { Calendar } from '../world/clock.js';
+import type { Param } from './params.js';
+import type { Placed, Report } from './report.js';
+import type * as schema from './schema.js';
+import type { Mapping, Path } from './source.js';
+import type { Inputs, Study } from './study.js';
+
+/** A study, checked and compiled. It holds no state, so any number of worlds can run from one plan. */
+export interface Plan {
+  study: Study;
+  params: Param[];
+  calendar: Calendar;
+  /** The run ends at whichever of these is given. */
+  end: { ticks?: number; time?: number };
+  stop?: Placed<number> & { source: string };
+  kinds: readonly string[];
+  people: readonly string[];
+  fields: readonly NamedField[];
+  population: GroupPlan[];
+  networks: NetworkPlan[];
+  grid?: SpacePlan<GridShape>;
+  plane?: SpacePlan<PlaneShape>;
+  /** The mechanics, then the schedule's stages, then the minds. */
+  instances: Instance[];
+  metrics: MetricPlan[];
+  interventions: InterventionPlan[];
+  /** The columns that something reads. */
+  reads: ReadonlySet<string>;
+  /** The plan with other params or settings. */
+  changed(change: Pick<Study, 'params' | 'changes'>): Plan;
+}
+
+/** What each step of compiling works with. */
+export interface Planning {
+  study: Study;
+  inputs?: Inputs;
+  report: Report;
+  vocabulary: Omit<Vocabulary, 'fields' | 'exposures' | 'functions'> & {
+    fields: NamedField[];
+    exposures: Map<string, ExposureRef>;
+    functions: Map<string, string>;
+  };
+}
+
+/** A value for a field. Without `value`, the field is made missing. */
+export interface Assignment {
+  field: NamedField;
+  value?: Placed;
+}
+
+export type Recipe = { field: NamedField } & (
+  | { type: 'column'; index: number }
+  | { type: 'value'; value: Placed }
+  | { type: 'choice'; labels: (string | number | boolean)[]; weights: number[] }
+  | { type: 'shuffle'; source: NamedField }
+);
+
+export interface GroupPlan {
+  name: string;
+  kind: string;
+  count: number;
+  table?: { place: string; drawn: boolean; weightIndex?: number };
+  recipes: Recipe[];
+  where(): string;
+}
+
+type Generators = { [Name in keyof typeof schema.generators]: z.output<(typeof schema.generators)[Name]> };
+
+export type Wiring =
+  | { type: 'random'; degree: number }
+  | ({ type: 'small-world' } & Generators['small-world'])
+  | ({ type: 'scale-free' } & Generators['scale-free'])
+  | ({ type: 'lattice' } & Generators['lattice'])
+  | { type: 'blocks'; by: Placed; within: number; between: number }
+  | { type: 'edges'; place: string; id?: NamedField };
+
+export interface NetworkPlan {
+  name: string;
+  kinds: readonly string[];
+  wiring: Wiring;
+  directed: boolean;
+  weighted: boolean;
+  weight?: Placed<number>;
+  /** About how many ties it starts with. */
+  ties: number;
+  where(): string;
+}
+
+export interface SpacePlan<Shape> {
+  shape: Shape;
+  kinds: readonly string[];
+  position?: [x: Placed<number>, y: Placed<number>];
+}
+
+export interface Settings {
+  values: Mapping;
+  /** Those given as expressions. */
+  perAgent: { key: string; value: Placed<number>; schema: z.ZodType }[];
+  formulas: Map<Formula, Placed<number>>;
+}
+
+export interface Instance {
+  name: string;
+  role: 'mechanic' | 'schedule' | 'mind';
+  definition: Definition;
+  /** Whether a program passed it in as an object, so that only this thread has it. */
+  local: boolean;
+  path: Path;
+  kinds: readonly string[];
+  uses: Record<string, ExposureRef | { instance: string }>;
+  settings: Settings;
+  starts: Assignment[];
+  where?: Placed<number>;
+  /** For a stage of the schedule: the mechanics that its turns are for. */
+  mechanics?: readonly string[];
+}
+
+export type Statistic = (typeof schema.STATISTICS)[number];
+
+export interface MetricPlan {
+  name: string;
+  kinds: readonly string[];
+  where?: Placed<number>;
+  by?: Placed & { name: string };
+  measure:
+    | { type: Statistic; value: Placed; at: readonly number[]; bins: number; range: readonly [number, number] }
+    | { type: 'value'; value: Placed<number> }
+    | { type: 'mechanic'; instance: string; metric: string };
+}
+
+export interface TiePlan {
+  network: string;
+  to?: Placed<number>;
+}
+
+export interface InterventionPlan {
+  name: string;
+  /** The time when it is first due. */
+  at?: number;
+  every?: number;
+  when?: Placed<number>;
+  repeat: boolean;
+  change?: Pick<Study, 'params' | 'changes'>;
+  /** Absent where it touches no agents. */
+  choice?: {
+    kinds: readonly string[];
+    where?: Placed<number>;
+    count?: number;
+    share?: number;
+    top?: Placed<number>;
+    per?: Placed;
+  };
+  add?: { count: number; like: GroupPlan };
+  set: Assignment[];
+  tie?: TiePlan & { count: number; weight?: number };
+  cut?: TiePlan;
+  remove: boolean;
+  path: Path;
+  where(): string;
+}

@@ -1,0 +1,143 @@
+import { readFileSync, statSync } from 'node:fs';
+import { relative } from 'node:path';
+
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  type Document,
+  type YAMLError,
+} from 'yaml';
+
+import { limits } from '../world/limits.js';
+import { counted, InputError, messageOf } from '../world/problems.js';
+
+export type Path = readonly (string | number)[];
+export type Mapping = Record<string, unknown>;
+
+export const isMapping = (value: unknown): value is Mapping =>
+  typeof value === 'object' &&
+  value !== null &&
+  [Object.prototype, null].includes(Object.getPrototypeOf(value) as null);
+
+/** Where in a value to point: at its key, or so many characters into it. */
+export type Pointer = 'key' | number;
+
+/** One scenario file, or an object that stands for one. */
+export interface Source {
+  /** Its absolute path. Paths that it gives are relative to it. */
+  file: string;
+  bytes?: Buffer;
+  value: Mapping;
+  locate(path: Path, pointer: Pointer): string;
+}
+
+/** A path as a message shows it: relative to where the user is, unless that leads far away. */
+export function displayed(file: string): string {
+  const near = relative(process.cwd(), file);
+  return near.startsWith('..') ? file : near;
+}
+
+/** Reads a file that a user named, or says why not. */
+export function readInput(file: string, mostBytes: number): Buffer {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats)
+    throw new InputError(`there is no file ${displayed(file)}. Paths are relative to the file that names them.`);
+  if (!stats.isFile()) throw new InputError(`${displayed(file)} is not a file.`);
+  if (stats.size > mostBytes) {
+    throw new InputError(
+      `${displayed(file)} has ${counted(stats.size)} bytes, over the limit of ${counted(mostBytes)}.`,
+    );
+  }
+  return readFileSync(file);
+}
+
+const ADVICE: Partial<Record<YAMLError['code'], string>> = {
+  TAB_AS_INDENT: 'Indent with spaces.',
+  DUPLICATE_KEY: 'Keep one of the two.',
+  BAD_INDENT: 'Line up the entries of one block, and close every bracket.',
+  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put quotes around a value that contains ": ".',
+  MULTILINE_IMPLICIT_KEY: 'Is a colon missing, or the space after it?',
+  TAG_RESOLVE_FAILED: 'Put quotes around an expression that starts with "!".',
+  MULTIPLE_DOCS: 'Remove the "---" line.',
+};
+
+export function readSource(file: string): Source {
+  const bytes = readInput(file, limits.scenarioBytes);
+  const name = displayed(file);
+  let text: string;
+  try {
+    // YAML counts a lone carriage return as a line break, but its parser does not.
+    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  } catch {
+    throw new InputError({ where: name, message: 'this file is not UTF-8 text. Save it again as UTF-8.' });
+  }
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, stringKeys: true });
+  const at = (offset: number): string => {
+    const { line, col } = lineCounter.linePos(offset);
+    return `${name}:${Math.max(1, line)}:${col}`;
+  };
+  const faults = [...document.errors, ...document.warnings].slice(0, 20).map(({ pos, code, message }) => ({
+    where: at(pos[0]),
+    message:
+      code === 'RESOURCE_EXHAUSTION'
+        ? TOO_DEEP
+        : `${message.replace(/\.$/, '')}. ${ADVICE[code] ?? 'Put quotes around a value that holds YAML punctuation.'}`,
+  }));
+  if (faults.length > 0) throw new InputError(faults);
+  const locate = (path: Path, pointer: Pointer) => at(offsetOf(document, path, pointer));
+  return checked({ file, bytes, value: valueOf(document, at(0)) as Mapping, locate });
+}
+
+const TOO_DEEP = `this is nested deeper than the limit of ${limits.nesting} levels.`;
+
+function valueOf(document: Document, where: string): unknown {
+  try {
+    return document.toJS({ maxAliasCount: limits.yamlAliases });
+  } catch (error) {
+    const message = messageOf(error).includes('alias count')
+      ? `its aliases expand past the limit of ${limits.yamlAliases}. Use \`extends\` or params instead.`
+      : `${messageOf(error)}.`;
+    throw new InputError({ where, message });
+  }
+}
+
+export function checked(source: Source): Source {
+  const refuse = (path: Path, message: string): never => {
+    throw new InputError({ where: source.locate(path, 'key'), message });
+  };
+  const walk = (value: unknown, path: Path): void => {
+    if (!isMapping(value) && !Array.isArray(value)) return;
+    if (path.length > limits.nesting) refuse(path, TOO_DEEP);
+    for (const [key, item] of Object.entries(value)) {
+      if (key === '__proto__') refuse([...path, key], '"__proto__" cannot be a name. Choose another.');
+      walk(item, [...path, key]);
+    }
+  };
+  if (!isMapping(source.value))
+    refuse([], 'a scenario is a mapping of keys such as `population`. Start one with: populace init');
+  walk(source.value, []);
+  return source;
+}
+
+/** The offset of the deepest part of `path` that the document has. */
+function offsetOf(document: Document, path: Path, pointer: Pointer): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const step of path) {
+    if (isAlias(node)) node = node.resolve(document);
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === String(step)) : undefined;
+    const key = pair?.key ?? (isSeq(node) ? node.items[Number(step)] : undefined);
+    if (!isNode(key)) return offset;
+    offset = key.range?.[0] ?? offset;
+    node = pair ? pair.value : key;
+  }
+  if (pointer === 'key' || !isScalar(node) || !node.range || node.value === null) return offset;
+  const oneLine = node.range[1] - node.range[0] <= String(node.value).length + 2;
+  return node.range[0] + (oneLine ? pointer + (node.type === 'PLAIN' ? 0 : 1) : 0);
+}

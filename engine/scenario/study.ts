@@ -1,0 +1,50 @@
+import type { Scalar } from '../expressions/vocabulary.js';
+import type { EdgeListOptions } from '../files/edge-list.js';
+import type { TableOptions } from '../files/table.js';
+import type { Fields } from '../world/fields.js';
+import type { Bundle } from './modules.js';
+import type { Mapping, Path } from './source.js';
+
+export interface TableSummary {
+  file: string;
+  options: TableOptions;
+  rows: number;
+  /** In the order of the file's columns. */
+  fields: Fields;
+}
+
+export interface EdgeSummary {
+  file: string;
+  options: EdgeListOptions & { directed: boolean };
+  nodes: number;
+  ties: number;
+  weighted: boolean;
+}
+
+/**
+ * A scenario as plain data, with what it needs to know of its files. Workers and replays compile it to the same plan
+ * as the main thread, and read no file to do so. Files and modules are listed by where the scenario names them.
+ */
+export interface Study {
+  name: string;
+  /** The scenario file's name without its ending, which run files are named after. */
+  stem: string;
+  /** With its parents merged in, and before params are put in. */
+  document: Mapping;
+  /** The params that were set from outside, or by an intervention. */
+  params: Record<string, Scalar>;
+  /** The settings that an intervention changed, as `mechanic.setting`. */
+  changes: Mapping;
+  tables: Record<string, TableSummary>;
+  edges: Record<string, EdgeSummary>;
+  modules: Record<string, Bundle>;
+}
+
+/** Reads what a study does not know yet. */
+export interface Inputs {
+  table(path: Path, file: string, options: TableOptions): TableSummary;
+  edges(path: Path, file: string, options: EdgeSummary['options']): EdgeSummary;
+  module(path: Path, file: string): Bundle;
+}
+
+export const placeOf = (path: Path): string => path.join('/');

@@ -1,0 +1,42 @@
+import { defineMechanic, duration, inTurn, number, z, type Agent } from '../authoring/index.js';
+
+export const eventTime = defineMechanic({
+  name: 'event-time',
+  description: 'Each agent holds one timer, and the clock jumps to the step in which the next one rings.',
+  settings: z.strictObject({
+    delay: duration(z.number().positive())
+      .optional()
+      .describe('The wait after each turn. Without it, only mechanics set the timers.'),
+    random: z.boolean().default(true).describe('Whether waits are exponential, with `delay` as their mean.'),
+  }),
+  fields: { wake: number({ optional: true, description: 'When the timer rings.' }) },
+  start({ me, clock, random, settings: { delay, random: varies } }) {
+    me.wake = clock.time + (delay === undefined ? 0 : varies ? random.exponential(delay) : delay);
+  },
+  offers: ({ own, clock }) => ({
+    /** Sets an agent's timer to ring after `delay` seconds. With 0 it rings later in this tick; `undefined` stops it. */
+    wake(agent: Agent, delay: number | undefined): void {
+      own(agent).wake = delay === undefined ? undefined : clock.time + delay;
+    },
+  }),
+  *batches(context) {
+    const { clock, random, settingsOf } = context;
+    for (;;) {
+      const rung = context.agents.filter(({ wake }) => wake !== undefined && wake <= clock.time);
+      if (rung.size === 0) return;
+      const due = rung.shuffled(random).top(rung.size, ({ wake }) => -wake!);
+      due.forEach((agent) => {
+        const { delay, random: varies } = settingsOf(agent);
+        // The wait counts from when the timer rang, so that rounding to steps does not slow anyone down.
+        const wait = varies && delay ? random.of(agent, `${agent.wake}`).exponential(delay) : delay;
+        agent.wake = wait === undefined ? undefined : agent.wake! + wait;
+      });
+      yield inTurn(due);
+    }
+  },
+  nextTime({ agents }) {
+    let next = Infinity;
+    agents.forEach(({ wake }) => (next = Math.min(next, wake ?? Infinity)));
+    return next === Infinity ? undefined : next;
+  },
+});

@@ -1,0 +1,31 @@
+const CHUNK = 1_024;
+
+/**
+ * Room for the short lists that turns gather, such as an agent's neighbours on a grid. What a turn takes is handed
+ * out again in the next turn; what is taken outside a turn is never overwritten.
+ */
+export class Arena {
+  rows = new Int32Array(0);
+  /** Two numbers for each entry of `rows`, for offsets on a plane. */
+  numbers = new Float64Array(0);
+  used = 0;
+  /** Where each turn starts taking. */
+  floor = 0;
+
+  /**
+   * Makes sure that `count` entries fit from `used` on, and keeps the `gathered` rows that are already there.
+   * A full chunk is left to those who still read it.
+   */
+  reserve(count: number, gathered = 0): void {
+    if (this.used + count <= this.rows.length) return;
+    const kept = this.rows.subarray(this.used, this.used + gathered);
+    this.rows = new Int32Array(Math.max(CHUNK, 2 * count));
+    this.rows.set(kept);
+    this.numbers = new Float64Array(2 * this.rows.length);
+    this.used = this.floor = 0;
+  }
+
+  keep(): void {
+    this.floor = this.used;
+  }
+}

@@ -1,0 +1,191 @@
+import type { Column } from './column.js';
+import { shown } from './fields.js';
+import { suggest } from './problems.js';
+import type { Random } from './random.js';
+import { shuffle } from './shuffle.js';
+import type { Members } from './table.js';
+import type { Row, View } from './view.js';
+
+type Measure<Item> = (item: Item) => number | undefined;
+type Test<Item> = (item: Item) => boolean | undefined;
+type Labelled<Item> = {
+  [Name in keyof Item]: Item[Name] extends string | boolean | undefined ? Name : never;
+}[keyof Item];
+
+/**
+ * Some agents, or some rows of a table, in a repeatable order. A share or a mean of nobody is `undefined`, and
+ * missing values are left out of both. `for…of` works, but an index loop or a method is more than twice as fast.
+ */
+export class Group<Item extends Row = Row> {
+  /** @internal */
+  constructor(
+    /** @internal */ readonly view: View,
+    /** @internal */ readonly rows: Int32Array,
+    /** @internal */ readonly start: number,
+    readonly size: number,
+    /** @internal */ readonly weights: Float64Array | undefined,
+  ) {}
+
+  at(index: number): Item {
+    if (index >>> 0 >= this.size) throw new RangeError(`A group of ${this.size} has no member ${index}.`);
+    return this.view.at(this.rows[this.start + index]) as Row as Item;
+  }
+
+  /** The weight of the tie to the member at `index`: 1 where ties have none. */
+  weight(index: number): number {
+    return this.weights === undefined ? 1 : this.weights[this.start + index];
+  }
+
+  /** Visits each member that has not been removed in the meantime. */
+  forEach(visit: (item: Item, index: number) => void): void {
+    for (let index = 0; index < this.size; index++) {
+      const item = this.at(index);
+      if (item.alive) visit(item, index);
+    }
+  }
+
+  count(test: Test<Item>): number {
+    let count = 0;
+    for (let index = 0; index < this.size; index++) count += test(this.at(index)) ? 1 : 0;
+    return count;
+  }
+
+  share(test: Test<Item>): number | undefined {
+    return this.mean((item) => {
+      const passed = test(item);
+      return passed === undefined ? undefined : +passed;
+    });
+  }
+
+  sum(measure: Measure<Item>): number {
+    let sum = 0;
+    for (let index = 0; index < this.size; index++) sum += measure(this.at(index)) ?? 0;
+    return sum;
+  }
+
+  mean(measure: Measure<Item>): number | undefined {
+    let sum = 0;
+    let count = 0;
+    for (let index = 0; index < this.size; index++) {
+      const value = measure(this.at(index));
+      if (value === undefined) continue;
+      sum += value;
+      count++;
+    }
+    return count === 0 ? undefined : sum / count;
+  }
+
+  /** How many have this label or flag. Faster than `count`, and instant where everyone is exposed to everyone. */
+  countOf<Name extends Labelled<Item>>(field: Name, value: Item[Name]): number {
+    const { properties, table } = this.view;
+    const column = field === 'kind' ? table.kinds : properties.get(field as string)?.column;
+    if (!column) throw new Error(`There is no field ${shown(field)}. ${suggest(String(field), properties.keys())}`);
+    if (column.tally.length === 0) return this.count((item) => item[field] === value);
+    return this.countCode(column, value === undefined ? 0 : (column.codes.get(value) ?? -1));
+  }
+
+  /** The share who have this label or flag, among those for whom it is not missing. */
+  shareOf<Name extends Labelled<Item>>(field: Name, value: Item[Name]): number | undefined {
+    const known = this.size - this.countOf(field, undefined as Item[Name]);
+    return known === 0 ? undefined : this.countOf(field, value) / known;
+  }
+
+  /** @internal */
+  countCode({ values }: Column, code: number): number {
+    const { rows, start } = this;
+    let count = 0;
+    for (let at = start; at < start + this.size; at++) count += +(values[rows[at]] === code);
+    return count;
+  }
+
+  find(test: Test<Item>): Item | undefined {
+    for (let index = 0; index < this.size; index++) if (test(this.at(index))) return this.at(index);
+    return undefined;
+  }
+
+  filter(test: Test<Item>): Group<Item> {
+    const rows = new Int32Array(this.size);
+    const weights = this.weights && new Float64Array(this.size);
+    let size = 0;
+    for (let index = 0; index < this.size; index++) {
+      if (!test(this.at(index))) continue;
+      if (weights) weights[size] = this.weight(index);
+      rows[size++] = this.rows[this.start + index];
+    }
+    return new Group(this.view, rows, 0, size, weights);
+  }
+
+  map<Result>(convert: (item: Item, index: number) => Result): Result[] {
+    const results = [];
+    for (let index = 0; index < this.size; index++) results.push(convert(this.at(index), index));
+    return results;
+  }
+
+  /** A random member. With a `test`, a random one of those who pass it. */
+  pick(random: Random, test?: Test<Item>): Item | undefined {
+    const size = test ? this.count(test) : this.size;
+    if (size === 0) return undefined;
+    let skip = random.below(size);
+    if (!test) return this.at(skip);
+    for (let index = 0; index < this.size; index++) if (test(this.at(index)) && skip-- === 0) return this.at(index);
+    return undefined;
+  }
+
+  /** `count` random members, each of whom may come more than once. */
+  picks(random: Random, count: number): Group<Item> {
+    const rows = new Int32Array(this.size === 0 ? 0 : count);
+    for (let at = 0; at < rows.length; at++) rows[at] = this.rows[this.start + random.below(this.size)];
+    return groupOf(this.view, rows);
+  }
+
+  /** The members in random order. Removing one of them would leave the order of the others as it is. */
+  shuffled(random: Random): Group<Item> {
+    const { table, world } = this.view;
+    const { values, width } = table === world.agents ? world.keys : table.ids;
+    return groupOf(this.view, shuffle(this.toRows(), values, width, random));
+  }
+
+  /** The `count` members with the highest scores, highest first. Equals keep their order; the unscored are left out. */
+  top(count: number, score: Measure<Item>): Group<Item> {
+    const scores = Float64Array.from(this.map((item) => score(item) ?? NaN));
+    const rows = this.toRows();
+    return groupOf(
+      this.view,
+      highest(scores, count).map((index) => rows[index]),
+    );
+  }
+
+  slice(from: number, to = this.size): Group<Item> {
+    return groupOf(this.view, this.toRows().subarray(from, to));
+  }
+
+  /** Sets a field of every member at once: each new value is worked out from the old state. */
+  update<Name extends keyof Item>(field: Name, value: (item: Item) => Item[Name]): void {
+    const values = this.view.world.reading(() => this.map(value));
+    for (let index = 0; index < this.size; index++) this.at(index)[field] = values[index];
+  }
+
+  *[Symbol.iterator](): Iterator<Item> {
+    for (let index = 0; index < this.size; index++) yield this.at(index);
+  }
+
+  /** @internal */
+  toRows(): Int32Array {
+    return this.rows.subarray(this.start, this.start + this.size);
+  }
+}
+
+export const groupOf = <Item extends Row>(view: View, rows: Int32Array): Group<Item> =>
+  new Group(view, rows, 0, rows.length, undefined);
+
+export const groupOfMembers = <Item extends Row>(view: View, members: Members): Group<Item> =>
+  new Group(view, members.rows, 0, members.size, undefined);
+
+/** The indices of the `count` highest scores, highest first, equals in their order. NaN is left out. */
+export function highest(scores: Float64Array, count: number): Int32Array {
+  const known = scores.filter((score) => score === score).sort();
+  const least = known[Math.max(0, known.length - count)];
+  const indices: number[] = [];
+  scores.forEach((score, index) => score >= least && indices.push(index));
+  return Int32Array.from(indices.sort((a, b) => scores[b] - scores[a] || a - b).slice(0, count));
+}

@@ -1,0 +1,57 @@
+import { Column, type ColumnLayout, type Values } from './column.js';
+
+/** A store's scalars. With its columns, they are its whole state. */
+export type Extent = [length: number, counter: number];
+
+/** Columns of one length. Only the main thread grows them. */
+export class Store {
+  length = 0;
+  /** One number of the owner's, saved with the store: a table's next id, a relation's count of ties. */
+  counter = 0;
+  capacity = 0;
+  readonly columns: Column[] = [];
+  /** Those who hold a column's `values` directly, to be told when they move. */
+  readonly holders = new Set<{ bind(): void }>();
+
+  constructor(readonly name: string) {}
+
+  declare<Array extends Values = Int32Array>(layout: ColumnLayout): Column<Array> {
+    const column = new Column<Array>(layout);
+    this.columns.push(column);
+    return column;
+  }
+
+  column(name: string): Column {
+    const column = this.columns.find(({ layout }) => layout.name === name);
+    if (!column) throw new Error(`The table ${this.name} has no column ${name}.`);
+    return column;
+  }
+
+  /** Adds blank rows, and returns the first. */
+  extend(count: number): number {
+    const from = this.length;
+    const to = from + count;
+    this.reserve(to);
+    this.length = to;
+    for (const column of this.columns) {
+      if (column.blank !== 0) column.values.fill(column.blank, from * column.width, to * column.width);
+      column.touch(from, to);
+    }
+    return from;
+  }
+
+  reserve(rows: number): void {
+    if (rows <= this.capacity) return;
+    // A multiple of 16 rows lets the hash read any column four words at a time.
+    this.capacity = (Math.max(rows, this.capacity + (this.capacity >> 1) + 16) + 15) & ~15;
+    for (const column of this.columns) column.resize(this.capacity);
+    this.moved();
+  }
+
+  moved(): void {
+    for (const holder of this.holders) holder.bind();
+  }
+
+  /** Rebuilds what follows from the columns, once a keyframe has been read into them. */
+  refresh(): void {}
+}

@@ -1,0 +1,205 @@
+import { BLOCK_SHIFT, type Column } from './column.js';
+import { accepted, boundsOf, initialOf, MISSING_INTEGER, shown, valuesByCode, type Field } from './fields.js';
+import { generate, literal } from './generate.js';
+import { suggest } from './problems.js';
+import type { Table } from './table.js';
+import type { World } from './world.js';
+
+/** A handle on one row of a table. Use it within the call that gave it; to remember a row, store a `reference`. */
+export interface Row {
+  /** Never reused. */
+  readonly id: number;
+  /** False once the row has been removed. */
+  readonly alive: boolean;
+  /** Where the row is stored. It may hold another in a later tick. */
+  readonly row: number;
+  /** Whether both handles are on the same row. `===` does not tell. */
+  is(other: Row | undefined): boolean;
+}
+
+export interface Agent extends Row {
+  readonly kind: string;
+}
+
+/** Names that handles have themselves, and so no field can have. */
+export const HANDLE_NAMES = ['id', 'kind', 'alive', 'row', 'is', 'constructor', '__proto__'];
+
+/** A handle as the engine sees it, with no knowledge of its fields. */
+export type Handle = Omit<Agent, 'row'> & { row: number; readonly $: View; [field: string]: unknown };
+
+/** One property of a handle. `field` is what its owner declared, which may be stricter than the column. */
+export interface Property {
+  name: string;
+  column: Column;
+  field: Field;
+  readOnly?: boolean;
+}
+
+/** Makes handles on one table, with some of its columns as properties. */
+export interface View {
+  readonly world: World;
+  readonly table: Table;
+  readonly properties: ReadonlyMap<string, Property>;
+  /** The views that its references lead to, by table. Whoever makes the views fills this in. */
+  readonly targets: Record<string, View>;
+  at(row: number): Handle;
+  /** Gives a new row its initial values. */
+  initialise(row: number): void;
+  bind(): void;
+}
+
+const faults = {
+  frozen(name: string): never {
+    throw new Error(
+      `"${name}" was written while the world is read-only. Change it in an action's resolve or in advance.`,
+    );
+  },
+  readOnly(name: string): never {
+    throw new Error(`"${name}" belongs to the persona, and a mechanic can only read it.`);
+  },
+  unknown(view: View, name: string): never {
+    throw new Error(`There is no field "${name}" to write. ${suggest(name, view.properties.keys())}`);
+  },
+  missing(name: string): never {
+    throw new Error(`This agent's "${name}" is missing. Declare it with { optional: true }, or give everyone a value.`);
+  },
+  /** Lets `undefined` into an optional field, as its blank, and refuses anything else. */
+  refuse(view: View, name: string, value: unknown): number {
+    const { column, field } = view.properties.get(name)!;
+    if (value === undefined && (field.optional || field.type === 'reference')) return column.blank;
+    throw new Error(`${shown(value)} was written to "${name}", which takes ${accepted(field)}.`);
+  },
+};
+
+/** Source that is true where `value` is in the range of a number or an integer. */
+export function fitsSource(field: Field, value: string): string {
+  const [min, max] = boundsOf(field).map(literal);
+  const whole = field.type === 'integer' ? ` && Math.floor(${value}) === ${value}` : '';
+  return `(${value} >= ${min} && ${value} <= ${max}${whole})`;
+}
+
+/** Source for the stored code of a flag or a label. Comparing is faster than a Map while the labels are few. */
+export function codeSource(field: Field, value: string, codes: string, otherwise: string): string {
+  const values = valuesByCode(field)!.slice(1);
+  if (values.length > 8) return `(${codes}.get(${value}) ?? ${otherwise})`;
+  return `(${values.map((each, at) => `${value} === ${JSON.stringify(each)} ? ${at + 1} : `).join('')}${otherwise})`;
+}
+
+function getterSource({ name, field, column, readOnly }: Property, n: number): string {
+  const checked = readOnly && !field.optional;
+  const absent = checked ? `faults.missing(${literal(name)})` : 'undefined';
+  const stored = `const stored = $.values${n}[row];`;
+  switch (column.layout.field!.type) {
+    case 'number':
+      return checked || field.optional
+        ? `${stored} return stored === stored ? stored : ${absent};`
+        : `return $.values${n}[row];`;
+    case 'integer':
+      return `${stored} return stored !== ${MISSING_INTEGER} ? stored : ${absent};`;
+    case 'flag':
+    case 'category':
+      return `return $.column${n}.decoded[$.values${n}[row]] ?? ${absent};`;
+    case 'text':
+      return `return $.world.texts.read($.values${n}[row]) ?? ${absent};`;
+    case 'vector':
+      return `return $.values${n}.slice(row * ${column.width}, (row + 1) * ${column.width});`;
+    case 'reference':
+      return `const target = $.targets[${literal(field.table!)}].at($.values${n}[2 * row]);
+        return target.id + 1 === $.values${n}[2 * row + 1] && target.alive ? target : undefined;`;
+  }
+}
+
+function setterSource({ name, field, column }: Property, n: number): string {
+  const refuse = `faults.refuse($, ${literal(name)}, value)`;
+  switch (field.type) {
+    case 'number':
+    case 'integer':
+      return `if (typeof value === 'number' && ${fitsSource(field, 'value')}) $.values${n}[row] = value;
+        else $.values${n}[row] = ${refuse};`;
+    case 'flag':
+    case 'category':
+      return `const { codes, tally, decoded } = $.column${n}, code = ${codeSource(field, 'value', 'codes', refuse)};
+        const kind = $.kinds[row] * decoded.length;
+        tally[kind + $.values${n}[row]]--; tally[kind + code]++;
+        $.values${n}[row] = code;`;
+    case 'text':
+      return `$.values${n}[row] = typeof value === 'string' ? $.world.texts.codeOf(value) : ${refuse};`;
+    case 'vector':
+      return `if (value?.length !== ${column.width} || !Array.prototype.every.call(value, Number.isFinite)) ${refuse};
+        $.values${n}.set(value, row * ${column.width});`;
+    case 'reference':
+      return `const fits = value?.$?.table === $.targets[${literal(field.table!)}].table;
+        $.values${n}[2 * row] = fits ? value.row : ${refuse};
+        $.values${n}[2 * row + 1] = fits ? value.id + 1 : 0;`;
+  }
+}
+
+/** Handles are classes with accessors: in an index loop they cost about as much as the typed arrays themselves. */
+function viewSource(properties: readonly Property[]): string {
+  const each = (source: (property: Property, n: number, name: string) => string): string =>
+    properties.map((property, n) => source(property, n, literal(property.name))).join('\n');
+  return `
+    let faults;
+    class Handle {
+      constructor($, row) { this.$ = $; this.row = row; }
+      get id() { return this.$.ids[this.row]; }
+      get kind() { return this.$.table.kinds.decoded[this.$.kinds[this.row]]; }
+      get alive() { return this.$.kinds[this.row] !== 0; }
+      is(other) { return other !== undefined && other.row === this.row && other.$.table === this.$.table; }
+      [Symbol.for('nodejs.util.inspect.custom')]() {
+        return { id: this.id, ${each((_, __, name) => `${name}: this[${name}],`)} };
+      }
+      ${each(
+        (property, n, name) => `
+        get ${name}() { const { $, row } = this; ${getterSource(property, n)} }
+        set ${name}(value) {
+          const { $, row } = this;
+          if ($.world.frozen) faults.frozen(${name});
+          ${property.readOnly ? `faults.readOnly(${name});` : setterSource(property, n)}
+          $.dirty${n}[row >> ${BLOCK_SHIFT}] = 1;
+        }`,
+      )}
+    }
+    // Otherwise a misspelt field would be written to the handle alone, and be lost in silence.
+    Object.assign(Handle.prototype, { $: undefined, row: 0 });
+    Object.setPrototypeOf(Handle.prototype, new Proxy({}, { set: (_, name, __, { $ }) => faults.unknown($, name) }));
+    return class View {
+      constructor(world, table, properties, targets, given) {
+        faults = given;
+        this.world = world; this.table = table; this.targets = targets;
+        this.properties = new Map(properties.map((property) => [property.name, property]));
+        ${each((_, n) => `this.column${n} = properties[${n}].column;`)}
+        this.bind();
+      }
+      bind() {
+        this.ids = this.table.ids.values; this.kinds = this.table.kinds.values;
+        ${each((_, n) => `this.values${n} = this.column${n}.values; this.dirty${n} = this.column${n}.dirty;`)}
+      }
+      at(row) { return new Handle(this, row); }
+      initialise(row) {
+        const handle = new Handle(this, row);
+        ${each(({ field, readOnly }, _, name) => {
+          const initial = readOnly ? undefined : initialOf(field);
+          return initial === undefined ? '' : `handle[${name}] = ${JSON.stringify(initial)};`;
+        })}
+      }
+    };`;
+}
+
+type ViewClass = new (...parts: [World, Table, readonly Property[], Record<string, View>, typeof faults]) => View;
+
+const classes = new WeakMap<object, ViewClass>();
+
+/** `owner` stands for the shape of `properties`, so that later worlds of one plan skip writing the source. */
+export function makeView(
+  world: World,
+  table: Table,
+  properties: readonly Property[],
+  owner: object,
+  targets: Record<string, View> = {},
+): View {
+  if (!classes.has(owner)) classes.set(owner, generate<ViewClass>(viewSource(properties)));
+  const view = new (classes.get(owner)!)(world, table, properties, targets, faults);
+  table.holders.add(view);
+  return view;
+}

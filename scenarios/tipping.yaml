@@ -1,0 +1,15 @@
+description: How large must a committed minority be to overturn a convention? (Centola's naming game)
+params:
+  agents: 1000
+  committed: { default: 0.25, description: The share who always say the new name. }
+  memory: 12
+clock: { run: 1000 }
+population: { count: $agents }
+schedule: random-picks
+mechanics:
+  naming-game: { memory: $memory }
+events:
+  - name: the minority commits
+    at: 0
+    share: $committed
+    set: { naming_game.committed: true, naming_game.name: new }
