@@ -1,6 +1,6 @@
 // Builds what is out of date: the engine, the scenario files' JSON Schema and the viewer.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const newest = (path) =>
@@ -16,10 +16,38 @@ const isStale = (output, ...inputs) =>
   !existsSync(output) || inputs.some((input) => newest(input) > statSync(output).mtimeMs);
 const node = (...args) => execFileSync(process.execPath, args, { stdio: ['ignore', process.stderr, 'inherit'] });
 
+/** A thread that loads one file and not three hundred starts 200 ms sooner. The library itself is not bundled. */
+async function bundleThreads() {
+  const { build } = await import('esbuild');
+  const { metafile } = await build({
+    entryPoints: { run: 'dist/engine/cli/run-thread.js', worker: 'dist/engine/master/worker.js' },
+    outdir: 'dist/threads',
+    bundle: true,
+    metafile: true,
+    minifyWhitespace: true,
+    platform: 'node',
+    format: 'esm',
+    external: ['piscina'],
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+  });
+  const packages = new Set(
+    Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
+  );
+  const licence = (folder) => {
+    const names = readdirSync(folder);
+    const text = readFileSync(join(folder, names.find((name) => /^licen[cs]e/i.test(name)) ?? 'README.md'), 'utf8');
+    return `# ${folder.split('node_modules/').at(-1)}\n\n${text}`;
+  };
+  writeFileSync('dist/threads/LICENSES.md', [...packages].map(licence).join('\n\n'));
+}
+
 try {
   if (isStale('dist/scenario.schema.json', 'engine', 'package.json', 'tsconfig.json')) {
     node('node_modules/typescript/bin/tsc');
     chmodSync('dist/engine/cli/main.js', 0o755);
+    await bundleThreads();
     const { scenarioJsonSchema } = await import('../dist/engine/index.js');
     writeFileSync('dist/scenario.schema.json', JSON.stringify(scenarioJsonSchema()));
   }

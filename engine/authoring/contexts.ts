@@ -55,6 +55,8 @@ export interface DeclaredTable<Item extends Row> {
   readonly size: number;
   /** The row with this id, if it is still there. Ids count from 0. */
   get(id: number): Item | undefined;
+  /** The row with this id, which must be there. Faster than `get`. */
+  at(id: number): Item;
   add(values?: Partial<Omit<Item, keyof Row>>): Item;
   /** Adds rows that hold their initial values. */
   addMany(count: number): void;

@@ -24,7 +24,7 @@ const MOST_SUMMARY_LINES = 30;
 export async function run(scenario: string, { json, force, maxSize, ...options }: Options): Promise<void> {
   const position = new Int32Array(new SharedArrayBuffer(8));
   const order: Order = { scenario, position, options: { ...options, overwrite: force, maxBytes: maxSize } };
-  const thread = new Worker(new URL('./run-thread.js', import.meta.url), { workerData: order, stdout: true });
+  const thread = new Worker(new URL('../../threads/run.js', import.meta.url), { workerData: order, stdout: true });
   // What a user's module prints is no result, and must not spoil --json.
   thread.stdout.pipe(process.stderr);
 

@@ -1,5 +1,5 @@
 import { Cells } from '../world/cells.js';
-import { layoutOf, plain, type Column } from '../world/column.js';
+import { BLOCK_SHIFT, layoutOf, plain, type Column } from '../world/column.js';
 import { Group } from '../world/group.js';
 import type { Random } from '../world/random.js';
 import { reject, type Rejection } from '../world/rejection.js';
@@ -51,6 +51,8 @@ const FULL = reject('no cell is empty');
 export class CellGrid implements Exposure {
   private readonly x: Column<Int32Array>;
   private readonly y: Column<Int32Array>;
+  /** Each agent's cell plus one, or 0 off the grid. */
+  private readonly homes: Column<Int32Array>;
   private readonly cells: Cells;
   /** The empty cells come first in `vacant`, and the store's counter is their number. `places` is its inverse. */
   private readonly vacancies: Store;
@@ -65,6 +67,7 @@ export class CellGrid implements Exposure {
   ) {
     this.x = world.agents.declare(layoutOf('grid.x', GRID_FIELDS.x));
     this.y = world.agents.declare(layoutOf('grid.y', GRID_FIELDS.y));
+    this.homes = world.agents.declare(plain('grid cell', { tier: 'bookkeeping' }));
     this.cells = new Cells(world, 'grid');
     this.vacancies = world.add(new Store('grid vacancies'));
     this.vacant = this.vacancies.declare(plain('cell', { tier: 'bookkeeping' }));
@@ -84,8 +87,8 @@ export class CellGrid implements Exposure {
   }
 
   cellOf(row: number): number {
-    if (!this.members.has(row)) throw new Error('An agent that is not on the grid was looked for there.');
-    return this.y.values[row] * this.shape.width + this.x.values[row];
+    const home = this.homes.values[row];
+    return home !== 0 ? home - 1 : offGrid();
   }
 
   around(row: number, view: View, radius = this.shape.radius): Group<Agent> {
@@ -114,21 +117,16 @@ export class CellGrid implements Exposure {
   }
 
   open(view: View): Grid {
-    const { width, height } = this.shape;
-    return {
-      width,
-      height,
-      of: (agent, radius) => this.around(agent.row, view, radius),
-      cellOf: (agent) => this.cellOf(agent.row),
-      at: (cell) => this.gathered(view, this.gather(this.checked(cell), -1, 0)),
-      forEachAround: (cell, visit, radius) => this.forEachAround(this.checked(cell), visit, radius),
-      moveTo: (agent, cell) => this.moveToCell(agent.row, this.checked(cell)),
-      step: (agent, random) => this.step(agent.row, random),
-      moveToVacancy: (agent, random) => {
-        if (this.shape.shared) throw new Error('moveToVacancy needs a grid whose cells are not `shared`.');
-        return this.vacancies.counter === 0 ? FULL : this.moveToCell(agent.row, this.vacancy(random));
-      },
-    };
+    return new OpenGrid(this, view);
+  }
+
+  inCell(cell: number, view: View): Group<Agent> {
+    return this.gathered(view, this.gather(cell, -1, 0));
+  }
+
+  moveToVacancy(row: number, random: Random): Rejection | undefined {
+    if (this.shape.shared) throw new Error('moveToVacancy needs a grid whose cells are not `shared`.');
+    return this.vacancies.counter === 0 ? FULL : this.moveToCell(row, this.vacancy(random));
   }
 
   /** A newborn shares its parent's cell where it can. Anyone else gets a random one. */
@@ -156,21 +154,25 @@ export class CellGrid implements Exposure {
 
   depart(row: number): void {
     const cell = this.cellOf(row);
+    this.homes.values[row] = 0;
     this.cells.leave(row, cell);
     if (!this.shape.shared) this.swapVacancy(cell, this.vacancies.counter++);
   }
 
   private enter(row: number, x: number, y: number): void {
-    const cell = y * this.shape.width + x;
-    this.x.write(row, x);
-    this.y.write(row, y);
+    const cell = (Math.imul(y, this.shape.width) + x) | 0;
+    this.x.values[row] = x;
+    this.y.values[row] = y;
+    this.x.dirty[row >> BLOCK_SHIFT] = this.y.dirty[row >> BLOCK_SHIFT] = 1;
+    this.homes.values[row] = cell + 1;
     this.cells.enter(row, cell);
     if (!this.shape.shared) this.swapVacancy(cell, --this.vacancies.counter);
   }
 
-  private step(row: number, random: Random): Rejection | undefined {
+  step(row: number, random: Random): Rejection | undefined {
     const { width, height, wrap, diagonal } = this.shape;
-    if (width * height === 1 || !this.members.has(row)) return this.moveToCell(row, this.cellOf(row));
+    if (this.homes.values[row] === 0) offGrid();
+    if (width * height === 1) return undefined;
     for (;;) {
       const way = random.bits() & (diagonal ? 7 : 3);
       const x = this.x.values[row] + STEP_X[way];
@@ -180,8 +182,9 @@ export class CellGrid implements Exposure {
     }
   }
 
-  private moveToCell(row: number, cell: number): Rejection | undefined {
-    return this.move(row, cell % this.shape.width, (cell / this.shape.width) | 0);
+  moveToCell(row: number, cell: number): Rejection | undefined {
+    const y = (cell / this.shape.width) | 0;
+    return this.move(row, (cell - y * this.shape.width) | 0, y);
   }
 
   private move(row: number, x: number, y: number): Rejection | undefined {
@@ -207,7 +210,7 @@ export class CellGrid implements Exposure {
     vacant[(places[cell] = place)] = cell;
   }
 
-  private checked(cell: number): number {
+  checked(cell: number): number {
     if (cell >>> 0 !== cell || cell >= this.cells.store.length) throw new RangeError(`The grid has no cell ${cell}.`);
     return cell;
   }
@@ -229,6 +232,51 @@ export class CellGrid implements Exposure {
     arena.used += size;
     return new Group(view, arena.rows, arena.used - size, size, undefined);
   }
+}
+
+class OpenGrid implements Grid {
+  readonly width: number;
+  readonly height: number;
+
+  constructor(
+    private readonly grid: CellGrid,
+    private readonly view: View,
+  ) {
+    this.width = grid.shape.width;
+    this.height = grid.shape.height;
+  }
+
+  of(agent: Agent, radius?: number): Group<Agent> {
+    return this.grid.around(agent.row, this.view, radius);
+  }
+
+  cellOf(agent: Agent): number {
+    return this.grid.cellOf(agent.row);
+  }
+
+  at(cell: number): Group<Agent> {
+    return this.grid.inCell(this.grid.checked(cell), this.view);
+  }
+
+  forEachAround(cell: number, visit: (cell: number) => void, radius?: number): void {
+    this.grid.forEachAround(this.grid.checked(cell), visit, radius);
+  }
+
+  moveTo(agent: Agent, cell: number): Rejection | undefined {
+    return this.grid.moveToCell(agent.row, this.grid.checked(cell));
+  }
+
+  step(agent: Agent, random: Random): Rejection | undefined {
+    return this.grid.step(agent.row, random);
+  }
+
+  moveToVacancy(agent: Agent, random: Random): Rejection | undefined {
+    return this.grid.moveToVacancy(agent.row, random);
+  }
+}
+
+function offGrid(): never {
+  throw new Error('An agent that is not on the grid was looked for there.');
 }
 
 const wrapped = (at: number, side: number): number => (at < 0 ? at + side : at >= side ? at - side : at);

@@ -27,6 +27,12 @@ export class OwnTable implements DeclaredTable<Row> {
     return row >= 0 && row < length && kinds.values[row] !== 0 ? this.view.at(row) : undefined;
   }
 
+  at(id: number): Handle {
+    const { view } = this;
+    // Until a row has been removed, ids and rows are the same.
+    return view.at(view.ids[id] === id && view.kinds[id] !== 0 ? id : this.rowOf(id));
+  }
+
   add(values?: object): Handle {
     const { view } = this;
     view.world.mustBeWritable('A row was added');
@@ -41,6 +47,12 @@ export class OwnTable implements DeclaredTable<Row> {
     if (!Number.isInteger(count) || count < 0) throw new RangeError(`${count} rows cannot be added.`);
     const first = view.table.append(count, ONLY_KIND);
     for (let row = first; row < first + count; row++) view.initialise(row);
+  }
+
+  private rowOf(id: number): number {
+    const found = this.get(id);
+    if (!found) throw new RangeError(`The table ${this.view.table.name} has no row with the id ${id}.`);
+    return found.row;
   }
 
   remove(item: Row): void {

@@ -14,6 +14,12 @@ export interface IntentColumns {
 
 const MOST_IN_A_TURN = limits.happeningsPerTurn + limits.actionsPerTurn;
 
+function tooMany(): never {
+  throw new Error(
+    `A turn can have at most ${limits.actionsPerTurn} actions and ${limits.happeningsPerTurn} happenings.`,
+  );
+}
+
 export class Intents implements IntentColumns {
   count = 0;
   heads: Int32Array = new Int32Array(0);
@@ -56,11 +62,7 @@ export class Intents implements IntentColumns {
   /** Adds an intent, and returns its index. */
   open(row: number, outcome: number): number {
     const index = this.count;
-    if (index === this.ceiling) {
-      throw new Error(
-        `A turn can have at most ${limits.actionsPerTurn} actions and ${limits.happeningsPerTurn} happenings.`,
-      );
-    }
+    if (index === this.ceiling) tooMany();
     this.heads[2 * index] = row;
     this.heads[2 * index + 1] = outcome;
     this.count = index + 1;

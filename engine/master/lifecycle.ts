@@ -82,6 +82,7 @@ export class Lifecycle {
     for (let index = 0; index < this.personas.length; index++) {
       const { values, tally, decoded } = this.personas[index];
       values[row] = values[parent];
+      this.personas[index].touch(row, row + 1);
       if (tally.length > 0) tally[code * decoded.length + values[row]]++;
     }
     const births = world.births.values;
@@ -93,6 +94,7 @@ export class Lifecycle {
     key.absorb(clock.time).absorb(order + ((clock.time / 4_294_967_296) | 0) * STAMP);
     keys[2 * row] = key.low;
     keys[2 * row + 1] = key.high;
+    world.keys.touch(row, row + 1);
     this.journal.record(BIRTH, agents.ids.values[row], agents.ids.values[parent]);
     this.arrive(row, parent);
     this.start(row, row + 1);

@@ -185,7 +185,7 @@ export class Pool {
     const { Piscina } = await import('piscina');
     if (this.closed) return;
     const threads = new Piscina<Job | undefined, JobResult>({
-      filename: join(packageRoot, 'dist/engine/master/worker.js'),
+      filename: join(packageRoot, 'dist/threads/worker.js'),
       workerData: this.setup,
       minThreads: this.workers,
       maxThreads: this.workers,

@@ -15,25 +15,22 @@ export const opinion = defineMechanic({
   },
   index: ({ agents }) => new SortedViews(agents),
   sees: { mine: number(), heard: integer(), close: integer(), closeMean: number() },
-  observe(context) {
-    const { me, neighbours, settings, batch } = context;
-    const others = neighbours.of(me);
+  observe({ me, neighbours, settings: { confidence }, batch, index }) {
+    const views = neighbours.of(me).numbers('opinion');
     const mine = me.opinion;
-    const { confidence } = settings;
+    if (views.size >= WORTH_SORTING && batch.size >= WORTH_SORTING && neighbours.isEveryone) {
+      return index().seenFrom(mine, confidence);
+    }
     let close = 0;
     let sum = mine;
-    if (others.size >= WORTH_SORTING && batch.size >= WORTH_SORTING && neighbours.isEveryone) {
-      ({ close, sum } = context.index().closeTo(mine, confidence));
-    } else {
-      for (let index = 0; index < others.size; index++) {
-        const view = others.at(index).opinion;
-        // Without a branch, which would be mispredicted about half of the time.
-        const counts = +(Math.abs(view - mine) <= confidence);
-        close += counts;
-        sum += counts * view;
-      }
+    for (let at = 0; at < views.size; at++) {
+      const view = views.at(at);
+      // Without a branch, which would be mispredicted about half of the time.
+      const counts = +(Math.abs(view - mine) <= confidence);
+      close += counts;
+      sum += counts * view;
     }
-    return { mine, heard: others.size, close, closeMean: Math.min(1, sum / (close + 1)) };
+    return { mine, heard: views.size, close, closeMean: sum / (close + 1) };
   },
   describe: ({ mine, heard, close, closeMean }, { settings }) =>
     `${ownView(settings.topic, mine)} Of the ${heard} people you hear, ${close} have a view close to yours. ` +
@@ -65,11 +62,14 @@ class SortedViews {
     this.views.forEach((view, index) => (this.sums[index + 1] = this.sums[index] + view));
   }
 
-  /** How many others are close to a view that is among these, and the sum of their views with that one. */
-  closeTo(mine: number, confidence: number): { close: number; sum: number } {
+  /** The observation of someone whose view is among these. */
+  seenFrom(mine: number, confidence: number) {
     const from = this.firstWhere((view) => mine - view <= confidence);
     const to = this.firstWhere((view) => view - mine > confidence);
-    return { close: to - from - 1, sum: this.sums[to] - this.sums[from] };
+    // Rounding in the running sums must not carry the mean outside the views that it is of.
+    const mean = (this.sums[to] - this.sums[from]) / (to - from);
+    const closeMean = Math.min(this.views[to - 1], Math.max(this.views[from], mean));
+    return { mine, heard: this.views.length - 1, close: to - from - 1, closeMean };
   }
 
   private firstWhere(holds: (view: number) => boolean): number {

@@ -19,8 +19,9 @@ const BUCKETS = 1 / GAP + 1;
 export function countClusters(agents: Group<Agent & { opinion: number }>): number {
   const least = new Float64Array(BUCKETS).fill(Infinity);
   const most = new Float64Array(BUCKETS).fill(-Infinity);
-  for (let index = 0; index < agents.size; index++) {
-    const { opinion } = agents.at(index);
+  const opinions = agents.numbers('opinion');
+  for (let index = 0; index < opinions.size; index++) {
+    const opinion = opinions.at(index);
     const bucket = (opinion * (BUCKETS - 1)) | 0;
     if (opinion < least[bucket]) least[bucket] = opinion;
     if (opinion > most[bucket]) most[bucket] = opinion;

@@ -35,6 +35,7 @@ export function drawPersonas(
   for (let at = 0; at < rows.length; at++) {
     const low = (keys[2 * rows[at]] = mix(origin.low ^ mix(at + origin.high)));
     keys[2 * rows[at] + 1] = mix(origin.high + low);
+    world.keys.touch(rows[at], rows[at] + 1);
   }
   const table = group.table && data.table(study.tables[group.table.place]);
   const sources =
@@ -50,7 +51,7 @@ export function drawPersonas(
       recipe.type === 'column'
         ? [storedValues(world, column, table!.columns[recipe.index]), sources!]
         : dealt(world, column, recipe, rows);
-    for (let at = 0; at < rows.length; at++) column.values[rows[at]] = values[indices[at]];
+    for (let at = 0; at < rows.length; at++) column.write(rows[at], values[indices[at]]);
     // Later fields may count these labels, so the tallies have to be right by then.
     if (column.tally.length > 0) world.agents.retally(column);
   }
@@ -86,14 +87,15 @@ function storedValues(world: World, column: Column, source: DataColumn): ArrayLi
   return source.codes.map((code) => (code < 0 ? 0 : codes[code]));
 }
 
-function weightsOf({ table: plan, where }: GroupPlan, table: DataTable): ArrayLike<number> {
+function weightsOf(group: GroupPlan, table: DataTable): ArrayLike<number> {
+  const plan = group.table;
   if (plan!.weightIndex === undefined) return new Float64Array(table.rows).fill(1);
   const { values, header } = table.columns[plan!.weightIndex] as DataColumn & { values: Float64Array };
   const bad = values.findIndex((weight) => !(weight >= 0));
   if (bad < 0 && values.some((weight) => weight > 0)) return values;
   const fault = bad < 0 ? 'is 0 in every row' : `is ${values[bad] < 0 ? 'negative' : 'missing'} in data row ${bad + 1}`;
   throw new InputError({
-    where: where(),
+    where: group.where(),
     message: `the weight "${header}" ${fault}. Give every row a weight; 0 leaves it out.`,
   });
 }

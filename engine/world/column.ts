@@ -82,20 +82,30 @@ export class Column<Array extends Values = Values> {
     this.decoded.forEach((value, code) => code > 0 && this.codes.set(value, code));
   }
 
-  /** Stores a raw value in a column that has no tally. */
+  /** Stores a raw value. It leaves the tally as it was. */
   write(row: number, value: number): void {
     this.values[row] = value;
     this.dirty[row >> BLOCK_SHIFT] = 1;
   }
 
   touch(from: number, to: number): void {
-    this.dirty.fill(1, from >> BLOCK_SHIFT, blocksFor(to));
+    for (let block = from >> BLOCK_SHIFT; block < blocksFor(to); block++) this.dirty[block] = 1;
+  }
+
+  clear(rows: readonly number[]): void {
+    const { values, dirty, width, blank } = this;
+    for (let index = 0; index < rows.length; index++) {
+      const row = rows[index];
+      for (let at = row * width; at < (row + 1) * width; at++) values[at] = blank;
+      dirty[row >> BLOCK_SHIFT] = 1;
+    }
   }
 
   resize(capacity: number): void {
     const { values, dirty } = this;
     this.adopt(new SharedArrayBuffer(capacity * rowBytes(this.layout)));
     this.values.set(values);
+    if (this.blank !== 0) this.values.fill(this.blank, values.length);
     this.dirty = new Uint8Array(blocksFor(capacity));
     this.dirty.set(dirty);
   }

@@ -8,6 +8,10 @@ import type { Row, View } from './view.js';
 
 type Measure<Item> = (item: Item) => number | undefined;
 type Test<Item> = (item: Item) => boolean | undefined;
+type Numeric<Item> = Exclude<
+  { [Name in keyof Item]: Item[Name] extends number | undefined ? Name : never }[keyof Item],
+  keyof Row
+>;
 type Labelled<Item> = {
   [Name in keyof Item]: Item[Name] extends string | boolean | undefined ? Name : never;
 }[keyof Item];
@@ -27,13 +31,22 @@ export class Group<Item extends Row = Row> {
   ) {}
 
   at(index: number): Item {
-    if (index >>> 0 >= this.size) throw new RangeError(`A group of ${this.size} has no member ${index}.`);
+    if (index >>> 0 >= this.size) outside(this.size, index);
     return this.view.at(this.rows[this.start + index]) as Row as Item;
   }
 
   /** The weight of the tie to the member at `index`: 1 where ties have none. */
   weight(index: number): number {
     return this.weights === undefined ? 1 : this.weights[this.start + index];
+  }
+
+  /**
+   * One `number` field of the members, for the hottest loops: `numbers('age').at(index)` takes half the time of
+   * `at(index).age`. A missing value is NaN.
+   */
+  numbers(field: Numeric<Item>): Numbers {
+    const { values } = this.view.numbers[field as string] ?? notNumbers(field);
+    return new Numbers(values, this.rows, this.start, this.size);
   }
 
   /** Visits each member that has not been removed in the meantime. */
@@ -173,6 +186,29 @@ export class Group<Item extends Row = Row> {
   toRows(): Int32Array {
     return this.rows.subarray(this.start, this.start + this.size);
   }
+}
+
+export class Numbers {
+  /** @internal */
+  constructor(
+    private readonly values: Float64Array,
+    private readonly rows: Int32Array,
+    private readonly start: number,
+    readonly size: number,
+  ) {}
+
+  /** A check that throws would keep V8 from hoisting anything out of the caller's loop, so a bad index reads nothing. */
+  at(index: number): number {
+    return this.values[this.rows[index >>> 0 < this.size ? this.start + index : -1]];
+  }
+}
+
+function notNumbers(field: PropertyKey): never {
+  throw new Error(`${shown(field)} is not a field that was declared with number().`);
+}
+
+function outside(size: number, index: number): never {
+  throw new RangeError(`A group of ${size} has no member ${index}.`);
 }
 
 export const groupOf = <Item extends Row>(view: View, rows: Int32Array): Group<Item> =>

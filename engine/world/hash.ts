@@ -66,7 +66,7 @@ function update(digest: Digest, column: Column, length: number): void {
     dirty[block] = 0;
     // Four lanes, so that the multiplications overlap.
     let a = block;
-    let b = 1;
+    let b = Math.min(length, (block + 1) << BLOCK_SHIFT);
     let c = 2;
     let d = 3;
     const end = Math.min((block + 1) * blockWords, lastWord);

@@ -33,10 +33,7 @@ export class Store {
     const to = from + count;
     this.reserve(to);
     this.length = to;
-    for (const column of this.columns) {
-      if (column.blank !== 0) column.values.fill(column.blank, from * column.width, to * column.width);
-      column.touch(from, to);
-    }
+    for (const column of this.columns) column.touch(from, to);
     return from;
   }
 

@@ -26,7 +26,8 @@ export class Table extends Store {
   membership = 0;
   private vacant = new Int32Array(0);
   private vacancies = 0;
-  private unsettled = false;
+  /** The rows removed in this tick. */
+  private removed: number[] = [];
   private readonly tallied: Column[] = [];
 
   constructor(
@@ -54,8 +55,11 @@ export class Table extends Store {
     }
     const first = this.extend(count);
     const ids = this.ids.values;
-    for (let row = first; row < this.length; row++) ids[row] = this.counter++;
-    this.kinds.values.fill(kind, first, this.length);
+    const kinds = this.kinds.values;
+    for (let row = first; row < this.length; row++) {
+      ids[row] = this.counter++;
+      kinds[row] = kind;
+    }
     this.kinds.tally[kind * this.kinds.decoded.length + kind] += count;
     this.membership++;
     return first;
@@ -65,12 +69,7 @@ export class Table extends Store {
   add(kind: number): number {
     if (this.vacancies === 0 || this.counter >= 0x7ffffffe) return this.append(1, kind);
     const row = this.vacant[--this.vacancies];
-    const { columns } = this;
-    for (let index = 0; index < columns.length; index++) {
-      const { values, width, blank, dirty } = columns[index];
-      for (let at = row * width; at < (row + 1) * width; at++) values[at] = blank;
-      dirty[row >> BLOCK_SHIFT] = 1;
-    }
+    this.ids.dirty[row >> BLOCK_SHIFT] = this.kinds.dirty[row >> BLOCK_SHIFT] = 1;
     this.ids.values[row] = this.counter++;
     this.kinds.values[row] = kind;
     this.kinds.tally[kind * this.kinds.decoded.length + kind]++;
@@ -86,14 +85,21 @@ export class Table extends Store {
       const { tally, decoded, values } = tallied[index];
       tally[kind * decoded.length + values[row]]--;
     }
-    this.kinds.write(row, 0);
+    this.kinds.values[row] = 0;
     this.membership++;
-    this.unsettled = true;
+    this.removed.push(row);
   }
 
-  /** Ends the tick: removed rows become vacant. */
+  /** Ends the tick: removed rows become blank and vacant. They keep their ids, so that no id is ever found twice. */
   settle(): void {
-    if (!this.unsettled) return;
+    if (this.removed.length === 0) return;
+    for (const column of this.columns)
+      if (column !== this.ids && column.layout.tier !== 'scratch') column.clear(this.removed);
+    this.removed = [];
+    this.listVacancies();
+  }
+
+  private listVacancies(): void {
     if (this.vacant.length <= this.length) this.vacant = new Int32Array(this.capacity + 1);
     const { vacant } = this;
     const kinds = this.kinds.values;
@@ -103,7 +109,6 @@ export class Table extends Store {
       count += (kinds[row] - 1) >>> 31;
     }
     this.vacancies = count;
-    this.unsettled = false;
   }
 
   /** Counts a flag or a category again, after it was written in bulk. */
@@ -116,8 +121,7 @@ export class Table extends Store {
   override refresh(): void {
     for (const column of this.tallied) this.retally(column);
     this.membership++;
-    this.unsettled = true;
-    this.settle();
+    this.listVacancies();
   }
 }
 

@@ -39,7 +39,11 @@ export interface Property {
 export interface View {
   readonly world: World;
   readonly table: Table;
+  readonly ids: Int32Array;
+  readonly kinds: Uint8Array;
   readonly properties: ReadonlyMap<string, Property>;
+  /** The column of each number field. */
+  readonly numbers: Readonly<Record<string, Column<Float64Array> | undefined>>;
   /** The views that its references lead to, by table. Whoever makes the views fills this in. */
   readonly targets: Record<string, View>;
   at(row: number): Handle;
@@ -61,7 +65,9 @@ const faults = {
     throw new Error(`There is no field "${name}" to write. ${suggest(name, view.properties.keys())}`);
   },
   missing(name: string): never {
-    throw new Error(`This agent's "${name}" is missing. Declare it with { optional: true }, or give everyone a value.`);
+    throw new Error(
+      `This agent's "${name}" is missing. Declare it with { optional: true }, or give every agent that is read a value.`,
+    );
   },
   /** Lets `undefined` into an optional field, as its blank, and refuses anything else. */
   refuse(view: View, name: string, value: unknown): number {
@@ -87,7 +93,8 @@ export function codeSource(field: Field, value: string, codes: string, otherwise
 
 function getterSource({ name, field, column, readOnly }: Property, n: number): string {
   const checked = readOnly && !field.optional;
-  const absent = checked ? `faults.missing(${literal(name)})` : 'undefined';
+  const missing = `faults.missing(${literal(name)})`;
+  const absent = checked ? missing : 'undefined';
   const stored = `const stored = $.values${n}[row];`;
   switch (column.layout.field!.type) {
     case 'number':
@@ -95,8 +102,11 @@ function getterSource({ name, field, column, readOnly }: Property, n: number): s
         ? `${stored} return stored === stored ? stored : ${absent};`
         : `return $.values${n}[row];`;
     case 'integer':
-      return `${stored} return stored !== ${MISSING_INTEGER} ? stored : ${absent};`;
+      return `${stored} return stored !== ${MISSING_INTEGER} ? stored : ${field.optional ? 'undefined' : missing};`;
     case 'flag':
+      return checked || field.optional
+        ? `${stored} return stored !== 0 ? stored === 2 : ${absent};`
+        : `return $.values${n}[row] === 2;`;
     case 'category':
       return `return $.column${n}.decoded[$.values${n}[row]] ?? ${absent};`;
     case 'text':
@@ -139,11 +149,11 @@ function viewSource(properties: readonly Property[]): string {
   const each = (source: (property: Property, n: number, name: string) => string): string =>
     properties.map((property, n) => source(property, n, literal(property.name))).join('\n');
   return `
-    let faults;
-    class Handle {
-      constructor($, row) { this.$ = $; this.row = row; }
+    var faults;
+    var Handle = class Handle {
+      constructor($, row) { this.$ = $; this.row = row | 0; }
       get id() { return this.$.ids[this.row]; }
-      get kind() { return this.$.table.kinds.decoded[this.$.kinds[this.row]]; }
+      get kind() { return this.$.kindNames[this.$.kinds[this.row]]; }
       get alive() { return this.$.kinds[this.row] !== 0; }
       is(other) { return other !== undefined && other.row === this.row && other.$.table === this.$.table; }
       [Symbol.for('nodejs.util.inspect.custom')]() {
@@ -151,24 +161,25 @@ function viewSource(properties: readonly Property[]): string {
       }
       ${each(
         (property, n, name) => `
-        get ${name}() { const { $, row } = this; ${getterSource(property, n)} }
+        get ${name}() { var $ = this.$, row = this.row; ${getterSource(property, n)} }
         set ${name}(value) {
-          const { $, row } = this;
+          var $ = this.$, row = this.row;
           if ($.world.frozen) faults.frozen(${name});
           ${property.readOnly ? `faults.readOnly(${name});` : setterSource(property, n)}
           $.dirty${n}[row >> ${BLOCK_SHIFT}] = 1;
         }`,
       )}
-    }
+    };
     // Otherwise a misspelt field would be written to the handle alone, and be lost in silence.
     Object.assign(Handle.prototype, { $: undefined, row: 0 });
     Object.setPrototypeOf(Handle.prototype, new Proxy({}, { set: (_, name, __, { $ }) => faults.unknown($, name) }));
     return class View {
       constructor(world, table, properties, targets, given) {
         faults = given;
-        this.world = world; this.table = table; this.targets = targets;
+        this.world = world; this.table = table; this.targets = targets; this.kindNames = table.kinds.decoded;
         this.properties = new Map(properties.map((property) => [property.name, property]));
         ${each((_, n) => `this.column${n} = properties[${n}].column;`)}
+        this.numbers = { ${each(({ column }, n, name) => (column.layout.field!.type === 'number' ? `${name}: this.column${n},` : ''))} };
         this.bind();
       }
       bind() {

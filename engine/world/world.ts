@@ -15,6 +15,11 @@ export interface SharedWorld {
   stores: { extent: Extent; capacity: number; membership: number; buffers: [ArrayBufferLike, Int32Array][] }[];
 }
 
+/** Apart from its caller, which V8 then inlines more readily. */
+function refuse(change: string): never {
+  throw new Error(`${change} while the world is read-only. Do it in an action's resolve or in advance.`);
+}
+
 /** All declared state, and the clock. */
 export class World implements Luck {
   readonly seedKey: Key;
@@ -79,8 +84,7 @@ export class World implements Luck {
 
   /** Refuses a change that does not go through a handle. */
   mustBeWritable(change: string): void {
-    if (this.frozen)
-      throw new Error(`${change} while the world is read-only. Do it in an action's resolve or in advance.`);
+    if (this.frozen) refuse(change);
   }
 
   /**

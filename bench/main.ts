@@ -1,0 +1,119 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+import { installMesa, runMesa } from './mesa.js';
+import { checkEndStates, median, nanosecondsATurn } from './samples.js';
+import type { Model, trials } from './trials.js';
+
+const sizes = JSON.parse(readFileSync('bench/floors/sizes.json', 'utf8')) as Record<
+  Model,
+  Record<string, Record<string, number>>
+>;
+
+function trial<Name extends keyof typeof trials>(name: Name, ...given: Parameters<(typeof trials)[Name]>) {
+  const output = execFileSync(process.execPath, ['dist/bench/trial.js', JSON.stringify([name, ...given])], {
+    encoding: 'utf8',
+  });
+  return JSON.parse(output) as Awaited<ReturnType<(typeof trials)[Name]>>;
+}
+
+const row = (...cells: (string | number)[]) =>
+  console.log(`| ${cells.map((cell) => (typeof cell === 'number' ? Math.round(cell) : cell)).join(' | ')} |`);
+const head = (...cells: string[]) => [console.log(), row(...cells), row(...cells.map(() => '---'))];
+const judged = (value: number, met: boolean, unit = '×') => `${+value.toPrecision(3)}${unit}${met ? '' : ' (missed)'}`;
+const atMost = (value: number, target: number, unit?: string) => judged(value, value <= target, unit);
+const atLeast = (value: number, target: number) => judged(value, value >= target);
+
+const parts = {
+  models(): void {
+    const hasMesa = !process.argv.includes('--no-mesa') && installMesa();
+    head('Model', 'Floor, ns a turn', 'Populace', 'Mesa', 'Time over the floor (≤ 2)', 'Speed over Mesa (≥ 40)');
+    for (const model of Object.keys(sizes) as Model[]) {
+      for (const [label, size] of Object.entries(sizes[model])) {
+        const { floor, engine } = trial('model', model, size, label === 'small' ? 400 : 60);
+        const mesa = hasMesa ? runMesa(model, size, label === 'small' ? 7 : 3) : undefined;
+        checkEndStates(`Populace's ${model}`, floor, engine);
+        if (mesa) checkEndStates(`Mesa's ${model}`, floor, mesa);
+        const [bare, ours, theirs] = [floor, engine, mesa].map((samples) => samples && nanosecondsATurn(samples)) as [
+          number,
+          number,
+          number?,
+        ];
+        row(
+          `${model}, ${label}`,
+          bare,
+          ours,
+          theirs ?? 'skipped',
+          atMost(ours / bare, 2),
+          theirs ? atLeast(theirs / ours, 40) : 'skipped',
+        );
+      }
+    }
+  },
+
+  opinion(): void {
+    head(
+      '`opinion`',
+      'Floor, ns a turn',
+      'Inline',
+      'Over the floor (≤ 2)',
+      'Two workers (≥ 1.4)',
+      'Full recording (≤ 3)',
+      'Defaults over inline (≤ 1.1)',
+    );
+    for (const [agents, ticks, rounds] of [
+      [100_000, 100, 5],
+      [1_000_000, 30, 3],
+    ]) {
+      const samples = trial('opinion', agents, ticks, rounds);
+      checkEndStates("Populace's opinion", samples.floor, samples.inline);
+      const [floor, inline, workers, full, usual] = ['floor', 'inline', 'workers', 'full', 'usual'].map((way) =>
+        nanosecondsATurn(samples[way]),
+      );
+      row(
+        `${agents.toLocaleString('en')} agents`,
+        floor,
+        inline,
+        atMost(inline / floor, 2),
+        atLeast(inline / workers, 1.4),
+        atMost(full / inline, 3),
+        atMost(usual / inline, 1.1),
+      );
+    }
+  },
+
+  memory(): void {
+    head('Memory', 'Result');
+    row('Peak of `opinion` with 1,000,000 agents (≤ 600 MB)', atMost(trial('memory'), 600, ' MB'));
+    const { time, memory } = trial('flatness', sizes['wolf-sheep'].large, 10_000);
+    row('Wolf–sheep over 10,000 ticks: late tick time over early (≤ 1.1)', atMost(time, 1.1));
+    row('Wolf–sheep over 10,000 ticks: late peak memory over early (≤ 1.1)', atMost(memory, 1.1));
+  },
+
+  start(): void {
+    const cwd = mkdtempSync(join(tmpdir(), 'populace-bench-'));
+    const seconds = (...args: string[]) =>
+      median(
+        Array.from({ length: 9 }, () => {
+          const started = performance.now();
+          execFileSync(process.execPath, args, { cwd, stdio: 'ignore' });
+          return (performance.now() - started) / 1_000;
+        }),
+      );
+    head('From command to result', 'Seconds (≤ 0.5)', 'Over an empty Node');
+    const empty = seconds('-e', '');
+    for (const name of ['opinion', 'cascade', 'epidemic', 'segregation', 'tipping']) {
+      const taken = seconds(resolve('dist/engine/cli/main.js'), 'run', name);
+      row(`\`populace run ${name}\``, atMost(taken, 0.5, ''), judged(taken / empty, true));
+    }
+    rmSync(cwd, { recursive: true });
+  },
+};
+
+const asked = process.argv.slice(2).filter((word) => !word.startsWith('--'));
+if (asked.some((name) => !(name in parts)))
+  throw new Error(`The parts of the benchmark are: ${Object.keys(parts).join(', ')}.`);
+console.log(`Node ${process.versions.node}, ${cpus().length} cores, ${cpus()[0].model}`);
+for (const [name, run] of Object.entries(parts)) if (asked.length === 0 || asked.includes(name)) run();
