@@ -46,7 +46,9 @@ export class WorldClock implements Clock {
 /** The seconds in a length of time such as `10m` or `1d 9h`. */
 export function parseDuration(text: string): number | undefined {
   if (text.trim() === '' || text.replace(DURATION, '').trim() !== '') return undefined;
-  return [...text.matchAll(DURATION)].reduce((sum, [, count, unit]) => sum + Number(count) * UNITS[unit], 0);
+  const seconds = [...text.matchAll(DURATION)].reduce((sum, [, count, unit]) => sum + Number(count) * UNITS[unit], 0);
+  // In binary, 1.1 hours come to a little over 3,960 seconds.
+  return +seconds.toPrecision(15);
 }
 
 /** The seconds since 1970 of a date such as `2027-02-13` or `2027-02-13T06:00`. */
