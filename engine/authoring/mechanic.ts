@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 
 import type { Fields } from '../world/fields.js';
+import type { Group } from '../world/group.js';
 import type { Random } from '../world/random.js';
 import type { Batch } from './batches.js';
 import type { AgentOf, Declared, Outcome, Proposals, Reading, ValuesOf, Writing } from './contexts.js';
@@ -26,6 +27,11 @@ type Observing<Index, Happenings, D extends Declared> = Reading<D> & {
     /** How many decide on this same state. An `index` pays only when they are many. */
     readonly size: number;
   };
+};
+
+type Scheduling<D extends Declared> = Writing<D> & {
+  /** The agents for whom the stage's `where` holds now. Anyone else is dropped from a batch. */
+  readonly eligible: () => Group<AgentOf<D>>;
 };
 
 interface Action<Takes, Seen, D extends Declared> extends Outcome<Takes, D> {
@@ -61,7 +67,7 @@ interface Behaviour<Uses, Seen, Index, Happenings, Actions, Offer, D extends Dec
   /** What other mechanics get when they name this one in `uses`. */
   offers?(context: Omit<Writing<D>, 'random'>): Offer;
   /** Makes this a schedule: yields the batches of one tick. Each is resolved before the next is asked for. */
-  batches?(context: Writing<D>): Iterable<Batch>;
+  batches?(context: Scheduling<D>): Iterable<Batch>;
   /** For a schedule: when someone next acts, so that the clock can jump there. `undefined` is never. */
   nextTime?(context: Reading<D>): number | undefined;
   /** For a schedule that needs a clock with a step: the longest step, in seconds, at which it works. */

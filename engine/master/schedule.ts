@@ -1,5 +1,6 @@
 import type { Batch } from '../authoring/batches.js';
 import { selectRows } from '../population/select.js';
+import { groupOf } from '../world/group.js';
 import { counted } from '../world/problems.js';
 import type { Cast } from './cast.js';
 
@@ -19,28 +20,22 @@ export class Schedule {
     this.stages = cast.parts.flatMap((part, index) => {
       const { role, name, definition, where, mechanics } = part.instance;
       if (role !== 'schedule') return [];
-      return [
-        {
-          name,
-          definition,
-          context: part.writing('batches'),
-          where: where?.bind(cast.stage),
-          own: 1 << index,
-          mask: maskOf(mechanics),
-        },
-      ];
+      const holds = where?.bind(cast.stage);
+      const narrow = (rows: Int32Array) => (holds ? cast.stage.world.reading(() => selectRows(rows, holds)) : rows);
+      const context = part.writing('batches', { eligible: () => groupOf(part.view, narrow(part.members.toArray())) });
+      return [{ name, definition, context, narrow, own: 1 << index, mask: maskOf(mechanics) }];
     });
   }
 
   /** This tick's batches, each with its rows and the mask of the mechanics that take part. */
   *batches(): Generator<[batch: Batch, rows: Int32Array, mask: number]> {
     const { world } = this.cast.stage;
-    for (const { name, definition, context, where, own, mask } of this.stages) {
+    for (const { name, definition, context, narrow, own, mask } of this.stages) {
       let empty = 0;
       for (const batch of definition.batches!(context)) {
         if (batch?.agents?.view?.table !== world.agents)
           throw new TypeError(`"${name}" must yield together(agents) or inTurn(agents).`);
-        const rows = where ? world.reading(() => selectRows(batch.agents.toRows(), where)) : batch.agents.toRows();
+        const rows = narrow(batch.agents.toRows());
         if (rows.length > 0) yield [batch, rows, batch.own ? own : mask];
         else if (++empty === MOST_EMPTY_BATCHES)
           throw new Error(`"${name}" has yielded ${counted(empty)} empty batches in one tick, and seems endless.`);

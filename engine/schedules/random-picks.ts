@@ -7,5 +7,8 @@ export const randomPicks = defineMechanic({
     picks: z.int().min(1).max(100_000_000).optional().describe('Draws in a tick. By default, one for each agent.'),
   }),
   worldwide: ['picks'],
-  batches: ({ agents, random, settings }) => [inTurn(agents.picks(random, settings.picks ?? agents.size))],
+  batches({ eligible, random, settings }) {
+    const agents = eligible();
+    return [inTurn(agents.picks(random, settings.picks ?? agents.size))];
+  },
 });

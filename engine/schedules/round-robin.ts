@@ -8,11 +8,12 @@ export const roundRobin = defineMechanic({
   }),
   worldwide: ['turns'],
   globals: { last: integer({ initial: -1, description: 'The id of the agent who acted last.' }) },
-  *batches(context) {
-    const { globals, settings } = context;
-    for (let left = settings.turns ?? context.agents.size; left > 0 && context.agents.size > 0;) {
-      const waiting = context.agents.filter(({ id }) => id > globals.last);
-      const next = (waiting.size > 0 && settings.turns ? waiting : context.agents).top(left, ({ id }) => -id);
+  *batches({ eligible, globals, settings }) {
+    for (let left = settings.turns ?? eligible().size; left > 0;) {
+      const agents = eligible();
+      if (agents.size === 0) return;
+      const waiting = agents.filter(({ id }) => id > globals.last);
+      const next = (waiting.size > 0 && settings.turns ? waiting : agents).top(left, ({ id }) => -id);
       globals.last = next.at(next.size - 1).id;
       left -= next.size;
       yield inTurn(next);
