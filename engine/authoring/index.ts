@@ -20,6 +20,7 @@ export { defineMechanic, defineTailored } from './mechanic.js';
 export { defineMind, type Answerer, type Question, type Situation } from './mind.js';
 export { grid, neighbours, network, plane } from './needs.js';
 export { duration, formula, type Formula } from './settings.js';
+export { timers, type Timers } from './timers.js';
 
 /** A share as people read it: 0.25 is "25%". */
 export const percent = (share: number): string => `${Math.round(100 * share)}%`;

@@ -1,4 +1,4 @@
-import { defineMechanic, duration, inTurn, number, z, type Agent } from '../authoring/index.js';
+import { defineMechanic, duration, inTurn, number, z, type Timers } from '../authoring/index.js';
 
 export const eventTime = defineMechanic({
   name: 'event-time',
@@ -6,16 +6,15 @@ export const eventTime = defineMechanic({
   settings: z.strictObject({
     delay: duration(z.number().positive())
       .optional()
-      .describe('The wait after each turn. Without it, only mechanics set the timers.'),
+      .describe('The wait after each turn. Without it, all act once at the start, and then mechanics set the timers.'),
     random: z.boolean().default(true).describe('Whether waits are exponential, with `delay` as their mean.'),
   }),
   fields: { wake: number({ optional: true, description: 'When the timer rings.' }) },
   start({ me, clock, random, settings: { delay, random: varies } }) {
     me.wake = clock.time + (delay === undefined ? 0 : varies ? random.exponential(delay) : delay);
   },
-  offers: ({ own, clock }) => ({
-    /** Sets an agent's timer to ring after `delay` seconds. With 0 it rings later in this tick; `undefined` stops it. */
-    wake(agent: Agent, delay: number | undefined): void {
+  offers: ({ own, clock }): Timers => ({
+    wake(agent, delay) {
       own(agent).wake = delay === undefined ? undefined : clock.time + delay;
     },
   }),
