@@ -7,7 +7,9 @@ import { ExpressionError } from './vocabulary.js';
 /** Code, and where its source starts. */
 export type Operand = Code & { offset: number };
 
-export function asNumber({ type, js, offset }: Operand): string {
+export function asNumber({ type, js, offset, constant }: Operand): string {
+  if (typeof constant === 'string' && /^-?[\d.]+$/.test(constant))
+    throw new ExpressionError(`"${constant}" is text, but a number is needed. Leave its quotes out.`, offset);
   if (type === 'text')
     throw new ExpressionError("this is text, but a number is needed. Compare it: state == 'x'.", offset);
   return js;

@@ -26,6 +26,7 @@ export function applyParams(
 ): { document: Mapping; params: Param[]; values: Pick<Vocabulary, 'params' | 'numeric'> } {
   const params = new Map<string, Param>();
   const numeric = new Set<string>();
+  const faulty = new Set<string>();
   const onCommandLine = (name: string, message: string) => report.problems.push({ where: `--set ${name}`, message });
 
   for (const [name, declared] of Object.entries(isMapping(document.params) ? document.params : {})) {
@@ -33,7 +34,10 @@ export function applyParams(
     const param = isMapping(declared)
       ? report.parse(describedParam, declared, path)
       : { default: report.parse(describedParam.shape.default, declared, path) };
-    if (param?.default === undefined) report.close();
+    if (param?.default === undefined) {
+      faulty.add(name);
+      continue;
+    }
     const { default: usual, ...about } = param as { default: Scalar; options?: Scalar[] };
     const isSet = Object.hasOwn(given, name);
     const value = isSet ? typed(given[name], usual) : usual;
@@ -58,8 +62,11 @@ export function applyParams(
     const names = [...value.matchAll(MENTION)].map(([, name]) => name);
     for (const name of names) params.get(name)?.uses.push(path);
     const whole = names.length === 1 && value.trim() === `$${names[0]}`;
-    if (whole && !params.has(names[0])) {
-      return report.add(path, `unknown param "$${names[0]}". ${suggest(names[0], params.keys())}`) ?? value;
+    const isFaulty = names.some((name) => faulty.has(name));
+    if (isFaulty || (whole && !params.has(names[0]))) {
+      if (!isFaulty) report.add(path, `unknown param "$${names[0]}". ${suggest(names[0], params.keys())}`);
+      report.explained.add(report.locate(path, 0));
+      return value;
     }
     const result = whole ? values.params[names[0]] : names.length > 0 ? constantOf(value, values) : undefined;
     if (result === undefined) return value;
@@ -69,11 +76,9 @@ export function applyParams(
     );
     return result;
   };
-  const before = report.problems.length;
   const substituted = substitute(document, []) as Mapping;
-  report.explained = new Set(report.problems.slice(before).map(({ where }) => where));
 
-  for (const name of Object.keys(given)) {
+  for (const name of Object.keys(given).filter((each) => !faulty.has(each))) {
     const param = params.get(name);
     if (!param) onCommandLine(name, `the scenario has no param "${name}". ${suggest(name, params.keys())}`);
     else if (param.uses.length === 0)

@@ -114,7 +114,8 @@ function planNetwork(
       `this makes about ${counted(ties)} ties, over the limit of ${counted(limits.ties)}. Lower the degree.`,
     );
   const needed = wiring.type === 'small-world' ? wiring.degree : wiring.type === 'scale-free' ? wiring.links : 0;
-  if (needed > 0 && needed >= size)
+  // A group whose size could not be read counts as empty, and has been reported.
+  if (needed > 0 && needed >= size && (size > 0 || report.problems.length === 0))
     report.add(at, `${needed} ties each need more than ${needed} agents, and there are ${size}.`);
   if (edges?.weighted && network.weight !== undefined)
     report.add([...path, 'weight'], 'the file has weights already. Remove `weight`.', 'key');

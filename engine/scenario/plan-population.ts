@@ -13,6 +13,8 @@ import { placeOf } from './study.js';
 
 type Group = z.output<typeof schema.populationGroup>;
 
+const size = (mapping: unknown): number => Object.keys(mapping ?? {}).length;
+
 /** Plans who exists, and adds their kinds and persona fields to the vocabulary. */
 export function planPopulation(planning: Planning, given: unknown): GroupPlan[] {
   const { report, vocabulary } = planning;
@@ -23,9 +25,13 @@ export function planPopulation(planning: Planning, given: unknown): GroupPlan[] 
   const groups = [given ?? []].flat().flatMap((entry: unknown, index) => {
     const path = Array.isArray(given) ? ['population', index] : ['population'];
     const group = report.parse(schema.populationGroup, typeof entry === 'number' ? { count: entry } : entry, path);
-    return group
-      ? [{ group, path, name: group.name ?? `group ${index + 1}`, sound: report.problems.length === before }]
-      : [];
+    if (!group) return [];
+    const dropped = Object.keys(isMapping(entry) ? entry : {}).filter((key) => !(key in group));
+    // Whatever was left out, except `count`, may have been meant to bring fields.
+    report.namesLost ||=
+      dropped.some((key) => key !== 'count') || (isMapping(entry) && size(entry.fields) > size(group.fields));
+    const sound = report.problems.length === before && dropped.length === 0;
+    return [{ group, path, name: group.name ?? `group ${index + 1}`, sound }];
   });
   vocabulary.kinds = [...new Set(groups.map(({ group }) => group.kind))];
   vocabulary.people = vocabulary.kinds.includes('person') ? ['person'] : vocabulary.kinds;

@@ -26,7 +26,7 @@ export class Report {
   /** The values that came from params, by path. */
   readonly substituted = new Map<string, string>();
   /** Places whose one fault is enough to report. */
-  explained = new Set<string | undefined>();
+  readonly explained = new Set<string>();
 
   constructor(readonly locate: (path: Path, pointer: Pointer) => string) {}
 
@@ -36,7 +36,7 @@ export class Report {
       where: this.locate(path, from ? 0 : pointer),
       message: from ? `${message} (The value comes from ${from}.)` : message,
     };
-    if (this.explained.has(problem.where)) return undefined;
+    if (this.explained.has(this.locate(path, pointer === 'key' ? pointer : 0))) return undefined;
     if (!this.problems.some(({ where, message }) => where === problem.where && message === problem.message))
       this.problems.push(problem);
     return undefined;
@@ -118,6 +118,13 @@ export class Report {
 /** The keys of the object schema that refused one, carried in the issue's message. */
 const keysOf = (schema: unknown): string => `,${Object.keys((schema as z.ZodObject).shape).join(',')}`;
 
+function numberAdvice(text: string): string {
+  if (/^[1-9]\d{0,2}([,_\s]\d{3})+$/.test(text)) return ` Write ${text.replace(/\D/g, '')}.`;
+  if (/^-?\d+,\d+$/.test(text)) return ` Write ${text.replace(',', '.')}.`;
+  if (/^[\d.]+\s*%$/.test(text)) return ' A percentage is written as a share: 0.25, not 25%.';
+  return text !== '' && Number.isFinite(Number(text)) ? ' Leave the quotes out.' : '';
+}
+
 function describe(issue: z.core.$ZodIssue, path: Path, given: unknown): string {
   const name = `\`${path.findLast((step) => typeof step === 'string') ?? 'scenario'}\``;
   if (given === undefined && issue.code !== 'custom') return `${name} is missing. Add it here.`;
@@ -130,7 +137,7 @@ function describe(issue: z.core.$ZodIssue, path: Path, given: unknown): string {
         : JSON.stringify(given);
   switch (issue.code) {
     case 'invalid_type':
-      return `${name} must be ${NOUNS[issue.expected] ?? issue.expected}, but is ${typeof given === 'number' ? given : is}.`;
+      return `${name} must be ${NOUNS[issue.expected] ?? issue.expected}, but is ${typeof given === 'number' ? given : is}.${issue.expected === 'number' && typeof given === 'string' ? numberAdvice(given.trim()) : ''}`;
     case 'invalid_value':
       return `${name} cannot be ${is}. ${suggest(String(given), issue.values.map(String))}`;
     case 'too_big':

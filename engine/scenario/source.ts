@@ -9,6 +9,7 @@ import {
   isSeq,
   LineCounter,
   parseDocument,
+  visit,
   type Document,
   type YAMLError,
 } from 'yaml';
@@ -57,7 +58,6 @@ export function readInput(file: string, mostBytes: number): Buffer {
 }
 
 const ADVICE: Partial<Record<YAMLError['code'], string>> = {
-  TAB_AS_INDENT: 'Indent with spaces.',
   DUPLICATE_KEY: 'Keep one of the two.',
   BAD_INDENT: 'Line up the entries of one block, and close every bracket.',
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put quotes around a value that contains ": ".',
@@ -82,16 +82,55 @@ export function readSource(file: string): Source {
     const { line, col } = lineCounter.linePos(offset);
     return `${name}:${Math.max(1, line)}:${col}`;
   };
-  const faults = [...document.errors, ...document.warnings].slice(0, 20).map(({ pos, code, message }) => ({
-    where: at(pos[0]),
-    message:
-      code === 'RESOURCE_EXHAUSTION'
-        ? TOO_DEEP
-        : `${message.replace(/\.$/, '')}. ${ADVICE[code] ?? 'Put quotes around a value that holds YAML punctuation.'}`,
-  }));
+  const faults = syntaxFaults(text, document)
+    .slice(0, 20)
+    .map(([offset, message]) => ({ where: at(offset), message }));
   if (faults.length > 0) throw new InputError(faults);
   const locate = (path: Path, pointer: Pointer) => at(offsetOf(document, path, pointer));
   return checked({ file, bytes, value: valueOf(document, at(0)) as Mapping, locate });
+}
+
+type Fault = [offset: number, message: string];
+
+/** What pasted text brings along. The parser's own errors for these name other causes, often on other lines. */
+const PASTED: readonly [RegExp, string][] = [
+  [/^ *\t/gm, 'this line is indented with a tab. Indent with spaces.'],
+  [/^ *\u00a0|(?<=:)\u00a0/gm, 'this is a no-break space, as in text from a web page. Type a plain space.'],
+  [/^```/gm, 'this line is Markdown, not YAML. Remove it.'],
+];
+
+function syntaxFaults(text: string, document: Document): Fault[] {
+  const errors = [...document.errors, ...document.warnings];
+  if (errors.length === 0) return strayCommas(text, document);
+  const pasted = PASTED.flatMap(([pattern, message]) =>
+    [...text.matchAll(pattern)].map(({ index }): Fault => [index, message]),
+  );
+  if (pasted.length > 0) return pasted;
+  return errors.map(({ pos, code, message }) => [
+    pos[0],
+    code === 'RESOURCE_EXHAUSTION'
+      ? TOO_DEEP
+      : `${message.replace(/\.$/, '')}. ${ADVICE[code] ?? 'Put quotes around a value that holds YAML punctuation.'}`,
+  ]);
+}
+
+/** `{ age: normal(40, 12) }` and `{ count: 1,000 }` are sound YAML, in which the comma starts another key. */
+function strayCommas(text: string, document: Document): Fault[] {
+  const faults: Fault[] = [];
+  visit(document, {
+    Map(_, { flow, items }) {
+      for (const { value } of flow ? items : []) {
+        if (!isScalar(value) || value.type !== 'PLAIN' || !value.range) continue;
+        const [start, end] = value.range;
+        const written = text.slice(start, end);
+        if (text[end] === ',' && written.split('(').length > written.split(')').length)
+          faults.push([start, 'inside { }, a comma ends the value. Put quotes around this expression.']);
+        else if (typeof value.value === 'number' && /^,\d+%?\s*[,}]/.test(text.slice(end, end + 40)))
+          faults.push([start, 'inside { }, a comma ends the value. Write a number without one: 1000, or 0.5.']);
+      }
+    },
+  });
+  return faults;
 }
 
 const TOO_DEEP = `this is nested deeper than the limit of ${limits.nesting} levels.`;
