@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import type { Writable } from 'node:stream';
 
 import type { RunReader } from '../record/reader.js';
-import { InputError, suggest } from '../world/problems.js';
+import { InputError, messageOf, suggest } from '../world/problems.js';
 import { FORMATS, writeTable, type Format } from './formats.js';
 import type { TidyTable } from './tables.js';
 
@@ -31,7 +31,7 @@ export async function deliver(table: TidyTable, output: Output, reader: RunReade
   const { out } = output;
   const format = formatOf(output);
   if (typeof out !== 'string') return writeTable(table, format, out);
-  const stats = statSync(out, { throwIfNoEntry: false });
+  const stats = existsSync(out) ? statSync(out) : undefined;
   if (stats?.isDirectory()) throw new InputError(`${out} is a folder. Give a file's name.`);
   if (stats && !stats.isFile()) return writeTable(table, format, out);
   const precious = [reader.file, ...(reader.database.prepare('SELECT file FROM inputs').pluck().all() as string[])];
@@ -44,6 +44,11 @@ export async function deliver(table: TidyTable, output: Output, reader: RunReade
   const partial = `${out}.${process.pid}.partial`;
   try {
     mkdirSync(dirname(out), { recursive: true });
+    writeFileSync(partial, '');
+  } catch (error) {
+    throw new InputError(`${out} cannot be written: ${messageOf(error)}. Choose another place with --out.`);
+  }
+  try {
     await writeTable(table, format, partial);
     renameSync(partial, out);
   } finally {

@@ -25,7 +25,7 @@ export async function query<Result>(
     const statement = await prepare(record, database, sql);
     if (!statement.readonly || !statement.reader)
       throw new InputError('a query can only read. Start it with SELECT or WITH.');
-    const columns = statement.columns().map(({ name }) => ({ name, type: 'text' as const }));
+    const columns = distinctNames(statement).map((name) => ({ name, type: 'text' as const }));
     const shown = (cell: unknown) =>
       cell instanceof Uint8Array ? Buffer.from(cell).toString('base64') : (cell as Cell);
     return await use({
@@ -42,6 +42,17 @@ export async function query<Result>(
   } finally {
     database.close();
   }
+}
+
+/** A join can give two columns one name, and a row as an object would keep only the last. */
+function distinctNames(statement: Sqlite.Statement): string[] {
+  const names = new Set<string>();
+  for (const { name } of statement.columns()) {
+    let free = name;
+    for (let n = 2; names.has(free); n++) free = `${name}_${n}`;
+    names.add(free);
+  }
+  return [...names];
 }
 
 async function prepare(record: RunRecord, database: Sqlite.Database, sql: string): Promise<Sqlite.Statement> {

@@ -30,9 +30,11 @@ export function sparkline(values: readonly (number | null)[], width: number): st
   );
   const known = shown.filter((value) => value !== null);
   const [min, max] = [Math.min(...known), Math.max(...known)];
+  // A conserved quantity still wobbles in its last digits.
+  const constant = max - min <= 1e-12 * Math.abs(max);
   return shown
     .map((value) =>
-      value === null ? ' ' : BARS[max === min ? 0 : Math.round(((value - min) / (max - min)) * (BARS.length - 1))],
+      value === null ? ' ' : BARS[constant ? 0 : Math.round(((value - min) / (max - min)) * (BARS.length - 1))],
     )
     .join('');
 }

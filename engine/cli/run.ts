@@ -47,7 +47,8 @@ export async function run(scenario: string, { json, force, maxSize, ...options }
   hideProgress();
 
   if (outcome?.type === 'refused') throw new InputError(outcome.problems);
-  if (outcome?.type === 'failed') throw new Error(outcome.message + (outcome.run ? `\n${readable(outcome.run)}` : ''));
+  if (outcome?.type === 'failed')
+    throw new Error(outcome.message + (outcome.run ? `\nThe ticks before that are in ${outcome.run}.` : ''));
   if (outcome) {
     const { result, history } = outcome;
     for (const note of result.notes.slice(start?.notes.length)) console.error(printable(note));
@@ -60,16 +61,16 @@ export async function run(scenario: string, { json, force, maxSize, ...options }
     if (result.status === 'stopped') process.exitCode = STOPPED;
     return;
   }
-  const reason = interruption ?? `the simulation's thread died in tick ${position[0]} (${death})`;
-  if (start?.run)
-    (await import('../record/writer.js')).abandon(start.run, { status: interruption ? 'stopped' : 'failed', reason });
-  console.error(
-    `Stopped${start ? ` in tick ${position[0]}` : ' before the first tick'}, because ${reason}.${start?.run ? `\n${readable(start.run)}` : ''}`,
-  );
+  const reason = interruption ?? `the simulation's thread died (${death})`;
+  console.error(`Stopped ${start ? `in tick ${position[0]}` : 'before the first tick'}, because ${reason}.`);
+  if (start?.run) {
+    const { abandon } = await import('../record/writer.js');
+    // Quick ticks share a transaction, so the last few can be lost with the thread.
+    const last = abandon(start.run, { status: interruption ? 'stopped' : 'failed', reason });
+    console.error(`Ticks 0 to ${last} are in ${start.run}.`);
+  }
   process.exitCode = interruption ? STOPPED : 1;
 }
-
-const readable = (file: string): string => `The ticks before that are in ${file}.`;
 
 function announce({ run, agents, ticks, projectedBytes, notes }: Start, cap = USUAL_MAX_BYTES): void {
   for (const note of notes) console.error(printable(note));
