@@ -37,7 +37,16 @@ const prefersDark = new MediaQuery('prefers-color-scheme: dark');
 /** Reactive: follows the system's colour scheme. */
 export const currentPalette = (): Palette => (prefersDark.current ? dark : light);
 
-/** More categories than there are safe hues are spread along the ramp, so that no colour is used twice in a legend. */
-export function categoryColours(count: number, palette: Palette): string[] {
-  return count <= palette.categories.length ? palette.categories.slice(0, count) : quantize(palette.ramp, count);
+/** What people call the categories' hues, by index. */
+const HUES = ['blue', 'orange', 'green', 'pink', 'red', undefined, 'purple', 'yellow'];
+
+/**
+ * A label that names a hue gets it, so that the "red" group is not drawn in blue. More categories than there are safe
+ * hues are spread along the ramp, so that no colour is used twice in a legend.
+ */
+export function categoryColours(labels: readonly string[], palette: Palette): string[] {
+  if (labels.length > palette.categories.length) return quantize(palette.ramp, labels.length);
+  const named = labels.map((label) => HUES.indexOf(label));
+  const free = palette.categories.filter((_, hue) => !named.includes(hue));
+  return named.map((hue) => (hue < 0 ? free.shift()! : palette.categories[hue]));
 }

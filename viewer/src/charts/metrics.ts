@@ -29,7 +29,7 @@ export function metricsOf(run: RunDetail, palette: Palette): Metric[] {
     const keyOf = ({ group, part }: Series) => (partsByColour ? part : group);
     const field = run.fields.find((field) => field.name === by);
     const keys = field?.type === 'category' ? field.labels : [...new Set(series.flatMap((one) => keyOf(one) ?? []))];
-    const colours = categoryColours(keys.length, palette);
+    const colours = categoryColours(keys, palette);
     const colourOf = (key: string | null) => {
       if (key === null) return by === null ? 'var(--ink)' : palette.missing;
       return colours[keys.indexOf(key)] ?? palette.missing;

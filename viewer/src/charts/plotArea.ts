@@ -16,7 +16,9 @@ export function valueAxis(lines: Line[], baseline: 'zero' | 'data') {
     lines.flatMap(({ values }) => values),
     (value) => value,
   );
-  const withZero = baseline === 'zero' || least === most || (least > 0 && least < most / 3);
+  // A conserved quantity still wobbles in its last digits, which an axis must not blow up.
+  const constant = most - least <= 1e-12 * Math.abs(most);
+  const withZero = baseline === 'zero' || constant || (least > 0 && least < most / 3);
   const [low, high] = withZero ? [Math.min(0, least), Math.max(0, most)] : [least, most];
   const y = scaleLinear([low, high === low ? low + 1 : high], [BOTTOM, TOP]).nice(4);
   const ticks = y.ticks(4);

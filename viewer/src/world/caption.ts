@@ -14,7 +14,8 @@ export function captionOf(space: Space, { frame, ties }: Scene): string {
     case 'network': {
       const { pairs, total } = ties ?? { pairs: [], total: 0 };
       const drawn = pairs.length / 2 < total ? `${formatCount(pairs.length / 2)} of ` : '';
-      return `${agents} and ${drawn}${countOf(total, 'tie')} in the network “${space.name}”`;
+      const name = space.name === 'network' ? '' : ` in the network “${space.name}”`;
+      return `${agents} and ${drawn}${countOf(total, 'tie')}${name}`;
     }
     case 'none':
       return `${agents}, well mixed`;

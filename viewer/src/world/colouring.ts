@@ -16,7 +16,7 @@ export function colouringOf(field: FieldListing | undefined, palette: Palette): 
   if (field.type === 'category') {
     const count = field.labels.length;
     return {
-      colours: [...categoryColours(count, palette), palette.missing],
+      colours: [...categoryColours(field.labels, palette), palette.missing],
       indexOf: (value) => (value !== null && value >= 0 && value < count ? value : count),
     };
   }
