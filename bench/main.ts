@@ -94,11 +94,13 @@ const parts = {
 
   start(): void {
     const cwd = mkdtempSync(join(tmpdir(), 'populace-bench-'));
+    // Node reads these certificates at every start, which takes longer than starting does.
+    const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
     const seconds = (...args: string[]) =>
       median(
         Array.from({ length: 9 }, () => {
           const started = performance.now();
-          execFileSync(process.execPath, args, { cwd, stdio: 'ignore' });
+          execFileSync(process.execPath, args, { cwd, env, stdio: 'ignore' });
           return (performance.now() - started) / 1_000;
         }),
       );

@@ -90,7 +90,7 @@ export const trials = {
       last = performance.now();
     };
     const { metrics } = await withFile((out) =>
-      simulate('bench/models/wolf-sheep.yaml', { set: { ...size, steps: ticks }, out, onTick }),
+      simulate('bench/models/wolf-sheep.yaml', { set: { ...size, steps: ticks }, out, record: 'metrics', onTick }),
     );
     if (!metrics.sheep || !metrics.wolves) throw new Error('A species died out, so the run shows nothing.');
     const tenth = (index: number) => median([...times.subarray((index * ticks) / 10, ((index + 1) * ticks) / 10)]);

@@ -25,6 +25,6 @@ export async function recorded(scenario, options = {}) {
 }
 
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
-export const sum = (values) => values.reduce((total, value) => total + value, 0);
+const sum = (values) => values.reduce((total, value) => total + value, 0);
 export const mean = (values) => sum(values) / values.length;
 export const ascending = (values) => values.toSorted((a, b) => a - b);

@@ -32,7 +32,7 @@ export default defineMechanic({
             energy += SHEEP_GAIN;
           }
         } else {
-          const prey = grid.at(cell).pick(random, ({ kind }) => kind === 'sheep');
+          const prey = grid.at(cell, 'sheep').pick(random);
           if (prey && remove(prey)) energy += WOLF_GAIN;
         }
         if (energy < (isSheep ? 1 : 0)) remove(me);

@@ -3,7 +3,7 @@ import type { Agent } from '../world/view.js';
 
 /** Agents who get a turn each. */
 export interface Batch {
-  readonly agents: Group<Agent>;
+  readonly agents: Pick<Group<Agent>, 'size' | 'view' | 'toRows'>;
   readonly together: boolean;
   /** Whether the turns are of the schedule's own actions, such as a bid, and not of the scenario's mechanics. */
   readonly own: boolean;
@@ -11,7 +11,7 @@ export interface Batch {
 
 /** All decide on the same frozen state. Their intents are then resolved in a random order. */
 export const together = <Member extends Agent>(agents: Group<Member>, { own = false } = {}): Batch => ({
-  agents: agents as unknown as Group<Agent>,
+  agents,
   together: true,
   own,
 });

@@ -27,6 +27,7 @@ const scenarioCommand = (name: string, description: string): Command =>
     .argument('<scenario>', 'a file, or the name of a shipped scenario')
     .option('--seed <seed>', 'any text or number', '1')
     .option('--set <name=value>', 'give a param a value (repeatable)', assignment)
+    .option('--ticks <count>', "the run's length, in place of the scenario's", wholeNumber)
     .option('--mind <kind>', "every agent's mind: rule, or the path of a module")
     .option('--json', 'print the result as one JSON object');
 
@@ -57,7 +58,6 @@ scenarioCommand('check', 'check a scenario and sum it up').action(
 );
 
 scenarioCommand('run', 'run a scenario and record it')
-  .option('--ticks <count>', "the run's length, in place of the scenario's", wholeNumber)
   .option('--workers <count>', 'worker threads; 0 is none (default: as many as help)', wholeNumber)
   .addOption(new Option('--record <level>', 'what the run file keeps').choices(['full', 'metrics']).default('full'))
   .option('--max-size <size>', 'past this, the file keeps only metrics and keyframes (default: 1GB)', size)

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { parse } from 'node:path';
 import { Worker } from 'node:worker_threads';
 
 import type { RunResult, SimulateOptions } from '../master/simulate.js';
@@ -56,7 +57,7 @@ export async function run(scenario: string, { json, force, maxSize, ...options }
     if (result.status === 'stopped') console.error(`Stopped after tick ${result.ticks}, because ${result.reason}.`);
     else if (!json)
       console.error(
-        `\nReplay it: populace view ${typed(result.run!)}\nExport it: populace export ${typed(result.run!)} --out metrics.csv`,
+        `\nReplay it: populace view ${typed(result.run!)}\nExport it: populace export ${typed(result.run!)} --out ${typed(`${parse(result.run!).name}.csv`)}`,
       );
     if (result.status === 'stopped') process.exitCode = STOPPED;
     return;
@@ -103,5 +104,5 @@ function summaryOf(result: RunResult, history: RunResult['metrics'][]): string {
   });
   const more = names.length > rows.length ? `\n  … and ${counted(names.length - rows.length)} more` : '';
   const time = (seconds.setup + seconds.simulate).toFixed(2);
-  return `${run}: ${counted(ticks)} ticks, ${counted(agents)} agents, ${counted(turns)} turns in ${time} s. It ended because ${reason}.\nSeed ${seed}, hash ${hash}\n\n${aligned(rows)}${more}`.trimEnd();
+  return `${run}: ${counted(ticks)} ticks, ${counted(agents)} agents, ${counted(turns)} turns in ${time} s.${result.status === 'done' ? ` It ended because ${reason}.` : ''}\nSeed ${seed}, hash ${hash}\n\n${aligned(rows)}${more}`.trimEnd();
 }

@@ -28,6 +28,8 @@ export interface ExpressionOptions {
   wants?: 'number' | 'flag';
   /** Whether it is about two agents: `me`, and the other, whose fields have bare names. */
   pair?: boolean;
+  /** Refuses draws, where a reader could take them to be made once or in every turn. A param may still hold one. */
+  noDraws?: boolean;
 }
 
 /** Checks and compiles an expression. Throws an ExpressionError. */
@@ -47,7 +49,7 @@ export function compileExpression(source: string, vocabulary: Vocabulary, option
       });
       return `${draws}.random`;
     },
-    options.pair,
+    options,
   );
   const { program } = translator;
   const code = translator.translate(parseExpression(source));

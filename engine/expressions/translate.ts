@@ -12,6 +12,8 @@ import { ExpressionError, findField, shortName, type Scalar, type Vocabulary } f
 const CLOCK: Readonly<Record<string, string>> = {
   tick: 'tick',
   time: 'time',
+  'clock.tick': 'tick',
+  'clock.time': 'time',
   'clock.hour': 'hour',
   'clock.day': 'day',
 };
@@ -34,7 +36,7 @@ export class Translator {
     private readonly vocabulary: Vocabulary,
     /** Names the expression's random stream, on first use. */
     private readonly random: (program: Program) => string,
-    private readonly pair = false,
+    private readonly options: { pair?: boolean; noDraws?: boolean },
   ) {}
 
   translate(node: AnyNode): Operand {
@@ -111,7 +113,7 @@ export class Translator {
       if (vocabulary.metrics && levels.length === 2)
         throw new ExpressionError('there is no "me" here: this is about the whole world.', offset);
       name = name.slice(3);
-      if (levels.length > 1 || this.pair) [row, levels.at(-1)!.me] = ['me', true];
+      if (levels.length > 1 || this.options.pair) [row, levels.at(-1)!.me] = ['me', true];
     }
     if (name === 'id') return program.read({ column: name, name, field: { type: 'integer' } }, row, offset);
     if (name === 'kind') {
@@ -184,6 +186,11 @@ export class Translator {
     if (Object.hasOwn(DRAWS, name)) {
       if (this.levels.length > 1)
         throw new ExpressionError(`${name}(…) cannot be drawn inside an aggregate. Make it a field.`, node.start);
+      if (this.options.noDraws && this.expanding.size === 0) {
+        const advice =
+          'For a chance in each turn, write the number itself. For a lasting trait, draw it as a field of the population.';
+        throw new ExpressionError(`${name}(…) cannot be drawn here. ${advice}`, node.start);
+      }
       const { least, most, run, flag } = DRAWS[name];
       const given = [this.random(program), ...takes(least, most).map(asNumber)];
       return { type: flag ? 'flag' : 'number', js: `${program.use(run)}(${given.join(', ')})` };

@@ -40,6 +40,8 @@ export type TableOptions = z.infer<z.ZodObject<typeof tableOptions>>;
 export interface DataTable {
   rows: number;
   columns: DataColumn[];
+  /** The ties that the source lists among its own rows, such as relationships or follows. */
+  ties?: { from: Int32Array; to: Int32Array; weights?: Float64Array; directed: boolean };
   /** What was left out or interpreted, in sentences that name the file. */
   notes: string[];
 }

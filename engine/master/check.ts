@@ -32,10 +32,15 @@ export interface ScenarioSummary {
 /** Checks a scenario, builds its starting state to find what only the data can show, and sums it up. */
 export function checkScenario(
   source: ScenarioSource | Scenario,
-  options: LoadOptions & { seed?: string | number } = {},
+  options: LoadOptions & { seed?: string | number; ticks?: number } = {},
 ): ScenarioSummary {
   const { plan, data } = source instanceof Scenario ? source : loadScenario(source, options);
-  const simulation = new Simulation(plan, data, String(options.seed ?? 1), plan.end);
+  const simulation = new Simulation(
+    plan,
+    data,
+    String(options.seed ?? 1),
+    options.ticks === undefined ? plan.end : { ticks: options.ticks },
+  );
   const notes = simulation.begin();
   const { stage } = simulation;
   const { study, params, fields, networks, grid, plane } = plan;

@@ -101,7 +101,9 @@ export class Desk {
     let answer = this.book?.find(question.key);
     if (answer === undefined) {
       if (!this.answerer)
-        throw new Stopped(`the mind "${question.mind}" asked a question, and nothing is there to answer it`);
+        throw new Stopped(
+          `the mind "${question.mind}" asked a question, and nothing is there to answer it. A program can, with simulate(scenario, { answer })`,
+        );
       try {
         answer = JSON.stringify((await this.answerer(question)) ?? null);
       } catch (error) {

@@ -1,7 +1,9 @@
 import { placeAgents } from '../population/place.js';
 import { populate } from '../population/populate.js';
+import { selectRows } from '../population/select.js';
 import { wireNetwork } from '../population/wire.js';
 import type { Data } from '../scenario/data.js';
+import { counted } from '../world/problems.js';
 import type { Cast } from './cast.js';
 
 /** Fills an empty stage with the first agents, their ties and places, and their starting state. Returns notes. */
@@ -19,11 +21,25 @@ export function genesis({ plan, stage, parts, lifecycle }: Cast, data: Data): st
   return notes;
 }
 
-/** Works out every agent's settings once, so that a bad expression is found before the first tick. */
-export function checkSettings({ parts, stage }: Cast): void {
+/** Works out every agent's settings once, so that a bad expression is found before the first tick. Returns notes. */
+export function checkSettings({ parts, stage }: Cast): string[] {
+  const notes: string[] = [];
   for (const { instance, members, settingsOf } of parts) {
     for (const { key } of instance.settings.perAgent) {
       stage.world.reading(() => members.toArray().forEach((row) => settingsOf({ row })[key]));
     }
+    for (const formula of instance.settings.formulas.values()) {
+      const value = formula.bind(stage);
+      const missing = stage.world.reading(
+        () => selectRows(members.toArray(), (row) => +Number.isNaN(value(row))).length,
+      );
+      if (missing === 0) continue;
+      const cause =
+        'they have no neighbours, or lack a field. To give them a value, add a fallback to that part: (… ?? 0)';
+      notes.push(
+        `${formula.where()}  this is missing for ${counted(missing)} of ${counted(members.size)} agents at the start: ${cause}.`,
+      );
+    }
   }
+  return notes;
 }

@@ -5,7 +5,8 @@ import { selectRows, splitRows } from '../population/select.js';
 import type { Data } from '../scenario/data.js';
 import type { InterventionPlan } from '../scenario/plan.js';
 import { highest } from '../world/group.js';
-import { InputError, messageOf } from '../world/problems.js';
+import { limits } from '../world/limits.js';
+import { counted, InputError, messageOf } from '../world/problems.js';
 import { Key } from '../world/random.js';
 import { shuffle } from '../world/shuffle.js';
 import type { Cast } from './cast.js';
@@ -75,6 +76,9 @@ function addAgents(plan: InterventionPlan, cast: Cast, journal: Journal, data: D
   const { agents, clock } = stage.world;
   const { count, like } = plan.add!;
   try {
+    if (stage.members(cast.plan.kinds).size + count > limits.agents) {
+      throw new Error(`There would be more agents than the limit of ${counted(limits.agents)} at one time.`);
+    }
     const rows = Int32Array.from({ length: count }, () => agents.add(agents.kinds.codes.get(like.kind)!));
     const origin = new Key(1, 0).absorbText(plan.name).absorbCount(clock.time);
     drawPersonas(

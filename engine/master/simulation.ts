@@ -71,7 +71,7 @@ export class Simulation {
       this.bound.cast.tickFocus.enter(-1);
       const notes = genesis(this.bound.cast, this.data);
       this.applyInterventions(false);
-      checkSettings(this.bound.cast);
+      notes.push(...checkSettings(this.bound.cast));
       this.closeTick();
       return notes;
     } catch (error) {

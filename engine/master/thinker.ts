@@ -6,7 +6,6 @@ import { rule } from '../minds/index.js';
 import type { Plan } from '../scenario/plan.js';
 import { limits } from '../world/limits.js';
 import { suggest } from '../world/problems.js';
-import { STAMP } from '../world/random.js';
 import { makeView, type View } from '../world/view.js';
 import type { Intents } from './intents.js';
 import type { Part } from './part.js';
@@ -104,14 +103,10 @@ export class Thinker {
       return this.replies[number] === undefined ? undefined : (JSON.parse(this.replies[number]) as Json);
     if (number === limits.questionsPerTurn)
       throw new Error(`A turn can ask at most ${limits.questionsPerTurn} questions.`);
-    const { seed, clock, keys, turns } = this.stage.world;
+    const { world } = this.stage;
+    const { seed, clock, keys } = world;
     const { row } = me;
-    const asker = group ?? [
-      keys.values[2 * row],
-      keys.values[2 * row + 1],
-      turns.values[row] - clock.tick * STAMP,
-      number,
-    ];
+    const asker = group ?? [keys.values[2 * row], keys.values[2 * row + 1], world.turnOf(row), number];
     const text = JSON.stringify(content);
     const key = createHash('sha256')
       .update(JSON.stringify([seed, instance.name, clock.time, asker]))

@@ -21,6 +21,9 @@ type Segment = [columns: IntentColumns, from: number, to: number];
 /** Takes batches through their turns: decide, wait for answers, resolve, then the same for those who were called. */
 export class Turns {
   private readonly order: Random;
+  /** The tick of the last batch, and that batch's rows if its turns have not been counted. */
+  private tick = -1;
+  private uncounted: Int32Array | undefined;
 
   constructor(
     private readonly cast: Cast,
@@ -51,7 +54,7 @@ export class Turns {
 
   private *inTurn(rows: Int32Array, mask: number): Steps {
     const { cast, state, pacer } = this;
-    const base = cast.stage.world.clock.tick * STAMP;
+    const base = this.catchUp();
     for (let at = 0, pause = SLICE; at < rows.length;) {
       state.size = 1;
       if (this.pool?.takes(1)) yield* this.together(rows.subarray(at, ++at), mask);
@@ -67,7 +70,11 @@ export class Turns {
   private *together(rows: Int32Array, mask: number): Steps {
     const { cast, state, pool, pacer } = this;
     const { world } = cast.stage;
-    state.size = cast.pipeline.countTurns(rows, world.clock.tick * STAMP);
+    // Most ticks have one batch, in which every turn is the first. Counting waits until a second one comes.
+    const isFirst = this.tick !== world.clock.tick && !world.agents.hasRemoved;
+    const base = this.catchUp();
+    if (isFirst) this.uncounted = rows;
+    state.size = isFirst ? rows.length : cast.pipeline.countTurns(rows, base);
     state.taken += state.size;
     world.frozen = true;
     cast.intents.clear();
@@ -79,6 +86,14 @@ export class Turns {
     }
     pool?.noteInline(rows.length, performance.now() - started);
     yield* this.conclude([this.decidedHere()], mask);
+  }
+
+  /** Counts the turns of this tick's first batch, if that is still to do, and returns the tick's stamp. */
+  private catchUp(): number {
+    const { tick } = this.cast.stage.world.clock;
+    if (this.uncounted && this.tick === tick) this.cast.pipeline.countTurns(this.uncounted, tick * STAMP);
+    [this.tick, this.uncounted] = [tick, undefined];
+    return tick * STAMP;
   }
 
   private decidedHere(): Decided {

@@ -1,7 +1,7 @@
 import type { Expression } from '../expressions/expression.js';
 
 /** The name of the group whose value is missing. */
-export const MISSING_GROUP = '(missing)';
+const MISSING_GROUP = '(missing)';
 
 /** The rows for which a condition is true, and neither false nor missing. */
 export function selectRows(rows: Int32Array, where: (row: number) => number): Int32Array {

@@ -23,7 +23,7 @@ export const builtIn: Readonly<Record<Instance['role'], readonly Definition[]>> 
 /** What contexts have already, and so cannot be the name of something in `uses`. */
 const CONTEXT_NAMES = [
   ...['agents', 'tables', 'globals', 'settings', 'settingsOf', 'own', 'clock', 'random', 'spawn', 'remove', 'note'],
-  ...['me', 'event', 'call', 'index', 'happen', 'batch', 'chosen', 'part'],
+  ...['me', 'event', 'call', 'index', 'happen', 'batch', 'eligible', 'chosen', 'part'],
 ];
 
 /** The definition that an entry names: a built-in one, a module's export, or one that a program passed in. */

@@ -14,7 +14,7 @@ function innermost(schema: z.ZodType): z.ZodType {
 }
 
 /** Whether a scenario can give this setting as an expression. */
-export function variesByAgent({ settings, worldwide }: Definition, key: string): boolean {
+function variesByAgent({ settings, worldwide }: Definition, key: string): boolean {
   const inner = Object.hasOwn(settings.shape, key) && innermost(settings.shape[key] as z.ZodType);
   return !worldwide.includes(key) && (inner instanceof z.ZodNumber || inner instanceof z.ZodBoolean);
 }
@@ -60,7 +60,11 @@ export function planSettings(
   const formulas: Settings['formulas'] = new Map();
   mapFormulas(values, (formula, inside) => {
     const stream = `${name} setting ${inside.join(' ')}`;
-    const value = report.expression([...path, ...inside], formula.source, vocabulary, { stream, wants: 'number' });
+    const value = report.expression([...path, ...inside], formula.source, vocabulary, {
+      stream,
+      wants: 'number',
+      noDraws: true,
+    });
     if (value) formulas.set(formula, value);
     return formula;
   });

@@ -177,6 +177,6 @@ function offsetOf(document: Document, path: Path, pointer: Pointer): number {
     node = pair ? pair.value : key;
   }
   if (pointer === 'key' || !isScalar(node) || !node.range || node.value === null) return offset;
-  const oneLine = node.range[1] - node.range[0] <= String(node.value).length + 2;
+  const oneLine = node.range[1] - node.range[0] <= (node.source ?? '').length + 2;
   return node.range[0] + (oneLine ? pointer + (node.type === 'PLAIN' ? 0 : 1) : 0);
 }

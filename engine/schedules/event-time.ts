@@ -1,4 +1,6 @@
-import { defineMechanic, duration, inTurn, number, z, type Timers } from '../authoring/index.js';
+import { defineMechanic, duration, integer, inTurn, number, z, type Timers } from '../authoring/index.js';
+
+const MOST_ROUNDS = 1_000;
 
 export const eventTime = defineMechanic({
   name: 'event-time',
@@ -10,19 +12,25 @@ export const eventTime = defineMechanic({
     random: z.boolean().default(true).describe('Whether waits are exponential, with `delay` as their mean.'),
   }),
   fields: { wake: number({ optional: true, description: 'When the timer rings.' }) },
+  globals: { rounds: integer({ description: 'The batches so far in this tick.' }) },
   start({ me, clock, random, settings: { delay, random: varies } }) {
     me.wake = clock.time + (delay === undefined ? 0 : varies ? random.exponential(delay) : delay);
   },
-  offers: ({ own, clock }): Timers => ({
+  offers: ({ own, clock, globals }): Timers => ({
     wake(agent, delay) {
+      if (delay !== undefined && delay <= 0 && globals.rounds >= MOST_ROUNDS) {
+        throw new Error(
+          'Agents have been woken with no delay 1,000 times in a row, so time never moves. Give a delay.',
+        );
+      }
       own(agent).wake = delay === undefined ? undefined : clock.time + delay;
     },
   }),
   *batches(context) {
-    const { clock, random, settingsOf } = context;
-    for (;;) {
+    const { clock, globals, random, settingsOf } = context;
+    for (; ; globals.rounds++) {
       const rung = context.agents.filter(({ wake }) => wake !== undefined && wake <= clock.time);
-      if (rung.size === 0) return;
+      if (rung.size === 0) break;
       const due = rung.shuffled(random).top(rung.size, ({ wake }) => -wake!);
       due.forEach((agent) => {
         const { delay, random: varies } = settingsOf(agent);
@@ -32,6 +40,7 @@ export const eventTime = defineMechanic({
       });
       yield inTurn(due);
     }
+    globals.rounds = 0;
   },
   nextTime({ agents }) {
     let next = Infinity;

@@ -1,4 +1,5 @@
-const CHUNK = 1_024;
+const SMALL_CHUNK = 512;
+const LARGE_CHUNK = 32_768;
 
 /**
  * Room for the short lists that turns gather, such as an agent's neighbours on a grid. What a turn takes is handed
@@ -19,7 +20,7 @@ export class Arena {
   reserve(count: number, gathered = 0): void {
     if (this.used + count <= this.rows.length) return;
     const kept = this.rows.subarray(this.used, this.used + gathered);
-    this.rows = new Int32Array(Math.max(CHUNK, 2 * count));
+    this.rows = new Int32Array(Math.max(Math.min(2 * this.rows.length, LARGE_CHUNK), SMALL_CHUNK, 2 * count));
     this.rows.set(kept);
     this.numbers = new Float64Array(2 * this.rows.length);
     this.used = this.floor = 0;

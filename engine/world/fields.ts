@@ -96,10 +96,13 @@ export const list = <const Item extends Field | Fields>(of: Item, most: number):
 /** The least 32-bit integer stands for a missing one. */
 export const MISSING_INTEGER = -0x80000000;
 
+/** Text that has been a property's name is compared by identity, and not letter by letter. */
+const interned = (label: string): string => Object.keys({ [label]: 0 })[0];
+
 /** The values of a flag or a category by their stored code, of which 0 is missing. Other fields have none. */
 export function valuesByCode(field: Field): readonly (string | boolean | undefined)[] | undefined {
   if (field.type === 'flag') return [undefined, false, true];
-  return field.type === 'category' ? [undefined, ...(field.labels ?? [])] : undefined;
+  return field.type === 'category' ? [undefined, ...(field.labels ?? []).map(interned)] : undefined;
 }
 
 /** The least and the greatest value that a number or an integer may take. */

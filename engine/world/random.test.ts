@@ -82,7 +82,7 @@ test.each([...Object.keys(MOVES), 'streams', 'seeds'])('draws across %s are unif
 });
 
 test("an agent's draw tells nothing of its draw in another stream, tick, turn or seed", () => {
-  const everyone = ({ seed = '1', name = 'a', time = 0, turn = 0 }) => {
+  const everyone = ({ seed = '1', name = 'a', time = 0, turn = 1 }) => {
     const world = worldOf(COUNT, seed);
     world.clock.time = time;
     world.turns.values.fill(turn);
@@ -90,7 +90,7 @@ test("an agent's draw tells nothing of its draw in another stream, tick, turn or
     return sample((row) => (world.focus.enter(row), random.next()));
   };
   const first = everyone({});
-  for (const other of [{ seed: '2' }, { name: 'b' }, { time: 1 }, { time: 0x1_0000_0000 }, { turn: 1 }]) {
+  for (const other of [{ seed: '2' }, { name: 'b' }, { time: 1 }, { time: 0x1_0000_0000 }, { turn: 2 }]) {
     expectIndependent(first, everyone(other));
   }
 });

@@ -67,8 +67,7 @@ export interface Luck {
   readonly clock: Clock;
   /** Each agent's stable key, in two words. */
   readonly keys: Column<Int32Array>;
-  /** Each agent's turns in this tick, stamped. */
-  readonly turns: Column<Float64Array>;
+  turnOf(row: number): number;
 }
 
 /** How long a stream's draws stay the same for an agent. */
@@ -191,7 +190,7 @@ export class Random {
       this.high = moment.high;
       return;
     }
-    const turn = this.span === 'turn' ? (luck.turns.values[row] - luck.clock.tick * STAMP) | 0 : 0;
+    const turn = this.span === 'turn' ? luck.turnOf(row) : 0;
     const keys = luck.keys.values;
     this.low = ((keys[2 * row] ^ moment.low) + Math.imul(turn, 0x2c1b3c6d)) | 0;
     this.high = ((keys[2 * row + 1] ^ moment.high) + Math.imul(turn, 0x297a2d39)) | 0;

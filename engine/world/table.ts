@@ -90,6 +90,10 @@ export class Table extends Store {
     this.removed.push(row);
   }
 
+  get hasRemoved(): boolean {
+    return this.removed.length > 0;
+  }
+
   /** Ends the tick: removed rows become blank and vacant. They keep their ids, so that no id is ever found twice. */
   settle(): void {
     if (this.removed.length === 0) return;

@@ -2,7 +2,7 @@ import { Arena } from './arena.js';
 import { WorldClock, type Calendar } from './clock.js';
 import { plain, type Column } from './column.js';
 import { limits } from './limits.js';
-import { Focus, keyOfSeed, Random, type Key, type Luck } from './random.js';
+import { Focus, keyOfSeed, Random, STAMP, type Key, type Luck } from './random.js';
 import type { Extent, Store } from './store.js';
 import { Table } from './table.js';
 import { Texts } from './texts.js';
@@ -26,6 +26,7 @@ export class World implements Luck {
   readonly clock: WorldClock;
   readonly agents: Table;
   readonly keys: Column<Int32Array>;
+  /** Each agent's turns in this tick, stamped. */
   readonly turns: Column<Float64Array>;
   /** Each agent's children in this tick, stamped. */
   readonly births: Column<Float64Array>;
@@ -64,6 +65,12 @@ export class World implements Luck {
   /** A named stream of draws for whoever `focus` is on. */
   random(name: string, span: 'turn' | 'tick' | 'life', focus = this.focus): Random {
     return new Random(this, focus, name, span);
+  }
+
+  /** Which of its turns in this tick an agent is in, from 1. A tick's first batch may not have been counted yet. */
+  turnOf(row: number): number {
+    const count = this.turns.values[row] - this.clock.tick * STAMP;
+    return count > 1 ? count | 0 : 1;
   }
 
   thaw(): void {

@@ -21,6 +21,7 @@ export class NetworkLayout {
   async start() {
     this.stop();
     this.failure = undefined;
+    // eslint-disable-next-line svelte/prefer-svelte-reactivity -- Vite finds the worker by this exact form
     const worker = new Worker(new URL('./layout.worker.ts', import.meta.url), { type: 'module' });
     this.#worker = worker;
     worker.onerror = (event) => (this.failure = event.message || 'The layout could not be started.');

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+
+import { expression, identifier, scalar, time } from './values.js';
+
+export const describedParam = z.strictObject({
+  default: scalar,
+  description: z.string().optional(),
+  options: z.array(scalar).min(1).optional().describe('The only values that it can take.'),
+});
+
+export const clock = z.strictObject({
+  start: z.string().optional().describe('The date of the start, such as 2027-02-13T06:00.'),
+  step: z.string().optional().describe('The length of a tick, such as 10m.'),
+  run: time.optional().describe('A number of ticks, a length of time, or a date. By default, 100 ticks.'),
+});
+
+const section = z.unknown().optional();
+const named = z.record(identifier, z.unknown()).nullish();
+
+/** The top level. Each section is checked apart, so that a fault in one hides none in another. */
+export const outline = z.strictObject({
+  $schema: z.string().optional(),
+  extends: z.string().optional(),
+  name: z.string().optional(),
+  description: z.string().optional(),
+  params: named,
+  clock: section,
+  stop: expression.nullish().describe('Ends the run after the first tick in which this holds.'),
+  population: section,
+  network: section,
+  networks: named,
+  grid: section,
+  plane: section,
+  schedule: section,
+  mechanics: z.record(z.string(), z.unknown()).nullish(),
+  minds: z.array(z.unknown()).nullish(),
+  events: z.array(z.unknown()).nullish(),
+  metrics: named,
+});
