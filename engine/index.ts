@@ -3,11 +3,13 @@ export * from './authoring/index.js';
 
 export type { Format } from './analysis/formats.js';
 export type { Output } from './analysis/output.js';
+export { importPersonas, samplePersonas, type PersonaOptions, type Personas } from './analysis/personas.js';
 export { openRun, type Rows, type Run, type TableOptions } from './analysis/run.js';
 export type { Cell } from './analysis/state.js';
 export type { TableName } from './analysis/tables.js';
 export { checkScenario, type ScenarioSummary } from './master/check.js';
 export { RunError } from './master/failure.js';
+export type { GroupComparison, Marginal } from './master/sample.js';
 export { simulate, type RunResult, type SimulateOptions, type TickReport } from './master/simulate.js';
 export { listScenarios, type ScenarioListing } from './scenario/catalogue.js';
 export { initScenario, type InitOptions } from './scenario/init.js';

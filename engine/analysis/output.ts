@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writ
 import { dirname, extname } from 'node:path';
 import type { Writable } from 'node:stream';
 
-import type { RunReader } from '../record/reader.js';
 import { InputError, messageOf, suggest } from '../world/problems.js';
 import { FORMATS, writeTable, type Format } from './formats.js';
 import type { TidyTable } from './tables.js';
@@ -27,17 +26,17 @@ export function formatOf({ out, format }: Output): Format {
 }
 
 /** A file is written beside its place and then moved in, so that a failure leaves the old one as it was. */
-export async function deliver(table: TidyTable, output: Output, reader: RunReader): Promise<void> {
+export async function deliver(table: TidyTable, output: Output, source: { files: readonly string[] }): Promise<void> {
   const { out } = output;
   const format = formatOf(output);
   if (typeof out !== 'string') return writeTable(table, format, out);
   const stats = existsSync(out) ? statSync(out) : undefined;
   if (stats?.isDirectory()) throw new InputError(`${out} is a folder. Give a file's name.`);
   if (stats && !stats.isFile()) return writeTable(table, format, out);
-  const precious = [reader.file, ...(reader.database.prepare('SELECT file FROM inputs').pluck().all() as string[])];
   if (
     stats &&
-    (out.endsWith('.sqlite') || precious.some((file) => existsSync(file) && realpathSync(file) === realpathSync(out)))
+    (out.endsWith('.sqlite') ||
+      source.files.some((file) => existsSync(file) && realpathSync(file) === realpathSync(out)))
   ) {
     throw new InputError(`${out} is a run file or an input of this run, and would be lost. Choose another name.`);
   }

@@ -1,6 +1,7 @@
 import type { Header } from '../record/format.js';
 import { formatTime } from '../world/clock.js';
 import type { Field } from '../world/fields.js';
+import { withLabels } from './labels.js';
 import type { RunRecord } from './record.js';
 import { agentFields, type Cell, type State } from './state.js';
 
@@ -17,7 +18,7 @@ const BATCH_ROWS = 20_000;
 const columnsOf = (types: Record<string, CellType>): TidyTable['columns'] =>
   Object.entries(types).map(([name, type]) => ({ name, type }));
 
-const cellType = ({ type }: Field): CellType =>
+export const cellType = ({ type }: Field): CellType =>
   type === 'number' || type === 'flag' ? type : type === 'integer' || type === 'reference' ? 'integer' : 'text';
 
 export function* batched<Item>(items: Iterable<Item>): Generator<Item[]> {
@@ -56,10 +57,10 @@ function metrics({ reader }: RunRecord): TidyTable {
 
 function* agentRows(header: Header, state: State): Generator<Cell[]> {
   const ids = state.values('agents', 'id');
-  const readers = agentFields(header).map((field) => state.reader(field));
+  const readers = withLabels(agentFields(header)).map(({ shown, ...field }) => ({ shown, read: state.reader(field) }));
   for (const row of state.rows) {
     const cells: Cell[] = [state.tick, ids[row]];
-    for (const read of readers) cells.push(read(row));
+    for (const { shown, read } of readers) cells.push(shown(read(row)));
     yield cells;
   }
 }
@@ -69,7 +70,7 @@ function agentsAt(record: RunRecord, first: number, last: number): TidyTable {
   return {
     columns: [
       ...columnsOf({ tick: 'integer', id: 'integer' }),
-      ...agentFields(header).map(({ name, field }) => ({ name, type: cellType(field) })),
+      ...withLabels(agentFields(header)).map(({ name, as }) => ({ name, type: cellType(as) })),
     ],
     async *batches() {
       for (let tick = first; tick <= last; tick++) yield* batched(agentRows(header, await record.stateAt(tick)));

@@ -31,13 +31,13 @@ const scenarioCommand = (name: string, description: string): Command =>
     .option('--mind <kind>', "every agent's mind: rule, or the path of a module")
     .option('--json', 'print the result as one JSON object');
 
-const outputCommand = (name: string, description: string): Command =>
-  program
-    .command(name)
-    .description(description)
-    .argument('<run>', 'a run file')
+const writing = (command: Command): Command =>
+  command
     .option('--format <format>', "csv, jsonl or parquet (default: by the file's name, else csv)")
     .option('--out <file>', 'where to write (default: standard output)');
+
+const outputCommand = (name: string, description: string): Command =>
+  writing(program.command(name).description(description).argument('<run>', 'a run file'));
 
 program
   .command('init')
@@ -81,6 +81,22 @@ outputCommand('export', 'write a table of a run')
 outputCommand('query', "run read-only SQL over a run's tables")
   .argument('<sql>', 'one SELECT over metrics, agents, history, events, ties or calls')
   .action(lazily(async () => (await import('./tables.js')).query));
+
+const personas = program.command('personas').description('write a population, and compare it with its source');
+
+const personasCommand = (name: string, description: string): Command =>
+  writing(personas.command(name).description(description))
+    .option('--count <count>', 'how many people to draw (default: as the source has it)', wholeNumber)
+    .option('--seed <seed>', 'any text or number', '1');
+
+personasCommand('sample', 'draw the people of a recipe, a cast, a table or a scenario')
+  .argument('<file>', 'a file, or a shipped name')
+  .option('--set <name=value>', "give a scenario's param a value (repeatable)", assignment)
+  .action(lazily(async () => (await import('./personas.js')).sample));
+
+personasCommand('import', "read the people of a table, or of another simulator's files")
+  .argument('<path>', 'a file or a folder')
+  .action(lazily(async () => (await import('./personas.js')).importFrom));
 
 // A reader such as `head` may close the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));

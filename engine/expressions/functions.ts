@@ -1,4 +1,5 @@
 import type { Random } from '../world/random.js';
+import { beta, binomial, gamma, pareto, poisson, truncatedNormal } from './distributions.js';
 
 /** Inside expressions NaN is a missing value, and true and false are 1 and 0. */
 export const finite = (value: number): number => (value - value === 0 ? value : NaN);
@@ -49,5 +50,11 @@ export const DRAWS: Readonly<Record<string, Signature<Draw>>> = {
   normal: drawn((random, mean, deviation) => random.normal(mean, deviation)),
   lognormal: drawn((random, median, sigma) => median * Math.exp(random.normal(0, sigma))),
   exponential: drawn((random, mean) => random.exponential(mean)),
+  truncatedNormal: drawn(truncatedNormal),
+  beta: drawn(beta),
+  gamma: drawn(gamma),
+  pareto: drawn(pareto),
+  poisson: drawn(poisson),
+  binomial: drawn(binomial),
   chance: { ...drawn((random, chance) => (chance === chance ? +random.chance(chance) : NaN)), flag: true },
 };

@@ -9,7 +9,7 @@ import type { Cast } from './cast.js';
 /** Fills an empty stage with the first agents, their ties and places, and their starting state. Returns notes. */
 export function genesis({ plan, stage, parts, lifecycle }: Cast, data: Data): string[] {
   const { world } = stage;
-  populate(plan, stage, data);
+  const drawn = populate(plan, stage, data).flatMap(({ notes }) => notes);
   const notes = plan.networks.flatMap((network) =>
     wireNetwork(network, stage.networks.get(network.name)!, stage, plan, data),
   );
@@ -18,7 +18,7 @@ export function genesis({ plan, stage, parts, lifecycle }: Cast, data: Data): st
   for (const { globals } of parts) globals?.$.initialise(globals.$.table.add(1));
   lifecycle.start(0, world.agents.length);
   for (const part of parts) part.instance.definition.setup?.(part.writing('setup'));
-  return notes;
+  return [...drawn, ...notes];
 }
 
 /** Works out every agent's settings once, so that a bad expression is found before the first tick. Returns notes. */

@@ -1,3 +1,4 @@
+import { bindRespondents } from '../population/respondents.js';
 import { selectRows, splitRows } from '../population/select.js';
 import type { Reading } from '../record/readings.js';
 import type { MetricPlan } from '../scenario/plan.js';
@@ -27,6 +28,8 @@ function bindMetric(metric: MetricPlan, cast: Cast): (readings: Reading[]) => vo
   const where = metric.where?.bind(stage);
   const groupKey = by?.bind(stage);
   const summarise = bindSummary(metric, cast);
+  const { valueLabels } = cast.plan.fields.find(({ column }) => column === by?.column)?.field ?? {};
+  const respondents = by && bindRespondents(cast.plan, stage.world);
   return (readings) => {
     const report = (group: string | null, summary: Summary): void => {
       const about = { metric: name, by: group === null ? null : by!.name, group };
@@ -38,12 +41,17 @@ function bindMetric(metric: MetricPlan, cast: Cast): (readings: Reading[]) => vo
     if (typeof overall === 'number') stage.latest.set(name, overall);
     report(null, overall);
     if (!by) return;
-    const groups = splitRows(rows ?? members.toArray(), groupKey!, by);
+    const groups = splitRows(rows ?? members.toArray(), groupKey!, by).map(
+      ([group, some]) => [valueLabels?.[group] ?? group, some] as const,
+    );
     if (groups.length > limits.groups) {
       const message = `this splits the metric into ${counted(groups.length)} groups, over the limit of ${counted(limits.groups)}. Use bands, as in floor(age / 10) * 10.`;
       throw new InputError({ where: by.where(), message });
     }
     for (const [group, some] of groups) report(group, summarise(some));
+    if (!respondents) return;
+    for (const [group, some] of groups)
+      readings.push({ metric: `${name}.respondents`, by: by.name, group, part: null, value: respondents(some) });
   };
 }
 

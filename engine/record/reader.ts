@@ -62,6 +62,11 @@ export class RunReader {
     return { status, reason };
   }
 
+  /** The run file itself, and the files that the run was read from. */
+  get files(): string[] {
+    return [this.file, ...(this.database.prepare('SELECT file FROM inputs').pluck().all() as string[])];
+  }
+
   get lastTick(): number {
     return this.statements.last.get() as number;
   }

@@ -12,7 +12,7 @@ export class Data {
   readonly notes: string[] = [];
   private readonly parsed = new Map<string, unknown>();
 
-  constructor(private readonly bytesOf: (file: string) => Uint8Array) {}
+  constructor(readonly bytesOf: (file: string) => Uint8Array) {}
 
   table({ file, options }: Pick<TableSummary, 'file' | 'options'>): DataTable {
     return this.once('table', file, options, readTable);

@@ -1,15 +1,18 @@
+import { existsSync } from 'node:fs';
 import { dirname, parse, resolve } from 'node:path';
 
 import type { Scalar } from '../expressions/vocabulary.js';
 import { limits } from '../world/limits.js';
 import { compile } from './compile.js';
 import { Data } from './data.js';
-import { mergeParents } from './extends.js';
+import { mergeParents, type Merged } from './extends.js';
 import { bundle } from './modules.js';
 import type { Plan } from './plan.js';
-import { findScenario } from './shipped.js';
+import { mergeRecipes } from './recipes.js';
+import { findPersonas, findScenario, shippedPersonas } from './shipped.js';
 import { checked, isMapping, readInput, readSource, type Mapping, type Path, type Source } from './source.js';
 import type { Inputs, Study } from './study.js';
+import { summariseTranscripts } from './transcripts.js';
 
 /** A scenario that has been read and checked. It can be simulated any number of times. */
 export class Scenario {
@@ -41,7 +44,8 @@ export interface LoadOptions {
 /** Reads and checks a scenario. Throws an InputError that lists everything that is wrong with it. */
 export function loadScenario(given: ScenarioSource, { set = {}, mind }: LoadOptions = {}): Scenario {
   const source = typeof given === 'string' ? readSource(findScenario(given, '.')) : objectSource(given);
-  const merged = mergeParents(source);
+  const inherited = mergeParents(source);
+  const merged = mergeRecipes(inherited, (from, folder) => findYaml(inherited, set, from, folder));
   const document = mind === undefined ? merged.value : { ...merged.value, minds: [{ use: mind }] };
   const fromOutside = (path: Path) => mind !== undefined && path[0] === 'minds';
 
@@ -53,16 +57,17 @@ export function loadScenario(given: ScenarioSource, { set = {}, mind }: LoadOpti
     return files.get(file)!;
   });
   /** A path is relative to whatever gave it: the command line, or the file with the param or the entry. */
-  const fileAt = (path: Path, name: string): string => {
+  const fileAt = (path: Path, name: string, find = (file: string, folder: string) => resolve(folder, file)): string => {
     const written = path.reduce<unknown>((inner, step) => (inner as Mapping | undefined)?.[step], document);
     const param = typeof written === 'string' && written.startsWith('$') ? written.slice(1) : undefined;
     const outside = fromOutside(path) || (param !== undefined && Object.hasOwn(set, param));
     const folder = outside ? '.' : dirname(merged.origin(param ? ['params', param] : path)[0].file);
-    return resolve(folder, name.replaceAll('\\', '/'));
+    return find(name.replaceAll('\\', '/'), folder);
   };
   const inputs: Inputs = {
-    table: (path, name, options) => data.summariseTable({ file: fileAt(path, name), options }),
+    table: (path, name, options) => data.summariseTable({ file: fileAt(path, name, findPersonas), options }),
     edges: (path, name, options) => data.summariseEdges({ file: fileAt(path, name), options }),
+    transcripts: (path, name) => summariseTranscripts(fileAt(path, name), data),
     module(path, name) {
       const { sources, ...bundled } = bundle(fileAt(path, name));
       for (const [file, bytes] of sources) files.set(file, bytes);
@@ -71,12 +76,37 @@ export function loadScenario(given: ScenarioSource, { set = {}, mind }: LoadOpti
   };
   const stem = parse(source.file).name;
   const name = typeof document.name === 'string' ? document.name : stem;
-  const study: Study = { name, stem, document, params: { ...set }, changes: {}, tables: {}, edges: {}, modules: {} };
+  const study: Study = {
+    name,
+    stem,
+    document,
+    params: { ...set },
+    changes: {},
+    tables: {},
+    edges: {},
+    transcripts: {},
+    modules: {},
+  };
   const locate = (path: Path, pointer: 'key' | number): string => {
     const [from, inner] = merged.origin(path);
     return fromOutside(path) ? '--mind' : from.locate(inner, pointer);
   };
   return new Scenario(compile(study, locate, inputs), data, files);
+}
+
+/** The YAML file that a `from` names, perhaps through a param. Whatever it cannot find is reported later, as a table. */
+function findYaml(merged: Merged, set: Mapping, from: string, folder: string): string | undefined {
+  let name: unknown = from;
+  if (from.startsWith('$')) {
+    const param = from.slice(1);
+    const declared = isMapping(merged.value.params) ? merged.value.params[param] : undefined;
+    name = set[param] ?? (isMapping(declared) ? declared.default : declared);
+    folder = Object.hasOwn(set, param) ? '.' : dirname(merged.origin(['params', param])[0].file);
+  }
+  if (typeof name !== 'string') return undefined;
+  const written = name.replaceAll('\\', '/');
+  const file = [resolve(folder, written), shippedPersonas(written)].find((each) => each && existsSync(each));
+  return file && /\.ya?ml$/i.test(file) ? file : undefined;
 }
 
 function objectSource(value: Mapping): Source {

@@ -4,13 +4,14 @@ import type { Definition } from '../authoring/definition.js';
 import type { Formula } from '../authoring/settings.js';
 import type { GridShape } from '../exposure/grid.js';
 import type { PlaneShape } from '../exposure/plane.js';
-import type { ExposureRef, NamedField, Vocabulary } from '../expressions/vocabulary.js';
+import type { ExposureRef, NamedField, Scalar, Vocabulary } from '../expressions/vocabulary.js';
 import type { Calendar } from '../world/clock.js';
+import type { NameList } from './names.js';
 import type { Param } from './params.js';
 import type { Placed, Report } from './report.js';
 import type * as schema from './schema.js';
 import type { Mapping, Path } from './source.js';
-import type { Inputs, Study } from './study.js';
+import type { Inputs, Study, TranscriptSummary } from './study.js';
 
 /** A study, checked and compiled. It holds no state, so any number of worlds can run from one plan. */
 export interface Plan {
@@ -55,18 +56,43 @@ export interface Assignment {
   value?: Placed;
 }
 
-export type Recipe = { field: NamedField } & (
-  | { type: 'column'; index: number }
+/** How one field of a group is filled. */
+export type Recipe = {
+  field: NamedField;
+  /** The columns that it depends on. */
+  reads?: readonly string[];
+  /** Whether it is drawn once for each household. */
+  shared?: boolean;
+  /** For a correlated field: how much each of the group's normal factors counts in its rank. */
+  loadings?: readonly number[];
+} & (
+  | { type: 'column'; index: number; missing: readonly (string | number)[] }
+  | { type: 'row'; first: number }
   | { type: 'value'; value: Placed }
-  | { type: 'choice'; labels: (string | number | boolean)[]; weights: number[] }
+  | { type: 'choice'; labels: Scalar[]; weights: number[] }
+  | { type: 'odds'; labels: Scalar[]; odds: Placed<number>[] }
+  | { type: 'quota'; labels: Scalar[]; weights: number[]; per?: Placed }
+  | { type: 'bands'; labels: Scalar[]; value: Placed<number>; edges: number[] }
+  | { type: 'names'; lists: NameList[]; gender?: Placed }
+  | { type: 'households'; member: NamedField; size: NamedField; where(): string }
+  | { type: 'grounding'; answers: NamedField[]; transcripts?: TranscriptSummary & { by: NamedField } }
   | { type: 'shuffle'; source: NamedField }
 );
+
+export type RecipeOf<Type extends Recipe['type']> = Extract<Recipe, { type: Type }>;
+
+/** The share that raking gives each value of a field. */
+export interface Margin {
+  field: NamedField;
+  shares: ReadonlyMap<string, number>;
+  where(): string;
+}
 
 export interface GroupPlan {
   name: string;
   kind: string;
   count: number;
-  table?: { place: string; drawn: boolean; weightIndex?: number };
+  table?: { place: string; drawn: boolean; weightIndex?: number; margins?: Margin[] };
   recipes: Recipe[];
   where(): string;
 }

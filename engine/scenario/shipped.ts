@@ -9,12 +9,27 @@ const above = fileURLToPath(new URL('../..', import.meta.url));
 export const packageRoot = existsSync(join(above, 'package.json')) ? above : dirname(above);
 
 const folder = join(packageRoot, 'scenarios');
+const personas = join(packageRoot, 'personas');
 
-export const shippedNames = (): string[] =>
-  readdirSync(folder)
+const namesIn = (shipped: string): string[] =>
+  readdirSync(shipped)
     .filter((file) => file.endsWith('.yaml'))
     .map((file) => basename(file, '.yaml'))
     .sort();
+
+export const shippedNames = (): string[] => namesIn(folder);
+
+export const shippedPersonas = (name: string): string | undefined =>
+  namesIn(personas).includes(name) ? join(personas, `${name}.yaml`) : undefined;
+
+/** The file or folder that a group's `from` means: one of that name, or else a shipped recipe or cast. */
+export function findPersonas(name: string, from: string): string {
+  const file = resolve(from, name);
+  if (existsSync(file) || !/^[\w-]+$/.test(name)) return file;
+  const shipped = shippedPersonas(name);
+  if (shipped) return shipped;
+  throw new InputError(`there is no file, folder or shipped population "${name}". ${suggest(name, namesIn(personas))}`);
+}
 
 export const shippedFile = (name: string): string => join(folder, `${name}.yaml`);
 

@@ -66,7 +66,7 @@ const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   MULTIPLE_DOCS: 'Remove the "---" line.',
 };
 
-export function readSource(file: string): Source {
+export function readSource(file: string, { list = false } = {}): Source {
   const bytes = readInput(file, limits.scenarioBytes);
   const name = displayed(file);
   let text: string;
@@ -87,7 +87,7 @@ export function readSource(file: string): Source {
     .map(([offset, message]) => ({ where: at(offset), message }));
   if (faults.length > 0) throw new InputError(faults);
   const locate = (path: Path, pointer: Pointer) => at(offsetOf(document, path, pointer));
-  return checked({ file, bytes, value: valueOf(document, at(0)) as Mapping, locate });
+  return checked({ file, bytes, value: valueOf(document, at(0)) as Mapping, locate }, list);
 }
 
 type Fault = [offset: number, message: string];
@@ -146,7 +146,8 @@ function valueOf(document: Document, where: string): unknown {
   }
 }
 
-export function checked(source: Source): Source {
+/** With `list`, the top level may be a list as well as a mapping. */
+export function checked(source: Source, list = false): Source {
   const refuse = (path: Path, message: string): never => {
     throw new InputError({ where: source.locate(path, 'key'), message });
   };
@@ -158,7 +159,7 @@ export function checked(source: Source): Source {
       walk(item, [...path, key]);
     }
   };
-  if (!isMapping(source.value))
+  if (!isMapping(source.value) && !(list && Array.isArray(source.value)))
     refuse([], 'a scenario is a mapping of keys such as `population`. Start one with: populace init');
   walk(source.value, []);
   return source;

@@ -21,6 +21,11 @@ export interface EdgeSummary {
   weighted: boolean;
 }
 
+export interface TranscriptSummary {
+  folder: string;
+  files: string[];
+}
+
 /**
  * A scenario as plain data, with what it needs to know of its files. Workers and replays compile it to the same plan
  * as the main thread, and read no file to do so. Files and modules are listed by where the scenario names them.
@@ -29,7 +34,7 @@ export interface Study {
   name: string;
   /** The scenario file's name without its ending, which run files are named after. */
   stem: string;
-  /** With its parents merged in, and before params are put in. */
+  /** With its parents and recipes merged in, and before params are put in. */
   document: Mapping;
   /** The params that were set from outside, or by an intervention. */
   params: Record<string, Scalar>;
@@ -37,6 +42,7 @@ export interface Study {
   changes: Mapping;
   tables: Record<string, TableSummary>;
   edges: Record<string, EdgeSummary>;
+  transcripts: Record<string, TranscriptSummary>;
   modules: Record<string, Bundle>;
 }
 
@@ -44,6 +50,7 @@ export interface Study {
 export interface Inputs {
   table(path: Path, file: string, options: TableOptions): TableSummary;
   edges(path: Path, file: string, options: EdgeSummary['options']): EdgeSummary;
+  transcripts(path: Path, folder: string): TranscriptSummary;
   module(path: Path, file: string): Bundle;
 }
 

@@ -10,6 +10,8 @@ export interface Field<Value = unknown> {
   readonly min?: number;
   readonly max?: number;
   readonly labels?: readonly string[];
+  /** What the codes of a number stand for, as in a survey's codebook. */
+  readonly valueLabels?: Readonly<Record<string, string>>;
   /** The table that a reference points into. */
   readonly table?: string;
   readonly length?: number;

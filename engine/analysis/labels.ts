@@ -1,0 +1,17 @@
+import type { Field } from '../world/fields.js';
+import type { Cell } from './state.js';
+
+/** A column of an exported table: `shown` turns the field's value into a cell of the type of `as`. */
+type Exported<Named> = Named & { as: Field; shown: (value: Cell) => Cell };
+
+/** The fields, with a column `NAME_label` after each labelled number. The number stays, for arithmetic. */
+export function withLabels<Named extends { name: string; field: Field }>(fields: readonly Named[]): Exported<Named>[] {
+  return fields.flatMap((named) => {
+    const plain = { ...named, as: named.field, shown: (value: Cell) => value };
+    const { valueLabels } = named.field;
+    if (!valueLabels) return [plain];
+    let name = `${named.name}_label`;
+    while (fields.some((other) => other.name === name)) name += '_';
+    return [plain, { ...named, name, as: { type: 'text' }, shown: (value) => valueLabels[String(value)] ?? null }];
+  });
+}
