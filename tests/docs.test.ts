@@ -82,10 +82,13 @@ test('the tutorial quotes the message that a misspelt label gets', () => {
   expect(read('docs/tutorial.md')).toContain(`\n${stderr.trim()}\n`);
 });
 
-test.each(['README.md', 'docs/commands.md', 'docs/gallery.md'])('the examples of %s run', (page) => {
-  expect(commandsOf(page)).not.toEqual([]);
-  follow(page);
-});
+test.each(['README.md', 'docs/commands.md', 'docs/gallery.md', 'docs/populations.md'])(
+  'the examples of %s run',
+  (page) => {
+    expect(commandsOf(page)).not.toEqual([]);
+    follow(page);
+  },
+);
 
 test("the reference's example runs, and all its events happen", async () => {
   const { notes, metrics } = await simulate(workspace(filesOf('docs/scenarios.md')).path('flu.yaml'));
@@ -94,13 +97,13 @@ test("the reference's example runs, and all its events happen", async () => {
 });
 
 test('political view opens a gap in opinion, and the shuffle closes it', () => {
-  const views = Array.from({ length: 80 }, (_, row) => `${row},${row % 8 || ''}\n`);
+  const views = Array.from({ length: 80 }, (_, row) => `${row},${row % 8 || ''},${18 + row},${row % 3 ? 0 : 1}\n`);
   const ties = Array.from({ length: 4039 }, (_, node) => `${node} ${(node + 1) % 4039}\n`);
   const { last } = follow('docs/data.md', {
-    'survey.csv': `id,polviews\n${views.join('')}`,
+    'survey.csv': `id,polviews,age,sex\n${views.join('')}`,
     'friends.txt': ties.join(''),
   });
-  const gap = (run) => last(run, 'mean', '1') - last(run, 'mean', '7');
+  const gap = (run) => last(run, 'mean', 'very liberal') - last(run, 'mean', 'very conservative');
   expect(gap('views')).toBeGreaterThan(0.5);
   expect(Math.abs(gap('control'))).toBeLessThan(0.1);
   expect(last('views', 'mean', '(missing)')).toBeCloseTo(0.5, 1);
@@ -123,7 +126,7 @@ test('the docs name every key of a scenario, and every built-in mechanic, schedu
     return value;
   });
   expect([...keys]).toEqual(expect.arrayContaining(['population', 'contagion', 'heartbeat', 'rate']));
-  const reference = read('docs/scenarios.md') + read('docs/data.md');
+  const reference = read('docs/scenarios.md') + read('docs/data.md') + read('docs/populations.md');
   const named = (key) => [`\`${key}\``, `\`{ ${key}:`].some((form) => reference.includes(form));
   expect([...keys].filter((key) => !named(key))).toEqual([]);
 });
