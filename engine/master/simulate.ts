@@ -122,8 +122,8 @@ export async function simulate(source: ScenarioSource | Scenario, options: Simul
     };
     const ending = await endingOf(play(simulation, report), simulation, writer);
     const kept = writer?.close(ending);
-    if (writer && kept !== last.ticks)
-      notes.push(kept === undefined ? 'Nothing could be written.' : `The file ends at tick ${kept}.`);
+    if (writer && kept === undefined) throw new Error(`${run} could not be written, because ${ending.reason}.`);
+    if (writer && kept !== last.ticks) notes.push(`The file ends at tick ${kept}.`);
     notes.push(...closingNotes(simulation, ending.status, writer?.thinnedFrom, options.maxBytes));
     const { readings, ticks, agents, turns, hash } = last;
     return {

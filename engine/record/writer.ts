@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { rmSync } from 'node:fs';
 
 import type { Question } from '../authoring/mind.js';
 import type { StateHash } from '../world/hash.js';
@@ -50,6 +51,9 @@ export class RunWriter {
   private readonly packers = [new Packer(), new Packer()];
   private readonly series = new Map<string, number>();
   private full: boolean;
+  /** The last tick that was written, and the last that was committed. */
+  private latest: number | undefined;
+  private kept: number | undefined;
   private written = 0;
   private largest = 0;
   private committedAt = -Infinity;
@@ -121,6 +125,7 @@ export class RunWriter {
       );
       const bytes = (saved ?? 0) + this.writeEvents() + this.writeReadings();
       this.written += bytes;
+      this.latest = clock.tick;
       if (clock.tick > 0) this.largest = Math.max(this.largest, bytes);
     });
     if (this.full && this.written > maxBytes && source.ended === undefined) {
@@ -150,21 +155,21 @@ export class RunWriter {
     });
   }
 
-  /** Ends the file, and returns the last tick in it. */
+  /** Ends the file, and returns the last tick in it. A file that did not get its first tick is removed. */
   close(ending: Ending): number | undefined {
     const { database } = this;
     clearImmediate(this.flush);
     try {
-      if (database.inTransaction) database.exec('COMMIT');
-      finish(database, ending);
+      if (database.inTransaction) this.commit();
+      if (this.kept !== undefined) finish(database, ending);
     } catch (error) {
       // On a full disk the committed ticks stay in the log, where readers find them.
-      if (!isFull(error)) throw error;
+      if (!(error instanceof DiskFull || isFull(error))) throw error;
+    } finally {
+      database.close();
     }
-    const hasTicks = database.prepare(`SELECT 1 FROM sqlite_schema WHERE name = 'ticks'`).get();
-    const last = hasTicks ? (database.prepare('SELECT max(tick) FROM ticks').pluck().get() as number) : undefined;
-    database.close();
-    return last;
+    if (this.kept === undefined) for (const ending of ['', '-wal', '-shm']) rmSync(this.file + ending, { force: true });
+    return this.kept;
   }
 
   private writeEvents(): number {
@@ -201,6 +206,7 @@ export class RunWriter {
     clearImmediate(this.flush);
     this.flush = undefined;
     this.writing(() => this.database.exec('COMMIT'));
+    this.kept = this.latest;
     this.committedAt = performance.now();
   }
 
