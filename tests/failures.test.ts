@@ -21,7 +21,8 @@ const faulty = ({ rule = '', resolve = '', advance = '' }) =>
           if (me.id === 7 && me.age === 3) { ${resolve} }
           me.age += 1; } } },
         advance({ agents, spawn, clock }) { if (clock.tick === 3) { ${advance} } },
-      });`,
+      });
+      let calls = 0; for (let i = 0; i < 3; i++) calls++;`,
     'town.yaml': `clock: { run: 6 }
 population: { count: 20 }
 schedule: simultaneous
@@ -53,6 +54,8 @@ describe('a fault names its agent, tick and source line, and the earlier ticks s
     [{ rule: 'me.age = 1;' }, 0, /resolve/],
     [{ rule: 'me.age = 1;' }, 1, /resolve/],
     [{ rule: 'Math.random();' }, 0, 'Draw from `random`'],
+    [{ resolve: 'calls += 1;' }, 0, 'variable "calls" was changed'],
+    [{ rule: '{ let calls = 0; calls++; } throw new Error("inner");' }, 0, 'inner'],
     [{ rule: 'for (;;);' }, 0, 'seems endless'],
     [{ rule: 'for (;;);' }, 1, 'seems endless'],
     [{ resolve: 'const again = (): number => 1 + again(); again();' }, 0, 'call stack'],

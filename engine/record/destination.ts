@@ -6,6 +6,9 @@ import { codeOf } from './sqlite.js';
 
 export const USUAL_MAX_BYTES = 1e9;
 
+/** Less than an empty run file and its log need. */
+const LEAST_FREE_BYTES = 1e6;
+
 export interface Destination {
   /** The run file. By default it is `runs/SCENARIO-SEED.sqlite`, with a number added if that is taken. */
   out?: string;
@@ -29,6 +32,7 @@ export function claimDestination({ out, overwrite }: Destination, stem: string):
     try {
       mkdirSync(dirname(file), { recursive: true });
       if (out !== undefined && overwrite) rmSync(file, { force: true });
+      if (freeBytes(dirname(file)) < LEAST_FREE_BYTES) throw new Error('the disk is full');
       closeSync(openSync(file, 'wx'));
       // The log of a file that was there before would be played into the new one.
       for (const ending of ['-wal', '-shm']) rmSync(file + ending, { force: true });

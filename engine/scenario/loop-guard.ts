@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { parse, type AnyNode } from 'acorn';
 
 import { limits } from '../world/limits.js';
+import { inserted } from './variable-guard.js';
 
 const LOOPS = ['ForStatement', 'ForInStatement', 'ForOfStatement', 'WhileStatement', 'DoWhileStatement'];
 
@@ -36,10 +37,7 @@ export function guardLoops(code: string): string {
   });
   // Inner loops are visited first. At one offset, the outer loop's opening must come before the inner one's.
   insertions.reverse().sort(([a, first], [b, second]) => a - b || +(second === '}') - +(first === '}'));
-  return (
-    insertions.map(([offset, text], at) => code.slice(insertions[at - 1]?.[0] ?? 0, offset) + text).join('') +
-    code.slice(insertions.at(-1)?.[0] ?? 0)
-  );
+  return inserted(code, insertions);
 }
 
 /** Returns when the loop was first seen, or throws if that is too long ago. The clock only ever stops a run. */

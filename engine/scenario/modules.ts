@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { createRequire, SourceMap, type SourceMapPayload } from 'node:module';
+import { createRequire, SourceMap, type SourceMapping, type SourceMapPayload } from 'node:module';
 import { basename, dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
@@ -12,6 +12,7 @@ import * as authoring from '../authoring/index.js';
 import { InputError, messageOf } from '../world/problems.js';
 import { guardLoops, WATCH, watchLoop } from './loop-guard.js';
 import { displayed, readInput } from './source.js';
+import { CHANGING, guardVariables } from './variable-guard.js';
 
 /** A user's TypeScript module with all that it imports, ready to run on any thread. */
 export interface Bundle {
@@ -60,7 +61,10 @@ export function bundle(file: string): Bundle & { sources: Map<string, Buffer> } 
     const hash = [...sources.values()]
       .reduce((digest, bytes) => digest.update(bytes), createHash('sha256'))
       .digest('hex');
-    return { file, hash, code: guardLoops(output('.js')), map: output('.map'), sources };
+    const map = output('.map');
+    const origin = originsIn(map);
+    const code = guardLoops(guardVariables(output('.js'), (line, column) => origin(line, column) !== undefined));
+    return { file, hash, code, map, sources };
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     if (!errors) throw error;
@@ -83,12 +87,22 @@ export function exportsOf(bundle: Bundle): Record<string, unknown> {
   evaluated.set(filename, { bundle });
   const module = { exports: {} };
   const others = createRequire(bundle.file);
+  const changing = (name: string): void => {
+    if (!evaluated.get(filename)?.exports) return;
+    throw new Error(
+      `The module's variable "${name}" was changed, which would make the run unrepeatable. Declare it under \`globals\` or \`fields\`.`,
+    );
+  };
   const require = (name: string): unknown => (name === 'populace' ? authoring : name === 'zod' ? zod : others(name));
   try {
-    const run = compileFunction(`'use strict';${bundle.code}`, ['module', 'exports', 'require', WATCH, UNSEEDED], {
-      filename,
-    });
-    (run as (...given: unknown[]) => void)(module, module.exports, require, watchLoop, unseeded);
+    const run = compileFunction(
+      `'use strict';${bundle.code}`,
+      ['module', 'exports', 'require', WATCH, UNSEEDED, CHANGING],
+      {
+        filename,
+      },
+    );
+    (run as (...given: unknown[]) => void)(module, module.exports, require, watchLoop, unseeded, changing);
   } catch (error) {
     const message = `${basename(bundle.file)} failed as it was loaded: ${messageOf(error)}`;
     throw new InputError({ where: sourceLineOf(error) ?? displayed(bundle.file), message });
@@ -97,13 +111,22 @@ export function exportsOf(bundle: Bundle): Record<string, unknown> {
   return module.exports;
 }
 
+/** Finds where a place in a bundle came from, unless that is a package or the bundler itself. Both count from 0. */
+function originsIn(map: string): (line: number, column: number) => SourceMapping | undefined {
+  const parsed = new SourceMap(JSON.parse(map) as SourceMapPayload);
+  return (line, column) => {
+    const entry = parsed.findEntry(line, column);
+    return 'originalSource' in entry && !entry.originalSource.includes('node_modules') ? entry : undefined;
+  };
+}
+
 /** The innermost line of a user's module in an error's stack, as `file:line:column`. */
 export function sourceLineOf(error: unknown): string | undefined {
   const stack = error instanceof Error ? (error.stack ?? '') : '';
   for (const [, filename, line, column] of stack.matchAll(/(populace-module-\w+):(\d+):(\d+)/g)) {
     const { file, map } = evaluated.get(filename)!.bundle;
-    const entry = new SourceMap(JSON.parse(map) as SourceMapPayload).findEntry(+line - 1, +column - 1);
-    if (!('originalSource' in entry) || entry.originalSource.includes('node_modules')) continue;
+    const entry = originsIn(map)(+line - 1, +column - 1);
+    if (!entry) continue;
     const source = resolve(dirname(file), decodeURIComponent(entry.originalSource));
     return `${displayed(source)}:${entry.originalLine + 1}:${entry.originalColumn + 1}`;
   }
