@@ -49,7 +49,7 @@ describe('a fault names its agent, tick and source line, and the earlier ticks s
   test.each([
     [{ rule: 'throw new Error("no luck");' }, 0, 'no luck'],
     [{ rule: 'throw new Error("no luck");' }, 2, 'no luck'],
-    [{ resolve: '(me as any).no.such;' }, 0, "reading 'such'"],
+    [{ resolve: '({} as any).no.such;' }, 0, "reading 'such'"],
     [{ resolve: 'me.age = 0 / 0;' }, 0, /age.*NaN|NaN.*age/],
     [{ rule: 'me.age = 1;' }, 0, /resolve/],
     [{ rule: 'me.age = 1;' }, 1, /resolve/],

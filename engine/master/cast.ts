@@ -1,17 +1,21 @@
 import type { Json } from '../authoring/contexts.js';
 import type { Plan } from '../scenario/plan.js';
 import { limits } from '../world/limits.js';
-import { counted } from '../world/problems.js';
+import { counted, InputError } from '../world/problems.js';
 import { Focus } from '../world/random.js';
 import { Rejection } from '../world/rejection.js';
 import type { Agent } from '../world/view.js';
 import { Intents } from './intents.js';
 import type { Journal } from './journal.js';
 import { Lifecycle } from './lifecycle.js';
+import { misfitOf } from './observation.js';
 import { Part, type Authority } from './part.js';
 import { blueprintOf, type BatchState, type Blueprint, type Pipeline, type Wiring } from './pipeline.js';
 import type { Stage } from './stage.js';
 import { Thinker } from './thinker.js';
+
+const TRIAL_AGENTS = 4;
+const tried = new WeakSet<object>();
 
 /**
  * A plan's mechanics, schedule and minds, bound to a stage. It holds no state: when an intervention changes the
@@ -70,6 +74,33 @@ export class Cast implements Authority {
   note(type: string, about: { agent?: number; cause?: number; detail?: Json }): number {
     this.stage.world.mustBeWritable('A note was made');
     return this.journal.note(type, about);
+  }
+
+  /** Tries each mechanic's `observe` on a few agents, and refuses one whose keys are not those of its `sees`. */
+  checkObservations(): void {
+    const { world } = this.stage;
+    for (const [index, { instance, members, me }] of this.parts.entries()) {
+      const { observe, rule, sees, happenings } = instance.definition;
+      if (!observe || !rule || tried.has(instance)) continue;
+      const context = this.hooks().observing(
+        index,
+        Object.fromEntries(Object.keys(happenings).map((name) => [name, () => undefined])),
+      );
+      for (const row of members.toArray().subarray(0, TRIAL_AGENTS)) {
+        world.focus.enter((me.row = row));
+        let seen: object | undefined;
+        try {
+          seen = world.reading(() => observe(context));
+        } catch {
+          // The schedule may never give this turn. If it does, the fault is reported then.
+          break;
+        }
+        const misfit = seen && misfitOf(seen, sees);
+        if (misfit) throw new InputError(`\`observe\` in "${instance.name}" ${misfit}`);
+      }
+      tried.add(instance);
+    }
+    world.focus.row = -1;
   }
 
   private call(owner: number, agent: Agent): boolean {

@@ -30,6 +30,16 @@ export function intervene(plan: InterventionPlan, cast: Cast, journal: Journal, 
   const { ids } = stage.world.agents;
   const { name, add, choice, change, tie, cut } = plan;
   let rows = choice ? stage.world.reading(() => choose(name, choice, cast)) : new Int32Array(0);
+  const short = choice && (rows.length === 0 || (!choice.per && rows.length < (choice.count ?? 0)));
+  // One that repeats is bound to find nobody now and then.
+  if (short && choice.count !== 0 && choice.share !== 0 && !plan.repeat && plan.every === undefined) {
+    const found =
+      rows.length === 0 ? 'nobody' : `only ${counted(rows.length)} of the ${counted(choice.count!)} asked for`;
+    journal.remarks.set(
+      name,
+      `${plan.where()}  "${name}" chose ${found} at tick ${stage.world.clock.tick}: too few agents qualified.`,
+    );
+  }
   const changed = change && ({ ...change.params, ...change.changes } as Json);
   journal.current = journal.note('intervention', {
     cause: -1,

@@ -23,6 +23,8 @@ export class Journal {
   routine = false;
   /** For a batch of called agents: the event that called each row. */
   callers: ReadonlyMap<number, number> | undefined = undefined;
+  /** What the user should hear when the run ends, by subject. */
+  readonly remarks = new Map<string, string>();
   private count = 0;
   private types = new Int32Array(0);
   private agents = new Int32Array(0);

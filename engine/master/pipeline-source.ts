@@ -42,7 +42,7 @@ export function pipelineSource(
     ${each(observe)}
     intents.ceiling = intents.count + ${limits.actionsPerTurn};
     ${thinks ? think : ''}
-    ${each((part) => `if (saw${part.n} !== undefined) { ${follow(part, `saw${part.n}`)} }`)}
+    ${each((part) => `if (saw${part.n}) { ${follow(part, `saw${part.n}`)} }`)}
   }`;
   const resolveOne = `
     const code = columns.heads[2 * index + 1], outcome = code < 0 ? ~code : code;

@@ -6,16 +6,29 @@ import { mapFormulas } from '../scenario/plan-settings.js';
 import type { Instance, Settings } from '../scenario/plan.js';
 import type { Mapping } from '../scenario/source.js';
 import { generate, literal } from '../world/generate.js';
-import { InputError } from '../world/problems.js';
+import { InputError, suggest } from '../world/problems.js';
 
 type Evaluator = (row: number) => number | boolean;
 type Subject = { readonly row: number };
 
+/** The prototype of all settings, so that a misspelt one is an error and not `undefined`. */
+const NO_OTHERS = new Proxy<Mapping>(
+  {},
+  {
+    get(base, key: string, settings: object) {
+      if (key in base || typeof key === 'symbol' || key === 'toJSON' || key === 'then') return base[key];
+      throw new Error(`There is no setting "${key}". ${suggest(key, Object.keys(settings))}`);
+    },
+  },
+);
+
 /** Gives the settings as they are for a subject: whoever is in focus, or one agent. */
-export function bindSettings({ name, settings }: Instance, scene: Scene): (subject: Subject) => Mapping {
+export function bindSettings({ name, settings, definition }: Instance, scene: Scene): (subject: Subject) => Mapping {
   const { formulas, perAgent } = settings;
   const bind = (formula: Formula) => new Formula(formula.source, formulas.get(formula)!.bind(scene));
-  const values = Object.freeze(formulas.size === 0 ? settings.values : (mapFormulas(settings.values, bind) as Mapping));
+  const absent = Object.fromEntries(Object.keys(definition.settings.shape).map((key) => [key, undefined]));
+  const given = formulas.size === 0 ? settings.values : (mapFormulas(settings.values, bind) as Mapping);
+  const values = Object.freeze(Object.setPrototypeOf({ ...absent, ...given }, NO_OTHERS) as Mapping);
   if (perAgent.length === 0) return () => values;
 
   const evaluators = perAgent.map((setting) => evaluatorOf(name, setting, scene));
@@ -30,6 +43,7 @@ export function bindSettings({ name, settings }: Instance, scene: Scene): (subje
       }
       ${keys.map((key, n) => `get ${literal(key)}() { return this.#evaluators[${n}](this.#subject.row); }`).join('\n')}
     };`);
+  Object.setPrototypeOf(Bound.prototype, NO_OTHERS);
   return (subject) => new Bound(values, evaluators, subject);
 }
 

@@ -11,7 +11,7 @@ import { byName } from '../record/readings.js';
 import { DiskFull, RunWriter, type Budget } from '../record/writer.js';
 import { loadScenario, Scenario, type LoadOptions, type ScenarioSource } from '../scenario/load.js';
 import { limits } from '../world/limits.js';
-import { counted, InputError, messageOf } from '../world/problems.js';
+import { counted, InputError, messageOf, suggest } from '../world/problems.js';
 import { RunError, Stopped } from './failure.js';
 import { headerOf } from './header.js';
 import { Pool, type PoolOptions } from './pool.js';
@@ -76,6 +76,7 @@ export async function simulate(source: ScenarioSource | Scenario, options: Simul
   const began = performance.now();
   const { seed, level } = checkOptions(source, options);
   const { plan, data, files } = source instanceof Scenario ? source : loadScenario(source, options);
+  checkDestination(options, files.keys());
   const end = options.ticks === undefined ? plan.end : { ticks: options.ticks };
   const pool = Pool.for(plan, seed, options, () =>
     plan.stop ? 0 : simulation.ticksLeft / (simulation.world.clock.tick + 1),
@@ -171,8 +172,16 @@ async function endingOf(
   }
 }
 
+const OPTIONS = Object.keys({
+  ...{ set: 0, mind: 0, seed: 0, ticks: 0, workers: 0, smallestPooledBatch: 0, record: 0, out: 0, overwrite: 0 },
+  ...{ maxBytes: 0, minFreeBytes: 0, answer: 0, signal: 0, onStart: 0, onTick: 0 },
+} satisfies Record<keyof SimulateOptions, 0>);
+
 function checkOptions(source: ScenarioSource | Scenario, options: SimulateOptions): { seed: string; level?: Level } {
   const { seed = 1, ticks, out, record = out === undefined ? undefined : 'full', set, mind } = options;
+  const stray = Object.keys(options).find((key) => !OPTIONS.includes(key));
+  if (stray) throw new InputError(`unknown option "${stray}". ${suggest(stray === 'params' ? 'set' : stray, OPTIONS)}`);
+  if (typeof seed !== 'string' && !Number.isFinite(seed)) throw new InputError('a seed is text or a finite number.');
   if (source instanceof Scenario && (set ?? mind) !== undefined) {
     throw new InputError('this scenario is loaded already. Give `set` and `mind` to loadScenario instead.');
   }
@@ -181,12 +190,11 @@ function checkOptions(source: ScenarioSource | Scenario, options: SimulateOption
   }
   if (record !== undefined && !['full', 'metrics'].includes(record))
     throw new InputError(`record must be full or metrics, not ${record}.`);
-  checkDestination(options);
   return { seed: String(seed), level: record };
 }
 
 function* closingNotes(
-  { plan, agenda }: Simulation,
+  { plan, agenda, journal }: Simulation,
   status: string,
   thinnedFrom?: number,
   maxBytes = USUAL_MAX_BYTES,
@@ -194,6 +202,7 @@ function* closingNotes(
   if (thinnedFrom !== undefined) {
     yield `The file passed ${readableSize(maxBytes)}, so from tick ${counted(thinnedFrom)} on it keeps only metrics and keyframes. The rest is rebuilt when it is read.`;
   }
+  yield* journal.remarks.values();
   const missed = plan.interventions.filter(({ at }, index) => agenda[index] === (at ?? 0));
   if (status === 'done') for (const { name } of missed) yield `"${name}" never happened: the run ended first.`;
 }

@@ -72,6 +72,7 @@ export class Simulation {
       const notes = genesis(this.bound.cast, this.data);
       this.applyInterventions(false);
       notes.push(...checkSettings(this.bound.cast));
+      this.bound.cast.checkObservations();
       this.closeTick();
       return notes;
     } catch (error) {

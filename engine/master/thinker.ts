@@ -8,6 +8,7 @@ import { limits } from '../world/limits.js';
 import { suggest } from '../world/problems.js';
 import { makeView, type View } from '../world/view.js';
 import type { Intents } from './intents.js';
+import { Disclosure } from './observation.js';
 import type { Part } from './part.js';
 import type { BatchState, Pipeline } from './pipeline.js';
 import type { Stage } from './stage.js';
@@ -37,6 +38,7 @@ export class Thinker {
   private asked = 0;
   private waiting: Question | undefined;
   private readonly minds: { index: number; part: Part; where?: (row: number) => number; context?: object }[];
+  private readonly disclosures: Disclosure[] = [];
   private personas: View | undefined;
 
   constructor(
@@ -107,7 +109,8 @@ export class Thinker {
     const { seed, clock, keys } = world;
     const { row } = me;
     const asker = group ?? [keys.values[2 * row], keys.values[2 * row + 1], world.turnOf(row), number];
-    const text = JSON.stringify(content);
+    const text = JSON.stringify(content) as string | undefined;
+    if (text === undefined) throw new Error('ask() needs a question: text, or anything else that JSON can hold.');
     const key = createHash('sha256')
       .update(JSON.stringify([seed, instance.name, clock.time, asker]))
       .update(text)
@@ -120,16 +123,11 @@ export class Thinker {
   private situation({ instance, me, settings }: Part, index: number, seen: object): Situation {
     const { sees, actions, describe } = instance.definition;
     const { acts, follows } = this.pipeline();
-    for (const [name, shape] of Object.entries(sees)) {
-      const { length = 0 } = ((seen as Situation['seen'])[name] ?? {}) as { length?: number };
-      if (shape.type === 'list' && length > shape.most) {
-        throw new Error(`"${instance.name}" showed ${length} items in "${name}", but declares at most ${shape.most}.`);
-      }
-    }
+    const disclosure = (this.disclosures[index] ??= new Disclosure(instance.name));
     return {
       mechanic: instance.name,
       sees,
-      seen: seen as Situation['seen'],
+      seen: disclosure.of(seen, sees, '') as Situation['seen'],
       describe: () => describe?.(seen, { me, settings }) ?? '',
       actions: Object.entries(actions).map(([name, { description, takes = {}, available }]) => ({
         ...{ name, description, takes },

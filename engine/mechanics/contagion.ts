@@ -19,7 +19,9 @@ const transition = z.strictObject({
     .preprocess((given) => [given].flat(), z.array(z.string()).min(1))
     .describe('The state, or the states, that it leaves.'),
   to: z.string().describe('The state that it leads to.'),
-  rate: formula().describe('Its chance in one turn: a number, or an expression. True is 1; false and missing are 0.'),
+  rate: formula()
+    .refine(({ source }) => !(+source < 0 || +source > 1), 'a rate is a chance, from 0 to 1. Write 5% as 0.05.')
+    .describe('Its chance in one turn: a number, or an expression. True is 1; false and missing are 0.'),
   choice: z
     .string()
     .min(1)

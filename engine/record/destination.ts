@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync, rmSync, statfsSync, statSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, realpathSync, rmSync, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 import { InputError, messageOf } from '../world/problems.js';
@@ -17,10 +17,18 @@ export interface Destination {
 }
 
 /** Refuses a destination that is taken, before any work is done. */
-export function checkDestination({ out, overwrite }: Destination): void {
+export function checkDestination({ out, overwrite }: Destination, inputs: Iterable<string>): void {
+  if (out !== undefined && /\.(csv|tsv|jsonl?|parquet|xlsx|ya?ml)$/i.test(out)) {
+    throw new InputError(
+      `a run is written as SQLite, so end its name in .sqlite. \`populace export\` then writes tables such as ${out}.`,
+    );
+  }
   if (out === undefined || !existsSync(out)) return;
   if (!statSync(out).isFile())
     throw new InputError(`${out} is not a file. Give a file's name, such as ${join(out, 'run.sqlite')}.`);
+  if ([...inputs].some((file) => existsSync(file) && realpathSync(file) === realpathSync(out))) {
+    throw new InputError(`${out} is an input of this scenario, and would be lost. Choose another name.`);
+  }
   if (!overwrite) throw new InputError(`${out} exists already. Choose another name, or replace it with --force.`);
 }
 

@@ -65,6 +65,24 @@ function checkWhole({ instances, calendar, population, fields }: Plan, report: R
       );
     }
   }
+  const stages = instances.filter(({ role }) => role === 'schedule');
+  for (const { role, name, kinds, path, definition } of report.problems.length === 0 ? instances : []) {
+    const reached = stages.some(
+      (stage) => (stage.mechanics?.includes(name) ?? true) && stage.kinds.some((kind) => kinds.includes(kind)),
+    );
+    if (
+      role === 'mechanic' &&
+      (definition.observe ?? definition.rule) &&
+      !reached &&
+      definition.callDepth === undefined
+    ) {
+      report.add(
+        path,
+        `no stage of the schedule gives "${name}" a turn. Check the stages' \`kind\` and \`mechanics\`.`,
+        'key',
+      );
+    }
+  }
   const minds = instances.filter(({ role }) => role === 'mind');
   const general = minds.findIndex(({ where }) => !where);
   if (general >= 0 && general < minds.length - 1 && report.problems.length === 0) {

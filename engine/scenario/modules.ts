@@ -23,6 +23,9 @@ export interface Bundle {
   map: string;
 }
 
+/** A call of `reject` as a statement of its own, as the bundler writes it. */
+const UNRETURNED = /^\s*(if \(.*\) |else )?\(0, import_populace\d*\.reject\)\(.*\);$/;
+
 const UNSEEDED = '$populaceUnseeded';
 
 function unseeded(): never {
@@ -63,6 +66,12 @@ export function bundle(file: string): Bundle & { sources: Map<string, Buffer> } 
       .digest('hex');
     const map = output('.map');
     const origin = originsIn(map);
+    for (const [line, text] of output('.js').split('\n').entries()) {
+      const at = UNRETURNED.test(text) ? origin(line, text.length - 1) : undefined;
+      if (!at) continue;
+      const where = `${displayed(resolve(folder, decodeURIComponent(at.originalSource)))}:${at.originalLine + 1}`;
+      throw new InputError({ where, message: 'this rejects nothing unless it is returned. Write: return reject(…)' });
+    }
     const code = guardLoops(guardVariables(output('.js'), (line, column) => origin(line, column) !== undefined));
     return { file, hash, code, map, sources };
   } catch (error) {

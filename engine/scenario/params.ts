@@ -39,7 +39,10 @@ export function applyParams(
       continue;
     }
     const { default: usual, ...about } = param as { default: Scalar; options?: Scalar[] };
-    const isSet = Object.hasOwn(given, name);
+    const isSet = Object.hasOwn(given, name) && describedParam.shape.default.safeParse(given[name]).success;
+    if (!isSet && Object.hasOwn(given, name)) {
+      onCommandLine(name, `a param takes a finite number, true or false, or text, and not ${String(given[name])}.`);
+    }
     const value = isSet ? typed(given[name], usual) : usual;
     if (typeof usual !== 'string') numeric.add(name);
     if (about.options && !about.options.includes(value)) {

@@ -4,7 +4,8 @@ import { fieldName } from '../files/table.js';
 import { accepted } from '../world/fields.js';
 import { limits } from '../world/limits.js';
 import { InputError, messageOf, suggest } from '../world/problems.js';
-import { faultsOf, findDefinition } from './definitions.js';
+import { faultsOf } from './definition-faults.js';
+import { findDefinition } from './definitions.js';
 import { isModulePath, sourceLineOf } from './modules.js';
 import { planAssignment, planKinds } from './plan-names.js';
 import { parseSettings, planSettings } from './plan-settings.js';
@@ -140,7 +141,7 @@ function draftOf(planning: Planning, entry: Entry, earlier: Draft[]): Draft | un
     }
     definition = tailored(definition, values);
   }
-  const faults = faultsOf(definition);
+  const faults = [...faultsOf(definition)];
   if (faults.length > 0)
     throw new InputError(faults.map((fault) => ({ message: `in "${definition.name}": ${fault}` })));
   const values = parseSettings(report, definition, settings(), path, others());

@@ -18,7 +18,8 @@ type Labelled<Item> = {
 
 /**
  * Some agents, or some rows of a table, in a repeatable order. A share or a mean of nobody is `undefined`, and
- * missing values are left out of both. `for…of` works, but an index loop or a method is more than twice as fast.
+ * missing values are left out of both. A group is a snapshot: its methods pass over members who have been removed
+ * since, but `size`, `at` and `numbers` still count them. `for…of` works, but an index loop or a method is more than twice as fast.
  */
 export class Group<Item extends Row = Row> {
   /** @internal */
@@ -59,7 +60,7 @@ export class Group<Item extends Row = Row> {
 
   count(test: Test<Item>): number {
     let count = 0;
-    for (let index = 0; index < this.size; index++) count += test(this.at(index)) ? 1 : 0;
+    for (let index = 0; index < this.size; index++) count += this.read(index, test) ? 1 : 0;
     return count;
   }
 
@@ -72,7 +73,7 @@ export class Group<Item extends Row = Row> {
 
   sum(measure: Measure<Item>): number {
     let sum = 0;
-    for (let index = 0; index < this.size; index++) sum += measure(this.at(index)) ?? 0;
+    for (let index = 0; index < this.size; index++) sum += this.read(index, measure) ?? 0;
     return sum;
   }
 
@@ -80,7 +81,7 @@ export class Group<Item extends Row = Row> {
     let sum = 0;
     let count = 0;
     for (let index = 0; index < this.size; index++) {
-      const value = measure(this.at(index));
+      const value = this.read(index, measure);
       if (value === undefined) continue;
       sum += value;
       count++;
@@ -94,25 +95,38 @@ export class Group<Item extends Row = Row> {
     const column = field === 'kind' ? table.kinds : properties.get(field as string)?.column;
     if (!column) throw new Error(`There is no field ${shown(field)}. ${suggest(String(field), properties.keys())}`);
     if (column.tally.length === 0) return this.count((item) => item[field] === value);
-    return this.countCode(column, value === undefined ? 0 : (column.codes.get(value) ?? -1));
+    const code = value === undefined ? 0 : (column.codes.get(value) ?? -1);
+    // A population need not have every label that a mechanic asks about.
+    if (code < 0 && !properties.get(field as string)?.readOnly) neverHolds(field, value, column);
+    return this.countCode(column, code);
   }
 
   /** The share who have this label or flag, among those for whom it is not missing. */
   shareOf<Name extends Labelled<Item>>(field: Name, value: Item[Name]): number | undefined {
-    const known = this.size - this.countOf(field, undefined as Item[Name]);
+    const known = this.living() - this.countOf(field, undefined as Item[Name]);
     return known === 0 ? undefined : this.countOf(field, value) / known;
   }
 
   /** @internal */
   countCode({ values }: Column, code: number): number {
     const { rows, start } = this;
+    const { kinds } = this.view;
     let count = 0;
-    for (let at = start; at < start + this.size; at++) count += +(values[rows[at]] === code);
+    for (let at = start; at < start + this.size; at++) count += +(values[rows[at]] === code) & +(kinds[rows[at]] !== 0);
     return count;
   }
 
+  private living(): number {
+    const { table } = this.view;
+    if (!table.hasRemoved) return this.size;
+    return table.kinds.decoded.reduce(
+      (count, _, kind) => (kind === 0 ? 0 : count + this.countCode(table.kinds, kind)),
+      0,
+    );
+  }
+
   find(test: Test<Item>): Item | undefined {
-    for (let index = 0; index < this.size; index++) if (test(this.at(index))) return this.at(index);
+    for (let index = 0; index < this.size; index++) if (this.read(index, test)) return this.at(index);
     return undefined;
   }
 
@@ -121,7 +135,7 @@ export class Group<Item extends Row = Row> {
     const weights = this.weights && new Float64Array(this.size);
     let size = 0;
     for (let index = 0; index < this.size; index++) {
-      if (!test(this.at(index))) continue;
+      if (!this.read(index, test)) continue;
       if (weights) weights[size] = this.weight(index);
       rows[size++] = this.rows[this.start + index];
     }
@@ -129,19 +143,17 @@ export class Group<Item extends Row = Row> {
   }
 
   map<Result>(convert: (item: Item, index: number) => Result): Result[] {
-    const results = [];
-    for (let index = 0; index < this.size; index++) results.push(convert(this.at(index), index));
+    const results: Result[] = [];
+    this.forEach((item, index) => results.push(convert(item, index)));
     return results;
   }
 
   /** A random member. With a `test`, a random one of those who pass it. */
   pick(random: Random, test?: Test<Item>): Item | undefined {
-    const size = test ? this.count(test) : this.size;
-    if (size === 0) return undefined;
-    let skip = random.below(size);
-    if (!test) return this.at(skip);
-    for (let index = 0; index < this.size; index++) if (test(this.at(index)) && skip-- === 0) return this.at(index);
-    return undefined;
+    if (this.size === 0) return undefined;
+    if (test) return this.filter(test).pick(random);
+    const item = this.at(random.below(this.size));
+    return item.alive ? item : this.pick(random, () => true);
   }
 
   /** `count` random members, each of whom may come more than once. */
@@ -160,7 +172,7 @@ export class Group<Item extends Row = Row> {
 
   /** The `count` members with the highest scores, highest first. Equals keep their order; the unscored are left out. */
   top(count: number, score: Measure<Item>): Group<Item> {
-    const scores = Float64Array.from(this.map((item) => score(item) ?? NaN));
+    const scores = new Float64Array(this.size).map((_, index) => this.read(index, score) ?? NaN);
     const rows = this.toRows();
     return groupOf(
       this.view,
@@ -175,11 +187,18 @@ export class Group<Item extends Row = Row> {
   /** Sets a field of every member at once: each new value is worked out from the old state. */
   update<Name extends keyof Item>(field: Name, value: (item: Item) => Item[Name]): void {
     const values = this.view.world.reading(() => this.map(value));
-    for (let index = 0; index < this.size; index++) this.at(index)[field] = values[index];
+    let next = 0;
+    this.forEach((item) => (item[field] = values[next++]));
   }
 
   *[Symbol.iterator](): Iterator<Item> {
-    for (let index = 0; index < this.size; index++) yield this.at(index);
+    for (let index = 0; index < this.size; index++) if (this.at(index).alive) yield this.at(index);
+  }
+
+  /** What `use` makes of a member, unless it has been removed. */
+  private read<Result>(index: number, use: (item: Item) => Result): Result | undefined {
+    const item = this.at(index);
+    return item.alive ? use(item) : undefined;
   }
 
   /** @internal */
@@ -201,6 +220,10 @@ export class Numbers {
   at(index: number): number {
     return this.values[this.rows[index >>> 0 < this.size ? this.start + index : -1]];
   }
+}
+
+function neverHolds(field: PropertyKey, value: unknown, { decoded }: Column): never {
+  throw new Error(`${shown(field)} is never ${shown(value)}. ${suggest(String(value), decoded.slice(1).map(String))}`);
 }
 
 function notNumbers(field: PropertyKey): never {

@@ -70,6 +70,10 @@ export interface Luck {
   turnOf(row: number): number;
 }
 
+function misused(name: string, wanted: string, given: number | string): never {
+  throw new TypeError(`random.${name}() was given ${given}, but takes ${wanted}.`);
+}
+
 /** How long a stream's draws stay the same for an agent. */
 type Span = 'turn' | 'tick' | 'life';
 
@@ -107,6 +111,7 @@ export class Random {
 
   /** True with this probability. */
   chance(probability: number): boolean {
+    if (!(probability >= -Infinity)) misused('chance', 'a probability', probability);
     return this.next() < probability;
   }
 
@@ -142,6 +147,8 @@ export class Random {
   pick<Item>(items: readonly [Item, ...Item[]]): Item;
   pick<Item>(items: ArrayLike<Item>): Item | undefined;
   pick<Item>(items: ArrayLike<Item>): Item | undefined {
+    if (typeof items?.length !== 'number')
+      misused('pick', 'an array. For a group, write group.pick(random)', 'something else');
     return items[this.below(items.length)];
   }
 

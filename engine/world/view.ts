@@ -22,7 +22,7 @@ export interface Agent extends Row {
 }
 
 /** Names that handles have themselves, and so no field can have. */
-export const HANDLE_NAMES = ['id', 'kind', 'alive', 'row', 'is', 'constructor', '__proto__'];
+export const HANDLE_NAMES = ['id', 'kind', 'alive', 'row', 'is', 'toJSON', 'constructor', '__proto__'];
 
 /** A handle as the engine sees it, with no knowledge of its fields. */
 export type Handle = Omit<Agent, 'row'> & { row: number; readonly $: View; [field: string]: unknown };
@@ -62,7 +62,9 @@ const faults = {
     throw new Error(`"${name}" belongs to the persona, and a mechanic can only read it.`);
   },
   unknown(view: View, name: string): never {
-    throw new Error(`There is no field "${name}" to write. ${suggest(name, view.properties.keys())}`);
+    throw new Error(
+      `There is no field "${name}" here. ${suggest(name, view.properties.keys())} A field of the population is declared under \`persona\`.`,
+    );
   },
   missing(name: string): never {
     throw new Error(
@@ -112,7 +114,7 @@ function getterSource({ name, field, column, readOnly }: Property, n: number): s
     case 'text':
       return `return $.world.texts.read($.values${n}[row]) ?? ${absent};`;
     case 'vector':
-      return `return $.values${n}.slice(row * ${column.width}, (row + 1) * ${column.width});`;
+      return `return Object.freeze(Array.from($.values${n}.subarray(row * ${column.width}, (row + 1) * ${column.width})));`;
     case 'reference':
       return `const target = $.targets[${literal(field.table!)}].at($.values${n}[2 * row]);
         return target.id + 1 === $.values${n}[2 * row + 1] && target.alive ? target : undefined;`;
@@ -156,6 +158,7 @@ function viewSource(properties: readonly Property[]): string {
       get kind() { return this.$.kindNames[this.$.kinds[this.row]]; }
       get alive() { return this.$.kinds[this.row] !== 0; }
       is(other) { return other !== undefined && other.row === this.row && other.$.table === this.$.table; }
+      toJSON() { return this.id; }
       [Symbol.for('nodejs.util.inspect.custom')]() {
         return { id: this.id, ${each((_, __, name) => `${name}: this[${name}],`)} };
       }
@@ -170,9 +173,12 @@ function viewSource(properties: readonly Property[]): string {
         }`,
       )}
     };
-    // Otherwise a misspelt field would be written to the handle alone, and be lost in silence.
+    // Otherwise a misspelt field would read as undefined, or be written to the handle alone, in silence.
     Object.assign(Handle.prototype, { $: undefined, row: 0 });
-    Object.setPrototypeOf(Handle.prototype, new Proxy({}, { set: (_, name, __, { $ }) => faults.unknown($, name) }));
+    Object.setPrototypeOf(Handle.prototype, new Proxy({}, {
+      get: (base, name, { $ }) => (name in base || typeof name === 'symbol' || name === 'then' ? base[name] : faults.unknown($, name)),
+      set: (_, name, __, { $ }) => faults.unknown($, name),
+    }));
     return class View {
       constructor(world, table, properties, targets, given) {
         faults = given;
@@ -214,3 +220,8 @@ export function makeView(
   table.holders.add(view);
   return view;
 }
+
+const NO_FIELDS = {};
+
+/** Handles that tell which row is meant, and nothing else of it. */
+export const bareView = (world: World, table: Table): View => makeView(world, table, [], NO_FIELDS);
