@@ -2,10 +2,11 @@
 const layers = {
   world: [],
   files: ['world'],
+  importers: ['world', 'files'],
   exposure: ['world'],
   authoring: ['world', 'exposure'],
   expressions: ['world', 'exposure'],
-  scenario: ['world', 'files', 'exposure', 'authoring', 'expressions', 'mechanics', 'schedules', 'minds'],
+  scenario: ['world', 'files', 'importers', 'exposure', 'authoring', 'expressions', 'mechanics', 'schedules', 'minds'],
   population: ['world', 'files', 'exposure', 'expressions', 'scenario'],
   record: ['world', 'authoring', 'expressions', 'scenario'],
   master: ['world', 'exposure', 'authoring', 'expressions', 'minds', 'scenario', 'population', 'record'],

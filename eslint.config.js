@@ -9,6 +9,7 @@ const simulation = [
   'exposure',
   'expressions',
   'files',
+  'importers',
   'master',
   'mechanics',
   'minds',

@@ -16,7 +16,11 @@ export class Replay {
   private readonly data: Data;
 
   constructor(private readonly reader: RunReader) {
-    this.data = new Data((file) => reader.input(file));
+    // The study lists the files of each folder, so the disk is never asked.
+    this.data = new Data(
+      (file) => reader.input(file),
+      () => undefined,
+    );
   }
 
   async stateAt(tick: number): Promise<State> {

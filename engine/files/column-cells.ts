@@ -1,22 +1,27 @@
 /** A column with more different cells than this gains nothing from looking each one up. */
 const MOST_SHARED = 4096;
 
+/** Text as it was written, or a number that the format itself declares to be one. */
+export type Cell = string | number;
+
 /** The cells of one column as they were written. Equal cells share a spelling, which is then read only once. */
 export class ColumnCells {
-  readonly spellings: string[] = [];
+  readonly spellings: Cell[] = [];
   /** For each spelling, the row where it first occurs, and how many cells have it. */
   readonly firstRows: number[] = [];
   readonly counts: number[] = [];
-  private known: Map<string, number> | undefined = new Map();
+  /** Set where the source says that the column is no number or flag. `free` text is no category either. */
+  holds?: 'labels' | 'free';
+  private known: Map<Cell, number> | undefined = new Map();
   private room = new Int32Array(256);
-  private length = 0;
+  length = 0;
 
   constructor(
-    readonly name: string,
+    public name: string,
     readonly header: string,
   ) {}
 
-  add(cell: string, row: number): void {
+  add(cell: Cell, row: number): void {
     let spelling = this.known?.get(cell);
     if (spelling === undefined) {
       spelling = this.spellings.push(cell) - 1;
@@ -32,6 +37,15 @@ export class ColumnCells {
       this.room = larger;
     }
     this.room[this.length++] = spelling;
+  }
+
+  cellAt(index: number): Cell {
+    return this.spellings[this.room[index]];
+  }
+
+  /** The number of the first row with the same cell as this one. */
+  firstRowLike(index: number): number {
+    return this.firstRows[this.room[index]];
   }
 
   /** Turns one value for each spelling into one for each row. */

@@ -1,4 +1,4 @@
-import type { ColumnCells } from './column-cells.js';
+import type { Cell, ColumnCells } from './column-cells.js';
 import { meansMissing, meansMissingNumber } from './missing.js';
 import { isNumber, MarkEvidence, readNumber, readPlainNumber } from './numbers.js';
 import { tidy } from './text.js';
@@ -10,7 +10,7 @@ export const Kind = { missing: 0, gap: 1, number: 2, flag: 3, word: 4 } as const
 export interface Census {
   source: ColumnCells;
   /** The source's spellings, tidied in place. */
-  cells: string[];
+  cells: Cell[];
   kinds: Uint8Array;
   /** Values under a decimal point and under a decimal comma. Flags are 0 or 1. */
   point: Float64Array;
@@ -47,6 +47,13 @@ export function takeCensus(source: ColumnCells, missing: ReadonlySet<string>, ke
   // The code -99 also stands for -99.0 and -99,00.
   const isCode = (cell: string) => missing.has(cell) || missing.has(cell.replace(/^(-?\d+)[.,]00?$/, '$1'));
 
+  const classifyDeclared = (value: number, spelling: number): number => {
+    if (missing.size > 0 && missing.has(String(value))) return Kind.missing;
+    if (keptAsText) return Kind.word;
+    census.point[spelling] = census.comma[spelling] = value;
+    if (value !== 0 && !census.units.has('')) census.units.set('', spelling);
+    return Kind.number;
+  };
   const classify = (written: string, spelling: number): number => {
     const plain = readPlainNumber(written);
     const cell = plain ? written : (cells[spelling] = tidy(written));
@@ -69,7 +76,7 @@ export function takeCensus(source: ColumnCells, missing: ReadonlySet<string>, ke
     return meansMissing(cell) ? Kind.missing : meansMissingNumber(cell) ? Kind.gap : Kind.word;
   };
   cells.forEach((cell, spelling) => {
-    const kind = classify(cell, spelling);
+    const kind = typeof cell === 'number' ? classifyDeclared(cell, spelling) : classify(cell, spelling);
     census.kinds[spelling] = kind;
     census.totals[kind] += source.counts[spelling];
   });
@@ -77,7 +84,8 @@ export function takeCensus(source: ColumnCells, missing: ReadonlySet<string>, ke
 }
 
 /** The type that at least half of the filled cells have. Identifiers are text. */
-export function typeOf({ totals, identifier }: Census): 'number' | 'flag' | 'text' {
+export function typeOf({ totals, identifier, source }: Census): 'number' | 'flag' | 'text' {
+  if (source.holds) return 'text';
   const filled = totals[Kind.number] + totals[Kind.flag] + totals[Kind.word];
   if (identifier !== undefined || (filled === 0 && totals[Kind.gap] > 0)) return 'text';
   if (2 * totals[Kind.number] >= filled) return 'number';

@@ -1,6 +1,9 @@
 import { InputError } from '../world/problems.js';
+import type { Cell } from './column-cells.js';
 import { Kind, typeOf, type Census } from './column-census.js';
+import { distinctLabels, MOST_CATEGORIES } from './labels.js';
 import { doubtMessage, otherMarkMessage, type DecimalMark } from './numbers.js';
+import type { Sheet } from './sheet.js';
 import { countOf, quoted } from './text.js';
 
 /** One column of a table. `name` is the field name of the `header` that the file has. */
@@ -9,22 +12,21 @@ export type DataColumn = { name: string; header: string } & (
   | { type: 'flag'; /** 1 is true, 0 is false, and NaN is missing. */ values: Float64Array }
   | {
       type: 'text';
-      /** Distinct, and sorted by code unit. */
+      /** Distinct. As many as a category can have are sorted by code unit, and more are in the file's order. */
       labels: string[];
       /** Each row's index into `labels`. -1 is missing. */
       codes: Int32Array;
+      /** Prose or a list, which is no category however few its values are. */
+      free?: true;
     }
 );
 
 /** What a column needs to know of its file. */
-export interface ColumnContext {
-  file: string;
-  separator: string;
+export interface ColumnContext extends Pick<Sheet, 'file' | 'separator' | 'declaresNumbers' | 'locate' | 'notes'> {
   /** The user's setting. */
   decimal?: DecimalMark;
   /** The mark on which the file's columns agree, if they do. */
   fileMark?: DecimalMark;
-  notes: string[];
 }
 
 export function buildColumn(census: Census, context: ColumnContext): DataColumn {
@@ -33,11 +35,12 @@ export function buildColumn(census: Census, context: ColumnContext): DataColumn 
   const where = (row?: number) => `${context.file}, ${row ? `row ${row}, ` : ''}column ${quoted(header || name)}`;
   const report: Report = {
     note: (message) => context.notes.push(`${where()}: ${message}`),
-    refuse: (row, message) => new InputError({ where: where(row), message }),
+    refuse: (row, message) => new InputError({ where: context.locate?.(row, header) ?? where(row), message }),
   };
   const type = typeOf(census);
   noteMissing(census, type === 'text' ? Kind.missing : Kind.gap, report);
-  if (type === 'text') return { name, header, type, ...labelsOf(census, report) };
+  if (type === 'text')
+    return { name, header, type, ...labelsOf(census, report), ...(source.holds === 'free' && { free: true }) };
   refuseStrays(census, type, report);
   const values = type === 'flag' ? census.point : numbersOf(census, context, report);
   return { name, header, type, values: source.spread(values, Float64Array) };
@@ -49,7 +52,7 @@ interface Report {
 }
 
 function noteMissing({ cells, kinds, source, totals }: Census, lastMissingKind: number, report: Report): void {
-  const codes = new Set<string>();
+  const codes = new Set<Cell>();
   let count = 0;
   kinds.forEach((kind, spelling) => {
     if (kind > lastMissingKind || cells[spelling] === '') return;
@@ -75,11 +78,11 @@ function refuseStrays({ cells, kinds, source, totals }: Census, type: 'number' |
 
 function numbersOf(census: Census, context: ColumnContext, report: Report): Float64Array {
   const { cells, kinds, marks, source, units } = census;
-  const mark = context.decimal ?? marks.shown() ?? context.fileMark ?? marks.assumed(context.separator);
+  const mark = context.decimal ?? marks.shown() ?? context.fileMark ?? marks.assumed(context.separator ?? ',');
   if (!mark) throw report.refuse(marks.doubt!.row, doubtMessage(marks.doubt!.cell));
   const values = mark === '.' ? census.point : census.comma;
   const misfit = kinds.findIndex((kind, spelling) => kind === Kind.number && Number.isNaN(values[spelling]));
-  if (misfit >= 0) throw report.refuse(source.firstRows[misfit], otherMarkMessage(cells[misfit], mark));
+  if (misfit >= 0) throw report.refuse(source.firstRows[misfit], otherMarkMessage(String(cells[misfit]), mark));
 
   const [first, second] = units.values();
   if (second !== undefined) {
@@ -91,17 +94,17 @@ function numbersOf(census: Census, context: ColumnContext, report: Report): Floa
   }
   const example = (spelling: number) =>
     `read ${quoted(cells[spelling])} as ${values[spelling]}, and the rest likewise.`;
+  const isSpelled = (cell: Cell, spelling: number) => typeof cell === 'string' && kinds[spelling] === Kind.number;
+  const spelled = context.declaresNumbers ? cells.findIndex(isSpelled) : -1;
   if (first !== undefined && !units.has('')) report.note(example(first));
+  else if (spelled >= 0) report.note(`${example(spelled)} To keep text, list the column under \`text\`.`);
   else if (!context.decimal) {
-    const comma = (cell: string, spelling: number) => kinds[spelling] === Kind.number && cell.includes(',');
+    const comma = (cell: Cell, spelling: number) => isSpelled(cell, spelling) && String(cell).includes(',');
     const telling = mark === ',' && marks.doubt ? cells.indexOf(marks.doubt.cell) : cells.findIndex(comma);
     if (telling >= 0) report.note(example(telling));
   }
   return values;
 }
-
-/** Beyond this many labels a column is free text, in which case hardly matters. */
-const MOST_CATEGORIES = 1000;
 
 function labelsOf(census: Census, report: Report): { labels: string[]; codes: Int32Array } {
   const { cells, kinds, identifier, source, totals } = census;
@@ -110,16 +113,8 @@ function labelsOf(census: Census, report: Report): { labels: string[]; codes: In
   else if (totals[Kind.number] > 0)
     report.note(`read as text, with a number in ${countOf(totals[Kind.number], 'row')}.`);
 
-  const order: number[] = [];
-  kinds.forEach((kind, spelling) => kind !== Kind.missing && order.push(spelling));
-  order.sort((a, b) => (cells[a] < cells[b] ? -1 : cells[a] > cells[b] ? 1 : 0));
-  const labels: string[] = [];
-  const codes = new Int32Array(cells.length).fill(-1);
-  for (const spelling of order) {
-    if (cells[spelling] !== labels.at(-1)) labels.push(cells[spelling]);
-    codes[spelling] = labels.length - 1;
-  }
-  if (labels.length <= MOST_CATEGORIES) noteCaseVariants(labels, report);
+  const { labels, codes } = distinctLabels(cells, (spelling) => kinds[spelling] !== Kind.missing);
+  if (labels.length <= MOST_CATEGORIES && source.holds !== 'free') noteCaseVariants(labels, report);
   return { labels, codes: source.spread(codes, Int32Array) };
 }
 

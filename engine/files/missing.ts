@@ -1,3 +1,9 @@
+import { tidy } from './text.js';
+
+/** The user's own codes, as cells spell them. */
+export const missingCodes = (setting: (string | number)[] = []): Set<string> =>
+  new Set(setting.map((code) => tidy(String(code))));
+
 /** As R, pandas, databases and spreadsheets write it. Case counts, because Nan and Na are names. */
 const ANYWHERE = new Set(['NA', 'N/A', 'n/a', '#N/A', '<NA>', 'NaN', 'nan', 'NULL', 'null', '#NULL!', '\\N']);
 

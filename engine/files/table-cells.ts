@@ -1,31 +1,35 @@
 import { limits } from '../world/limits.js';
 import { counted, InputError } from '../world/problems.js';
-import { ColumnCells } from './column-cells.js';
+import { ColumnCells, type Cell } from './column-cells.js';
 import { fieldName } from './field-name.js';
-import { eachRow, isBlank, type Row } from './rows.js';
+import { isBlank, type Row } from './rows.js';
 import { countOf, quoted, tidy } from './text.js';
 
-const LAYOUT_ADVICE = 'If the table is laid out otherwise, set `header` or `separator`.';
 /** What people put just below a header: `(years)`, `[kg]`, `%` or `---`. */
 const UNIT_OR_RULE = /^(?:[-–=_%]*|\([^\d()]+\)|\[[^\d'"[\]]+\])$/;
 const SUMMARY = /^(?:(?:grand )?totals?|sum|average|mean)\s*:?$/i;
 
+/** Takes a row as text. A format that declares numbers gives its `values` too. */
+type RowVisitor = (cells: string[], number: number, problem?: string, values?: Cell[]) => void;
+
 /** Sorts the cells below the header into columns, and notes each row that is left out. */
 export function collectCells(
-  text: string,
+  eachRow: (visit: RowVisitor) => void,
   file: string,
-  separator: string,
+  separator: string | undefined,
   header: Row,
   notes: string[],
 ): { rows: number; columns: ColumnCells[] } {
   const slots = nameColumns(header, file);
+  const layoutAdvice = `If the table is laid out otherwise, set \`header\`${separator ? ' or `separator`' : ''}.`;
+  const quoteAdvice = separator ? `, or put quotes around a value that holds ${quoted(separator)}` : '';
   const blank = { count: 0, first: 0, pending: 0 };
   const repeated: number[] = [];
   let rows = 0;
   let last: Row = { number: header.number, cells: [] };
   let hasRowNames = false;
 
-  eachRow(text, separator, (cells, number, quoteProblem) => {
+  eachRow((cells, number, quoteProblem, values = cells) => {
     if (number < header.number) return;
     const refuse = (message: string) => new InputError({ where: `${file}, row ${number}`, message });
     if (quoteProblem) throw refuse(quoteProblem);
@@ -49,16 +53,16 @@ export function collectCells(
     if (cells.length < slots.length) {
       throw refuse(
         `${quoted(cells.join(separator))} has ${countOf(cells.length, 'cell')}, but the header in row ${header.number} has ${slots.length}. ` +
-          `Give it a cell for each column, empty if need be, or remove it. ${LAYOUT_ADVICE}`,
+          `Give it a cell for each column, empty if need be, or remove it. ${layoutAdvice}`,
       );
     }
     for (let position = 0; position < cells.length; position++) {
       const column = slots[position];
-      if (column) column.add(cells[position], number);
+      if (column) column.add(values[position], number);
       else if (cells[position].trim() !== '') {
         throw refuse(
           `Cell ${position + 1}, ${quoted(cells[position])}, has no column name in row ${header.number}. ` +
-            `Name the column, or put quotes around a value that holds ${quoted(separator)}. ${LAYOUT_ADVICE}`,
+            `Name the column${quoteAdvice}. ${layoutAdvice}`,
         );
       }
     }
@@ -78,7 +82,7 @@ export function collectCells(
   if (repeated.length > 0) {
     notes.push(`${file}: left out ${countOf(repeated.length, 'repeat')} of the header, first row ${repeated[0]}.`);
   }
-  if (columns.length === 1 && /[\s,;|]/.test(columns[0].header)) {
+  if (separator && columns.length === 1 && /[\s,;|]/.test(columns[0].header)) {
     notes.push(`${file}: found one column, ${quoted(columns[0].header)}. If there are more, set \`separator\`.`);
   }
   const opening = last.cells[0].trim();

@@ -1,9 +1,10 @@
 import { InputError } from '../world/problems.js';
-import { meansMissingNumber } from './missing.js';
+import { meansMissingNumber, missingCodes } from './missing.js';
 import { isNumber, readNumber } from './numbers.js';
 import { firstRows, type Row } from './rows.js';
 import { commonest, SEPARATORS } from './separator.js';
-import { quoted } from './text.js';
+import type { TableOptions } from './table.js';
+import { countOf, quoted } from './text.js';
 
 const numeric = (cell = ''): boolean => isNumber(readNumber(cell));
 const filled = (cells: string[]): number => cells.filter((cell) => cell !== '').length;
@@ -49,7 +50,7 @@ function fitOf(rows: Row[]): number {
 }
 
 /** The row that names the columns. Rows above it are titles. */
-export function findHeader(rows: Row[], file: string, missing: ReadonlySet<string>): Row {
+function findHeader(rows: Row[], file: string, missing: ReadonlySet<string>): Row {
   const body = laterHalf(rows);
   const width = commonest(body.map(({ cells }) => cells.length));
   const positions = Array.from({ length: width }, (_, position) => position);
@@ -100,4 +101,19 @@ export function lacksRowNameCell(text: string, [header, ...body]: Row[]): boolea
     body.some(({ cells }) => cells.at(-1) !== '') &&
     new Set(body.map(({ cells }) => cells[0])).size === body.length
   );
+}
+
+/** The header among a table's first rows: the one on `line`, or else the first below any titles. */
+export function chooseHeader(rows: Row[], file: string, options: TableOptions, notes: string[]): Row {
+  const line = options.header;
+  if (line !== undefined && rows[0]?.number !== line) {
+    throw new InputError({ where: file, message: `\`header\` is ${line}, but the file has nothing on that line.` });
+  }
+  if (rows.length === 0) throw new InputError({ where: file, message: 'The file has only empty cells.' });
+  const header = line === undefined ? findHeader(rows, file, missingCodes(options.missing)) : rows[0];
+  if (header !== rows[0]) {
+    const titles = countOf(rows.indexOf(header), 'title line');
+    notes.push(`${file}: took row ${header.number} as the header, below ${titles}. Set \`header\` to choose another.`);
+  }
+  return header;
 }

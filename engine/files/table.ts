@@ -2,13 +2,12 @@ import { z } from 'zod';
 import { InputError, suggest, type Problem } from '../world/problems.js';
 import { takeCensus, typeOf, type Census } from './column-census.js';
 import { buildColumn, type ColumnContext, type DataColumn } from './columns.js';
+import { readCsv } from './csv.js';
 import { fieldName } from './field-name.js';
+import { missingCodes } from './missing.js';
 import { decimalOption, type DecimalMark } from './numbers.js';
-import { firstRows, type Row } from './rows.js';
-import { separatorOf, takeSeparatorLine } from './separator.js';
-import { collectCells } from './table-cells.js';
-import { findHeader, findSeparator, lacksRowNameCell } from './table-layout.js';
-import { countOf, encodingOption, quoted, readText, tidy } from './text.js';
+import type { Sheet } from './sheet.js';
+import { encodingOption, quoted } from './text.js';
 
 export { fieldName, type DataColumn };
 
@@ -20,6 +19,10 @@ export const tableOptions = {
     .optional()
     .describe('What lies between the cells. By default it is found from the first rows.'),
   decimal: decimalOption,
+  sheet: z
+    .union([z.string(), z.int().min(1)])
+    .optional()
+    .describe("A workbook's sheet, by its name or its place from 1. By default it is the first that is not empty."),
   header: z
     .int()
     .min(1)
@@ -48,13 +51,13 @@ export interface DataTable {
 
 /** Reads a CSV or TSV file as people save it. `file` is its name in messages. Throws an InputError. */
 export function readTable(bytes: Uint8Array, file: string, options: TableOptions = {}): DataTable {
-  const { text, declared } = takeSeparatorLine(readText(bytes, file, options.encoding));
-  const notes: string[] = [];
-  const missing = new Set(options.missing?.map((code) => tidy(String(code))));
-  const separator = separatorOf(options.separator) ?? declared ?? findSeparator(text, file, (options.header ?? 1) - 1);
-  const header = readHeader(text, file, separator, options.header, missing, notes);
-  const { rows, columns } = collectCells(text, file, separator, header, notes);
+  return typeSheet(readCsv(bytes, file, options), options);
+}
 
+/** Decides what each column holds, by the same rules for every format. */
+export function typeSheet(sheet: Sheet, options: TableOptions): DataTable {
+  const { file, rows, columns, notes } = sheet;
+  const missing = missingCodes(options.missing);
   const names = columns.map(({ name }) => name);
   const unknown = options.text?.find((wanted) => !names.includes(fieldName(wanted)));
   if (unknown !== undefined) {
@@ -62,31 +65,11 @@ export function readTable(bytes: Uint8Array, file: string, options: TableOptions
     throw new InputError({ where: file, message });
   }
   const keptAsText = new Set(options.text?.map(fieldName));
-  const censuses = columns.map((column) => takeCensus(column, missing, keptAsText.has(column.name)));
-  const context = { file, separator, decimal: options.decimal, fileMark: agreedMark(censuses), notes };
+  const censuses = columns.map((column) =>
+    takeCensus(column, missing, column.holds !== undefined || keptAsText.has(column.name)),
+  );
+  const context = { ...sheet, decimal: options.decimal, fileMark: agreedMark(censuses) };
   return { rows, columns: buildColumns(censuses, context), notes };
-}
-
-function readHeader(
-  text: string,
-  file: string,
-  separator: string,
-  line: number | undefined,
-  missing: ReadonlySet<string>,
-  notes: string[],
-): Row {
-  const rows = firstRows(text, separator, (line ?? 1) - 1);
-  if (line !== undefined && rows[0]?.number !== line) {
-    throw new InputError({ where: file, message: `\`header\` is ${line}, but the file has nothing on that line.` });
-  }
-  if (rows.length === 0) throw new InputError({ where: file, message: 'The file has only empty cells.' });
-  if (lacksRowNameCell(text, rows)) return { ...rows[0], cells: ['', ...rows[0].cells] };
-  const header = line === undefined ? findHeader(rows, file, missing) : rows[0];
-  if (header !== rows[0]) {
-    const titles = countOf(rows.indexOf(header), 'title line');
-    notes.push(`${file}: took row ${header.number} as the header, below ${titles}. Set \`header\` to choose another.`);
-  }
-  return header;
 }
 
 function agreedMark(censuses: Census[]): DecimalMark | undefined {

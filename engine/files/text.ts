@@ -42,13 +42,20 @@ const ENCODING_ADVICE =
   'and utf-16le for "Unicode Text".';
 
 const containers: [what: string, firstBytes: number[], advice: string][] = [
-  ['an Excel workbook or a zip archive', [0x50, 0x4b, 3, 4], 'Save the sheet as "CSV UTF-8", or unpack the archive.'],
-  ['an old Excel workbook', [0xd0, 0xcf, 0x11, 0xe0], 'Save the sheet as "CSV UTF-8".'],
+  [
+    'an Excel workbook or a zip archive',
+    [0x50, 0x4b, 3, 4],
+    'Give a workbook the ending .xlsx, or unpack the archive.',
+  ],
+  ['an old Excel workbook', [0xd0, 0xcf, 0x11, 0xe0], 'Save it as .xlsx or as "CSV UTF-8".'],
   ['a gzip archive', [0x1f, 0x8b], 'Unpack it first.'],
 ];
 
 /** A value as a message shows it: quoted, on one line, and cut if it is long. */
-export const quoted = (value: string): string => JSON.stringify(value.length > 60 ? `${value.slice(0, 57)}…` : value);
+export function quoted(value: string | number): string {
+  const text = String(value);
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}…` : text);
+}
 
 /** Such as `1 row` or `2,348 rows`. */
 export const countOf = (count: number, noun: string): string => `${counted(count)} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,9 +1,12 @@
+import { join } from 'node:path';
+
 import { readEdgeList, type EdgeList } from '../files/edge-list.js';
-import { readTable, type DataTable } from '../files/table.js';
+import type { DataTable } from '../files/table.js';
+import { readPeople, readPeopleFolder } from '../importers/index.js';
 import type { Field } from '../world/fields.js';
 import { limits } from '../world/limits.js';
 import { BUILT_IN_NAMES } from './plan-names.js';
-import { displayed } from './source.js';
+import { displayed, listFolder } from './source.js';
 import type { EdgeSummary, TableSummary } from './study.js';
 
 /** A study's data files, each parsed once. The bytes come from the disk, or from a run file. */
@@ -12,10 +15,22 @@ export class Data {
   readonly notes: string[] = [];
   private readonly parsed = new Map<string, unknown>();
 
-  constructor(private readonly bytesOf: (file: string) => Uint8Array) {}
+  constructor(
+    private readonly bytesOf: (file: string) => Uint8Array,
+    private readonly filesIn: (folder: string) => string[] | undefined = listFolder,
+  ) {}
 
-  table({ file, options }: Pick<TableSummary, 'file' | 'options'>): DataTable {
-    return this.once('table', file, options, readTable);
+  table({
+    file,
+    options,
+    files,
+  }: Pick<TableSummary, 'file' | 'options' | 'files'>): DataTable & Pick<TableSummary, 'files'> {
+    return this.remember(['table', file, options], () => {
+      const name = displayed(file) || '.';
+      const listed = files ?? this.filesIn(file);
+      if (!listed) return readPeople(this.bytesOf(file), name, options);
+      return readPeopleFolder({ name, files: listed, bytesOf: (inner) => this.bytesOf(join(file, inner)) }, options);
+    });
   }
 
   edges({ file, options }: Pick<EdgeSummary, 'file' | 'options'>): EdgeList {
@@ -23,7 +38,7 @@ export class Data {
   }
 
   summariseTable(source: Pick<TableSummary, 'file' | 'options'>): TableSummary {
-    const { rows, columns } = this.table(source);
+    const { rows, columns, files, ties } = this.table(source);
     const fields = columns.map((column): [string, Field] => {
       let { name } = column;
       const clashes = () =>
@@ -34,10 +49,18 @@ export class Data {
       if (column.type !== 'text') return [name, { type: column.type }];
       return [
         name,
-        column.labels.length > limits.groups ? { type: 'text' } : { type: 'category', labels: column.labels },
+        column.free || column.labels.length > limits.groups
+          ? { type: 'text' }
+          : { type: 'category', labels: column.labels },
       ];
     });
-    return { ...source, rows, fields: Object.fromEntries(fields) };
+    return {
+      ...source,
+      rows,
+      fields: Object.fromEntries(fields),
+      ...(files && { files }),
+      ...(ties && { ties: { count: ties.from.length, directed: ties.directed, weighted: ties.weights !== undefined } }),
+    };
   }
 
   summariseEdges(source: Pick<EdgeSummary, 'file' | 'options'>): EdgeSummary {
@@ -51,9 +74,13 @@ export class Data {
     options: Options,
     read: (bytes: Uint8Array, name: string, options: Options) => Result,
   ): Result {
-    const key = JSON.stringify([type, file, options]);
+    return this.remember([type, file, options], () => read(this.bytesOf(file), displayed(file), options));
+  }
+
+  private remember<Result extends { notes: string[] }>(source: unknown[], read: () => Result): Result {
+    const key = JSON.stringify(source);
     if (!this.parsed.has(key)) {
-      const result = read(this.bytesOf(file), displayed(file), options);
+      const result = read();
       this.parsed.set(key, result);
       this.notes.push(...result.notes);
     }

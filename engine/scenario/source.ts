@@ -1,40 +1,26 @@
-import { readFileSync, statSync } from 'node:fs';
-import { relative } from 'node:path';
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
 
 import {
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  parseDocument,
-  visit,
-  type Document,
-  type YAMLError,
-} from 'yaml';
-
+  checkNesting,
+  isMapping,
+  readYaml,
+  type Located,
+  type Mapping,
+  type Path,
+  type Pointer,
+} from '../files/yaml.js';
 import { limits } from '../world/limits.js';
-import { counted, InputError, messageOf } from '../world/problems.js';
+import { counted, InputError } from '../world/problems.js';
 
-export type Path = readonly (string | number)[];
-export type Mapping = Record<string, unknown>;
-
-export const isMapping = (value: unknown): value is Mapping =>
-  typeof value === 'object' &&
-  value !== null &&
-  [Object.prototype, null].includes(Object.getPrototypeOf(value) as null);
-
-/** Where in a value to point: at its key, or so many characters into it. */
-export type Pointer = 'key' | number;
+export { isMapping, type Mapping, type Path, type Pointer };
 
 /** One scenario file, or an object that stands for one. */
-export interface Source {
+export interface Source extends Located {
   /** Its absolute path. Paths that it gives are relative to it. */
   file: string;
   bytes?: Buffer;
   value: Mapping;
-  locate(path: Path, pointer: Pointer): string;
 }
 
 /** A path as a message shows it: relative to where the user is, unless that leads far away. */
@@ -57,126 +43,39 @@ export function readInput(file: string, mostBytes: number): Buffer {
   return readFileSync(file);
 }
 
-const ADVICE: Partial<Record<YAMLError['code'], string>> = {
-  DUPLICATE_KEY: 'Keep one of the two.',
-  BAD_INDENT: 'Line up the entries of one block, and close every bracket.',
-  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put quotes around a value that contains ": ".',
-  MULTILINE_IMPLICIT_KEY: 'Is a colon missing, or the space after it?',
-  TAG_RESOLVE_FAILED: 'Put quotes around an expression that starts with "!".',
-  MULTIPLE_DOCS: 'Remove the "---" line.',
-};
+/** The deepest file that an importer reads is personas/NAME/bootstrap_memory/associative_memory/nodes.json. */
+const FOLDER_DEPTH = 6;
+
+/** The files in and below a folder, as sorted paths from it, without hidden ones. Undefined if it is no folder. */
+export function listFolder(folder: string): string[] | undefined {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return undefined;
+  const entered = new Set<string>();
+  const below = (steps: string[]): string[] => {
+    const here = realpathSync(join(folder, ...steps));
+    if (steps.length === FOLDER_DEPTH || entered.has(here)) return [];
+    entered.add(here);
+    const names = readdirSync(here).filter((name) => !name.startsWith('.'));
+    return names
+      .sort()
+      .flatMap((name) =>
+        statSync(join(here, name), { throwIfNoEntry: false })?.isDirectory()
+          ? below([...steps, name])
+          : [[...steps, name].join('/')],
+      );
+  };
+  return below([]);
+}
 
 export function readSource(file: string): Source {
   const bytes = readInput(file, limits.scenarioBytes);
-  const name = displayed(file);
-  let text: string;
-  try {
-    // YAML counts a lone carriage return as a line break, but its parser does not.
-    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-  } catch {
-    throw new InputError({ where: name, message: 'this file is not UTF-8 text. Save it again as UTF-8.' });
-  }
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, stringKeys: true });
-  const at = (offset: number): string => {
-    const { line, col } = lineCounter.linePos(offset);
-    return `${name}:${Math.max(1, line)}:${col}`;
-  };
-  const faults = syntaxFaults(text, document)
-    .slice(0, 20)
-    .map(([offset, message]) => ({ where: at(offset), message }));
-  if (faults.length > 0) throw new InputError(faults);
-  const locate = (path: Path, pointer: Pointer) => at(offsetOf(document, path, pointer));
-  return checked({ file, bytes, value: valueOf(document, at(0)) as Mapping, locate });
-}
-
-type Fault = [offset: number, message: string];
-
-/** What pasted text brings along. The parser's own errors for these name other causes, often on other lines. */
-const PASTED: readonly [RegExp, string][] = [
-  [/^ *\t/gm, 'this line is indented with a tab. Indent with spaces.'],
-  [/^ *\u00a0|(?<=:)\u00a0/gm, 'this is a no-break space, as in text from a web page. Type a plain space.'],
-  [/^```/gm, 'this line is Markdown, not YAML. Remove it.'],
-];
-
-function syntaxFaults(text: string, document: Document): Fault[] {
-  const errors = [...document.errors, ...document.warnings];
-  if (errors.length === 0) return strayCommas(text, document);
-  const pasted = PASTED.flatMap(([pattern, message]) =>
-    [...text.matchAll(pattern)].map(({ index }): Fault => [index, message]),
-  );
-  if (pasted.length > 0) return pasted;
-  return errors.map(({ pos, code, message }) => [
-    pos[0],
-    code === 'RESOURCE_EXHAUSTION'
-      ? TOO_DEEP
-      : `${message.replace(/\.$/, '')}. ${ADVICE[code] ?? 'Put quotes around a value that holds YAML punctuation.'}`,
-  ]);
-}
-
-/** `{ age: normal(40, 12) }` and `{ count: 1,000 }` are sound YAML, in which the comma starts another key. */
-function strayCommas(text: string, document: Document): Fault[] {
-  const faults: Fault[] = [];
-  visit(document, {
-    Map(_, { flow, items }) {
-      for (const { value } of flow ? items : []) {
-        if (!isScalar(value) || value.type !== 'PLAIN' || !value.range) continue;
-        const [start, end] = value.range;
-        const written = text.slice(start, end);
-        if (text[end] === ',' && written.split('(').length > written.split(')').length)
-          faults.push([start, 'inside { }, a comma ends the value. Put quotes around this expression.']);
-        else if (typeof value.value === 'number' && /^,\d+%?\s*[,}]/.test(text.slice(end, end + 40)))
-          faults.push([start, 'inside { }, a comma ends the value. Write a number without one: 1000, or 0.5.']);
-      }
-    },
-  });
-  return faults;
-}
-
-const TOO_DEEP = `this is nested deeper than the limit of ${limits.nesting} levels.`;
-
-function valueOf(document: Document, where: string): unknown {
-  try {
-    return document.toJS({ maxAliasCount: limits.yamlAliases });
-  } catch (error) {
-    const message = messageOf(error).includes('alias count')
-      ? `its aliases expand past the limit of ${limits.yamlAliases}. Use \`extends\` or params instead.`
-      : `${messageOf(error)}.`;
-    throw new InputError({ where, message });
-  }
+  return checked({ file, bytes, ...readYaml(bytes, displayed(file)) } as Source);
 }
 
 export function checked(source: Source): Source {
-  const refuse = (path: Path, message: string): never => {
-    throw new InputError({ where: source.locate(path, 'key'), message });
-  };
-  const walk = (value: unknown, path: Path): void => {
-    if (!isMapping(value) && !Array.isArray(value)) return;
-    if (path.length > limits.nesting) refuse(path, TOO_DEEP);
-    for (const [key, item] of Object.entries(value)) {
-      if (key === '__proto__') refuse([...path, key], '"__proto__" cannot be a name. Choose another.');
-      walk(item, [...path, key]);
-    }
-  };
-  if (!isMapping(source.value))
-    refuse([], 'a scenario is a mapping of keys such as `population`. Start one with: populace init');
-  walk(source.value, []);
-  return source;
-}
-
-/** The offset of the deepest part of `path` that the document has. */
-function offsetOf(document: Document, path: Path, pointer: Pointer): number {
-  let node: unknown = document.contents;
-  let offset = 0;
-  for (const step of path) {
-    if (isAlias(node)) node = node.resolve(document);
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === String(step)) : undefined;
-    const key = pair?.key ?? (isSeq(node) ? node.items[Number(step)] : undefined);
-    if (!isNode(key)) return offset;
-    offset = key.range?.[0] ?? offset;
-    node = pair ? pair.value : key;
+  if (!isMapping(source.value)) {
+    const message = 'a scenario is a mapping of keys such as `population`. Start one with: populace init';
+    throw new InputError({ where: source.locate([], 'key'), message });
   }
-  if (pointer === 'key' || !isScalar(node) || !node.range || node.value === null) return offset;
-  const oneLine = node.range[1] - node.range[0] <= (node.source ?? '').length + 2;
-  return node.range[0] + (oneLine ? pointer + (node.type === 'PLAIN' ? 0 : 1) : 0);
+  checkNesting(source);
+  return source;
 }

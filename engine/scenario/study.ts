@@ -8,9 +8,13 @@ import type { Mapping, Path } from './source.js';
 export interface TableSummary {
   file: string;
   options: TableOptions;
+  /** If `file` is a folder: the files that were read, as paths from it. */
+  files?: string[];
   rows: number;
   /** In the order of the file's columns. */
   fields: Fields;
+  /** The ties that the source lists among its own rows. */
+  ties?: { count: number; directed: boolean; weighted: boolean };
 }
 
 export interface EdgeSummary {
