@@ -16,7 +16,7 @@ describe('workbooks', () => {
       ['120', 'NA', null, false, { moment: 43831.5 }],
       [15, 0, '1.5', null, { time: 0.354166666666667 }],
     ];
-    const { values, notes } = peopleIn('a.XLSX', workbook({ Empty: [], People: rows, Codes: [['a']] }));
+    const { values, notes } = peopleIn('a.XLSX', workbook({ Empty: [], Cover: [['a']], People: rows }));
     expect(values).toEqual({
       zip: ['007', '120', '15'],
       share: [0.125, NaN, 0],
@@ -24,7 +24,7 @@ describe('workbooks', () => {
       voted: [1, 0, NaN],
       joined: ['2020-01-01', '2020-01-01T12:00:00', '08:30:00'],
     });
-    expect(notes).toMatch(/sheet "People", and not "Codes"[^]*row 3 as the header[^]*1 blank row[^]*"1.5" as 1.5/);
+    expect(notes).toMatch(/sheet "People", and not "Cover"[^]*row 3 as the header[^]*1 blank row[^]*"1.5" as 1.5/);
   });
 
   const two = workbook({ First: [['a'], [1]], Second: [['b'], [2], [3], ['x']] });
@@ -87,6 +87,7 @@ describe('JSON', () => {
     ['a.json', '{"a": 1}\n{"a": 2}', /\.jsonl/],
     ['a.json', '{"a": {"0": 1, "1": 2}}', /orient="records"/],
     ['a.json', '[{"a": 1, "A": 2}]', /both named "a"/],
+    ['a.json', '[{"name": "Ana"},\n{"age": True}]', /a.json:2:9 /],
     ['a.json', '[]', /no rows/],
     ['a.json', `[${'{"a":'.repeat(50)}1${'}'.repeat(50)}]`, /nested deeper/],
     ['a.jsonl', '{"a": 1}\n\n[1]', /row 3 {2}This is not an object/],

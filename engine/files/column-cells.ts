@@ -8,8 +8,8 @@ export type Cell = string | number;
 export class ColumnCells {
   readonly spellings: Cell[] = [];
   /** For each spelling, the row where it first occurs, and how many cells have it. */
-  readonly firstRows: number[] = [];
-  readonly counts: number[] = [];
+  firstRows = new Int32Array(64);
+  counts = new Int32Array(64);
   /** Set where the source says that the column is no number or flag. `free` text is no category either. */
   holds?: 'labels' | 'free';
   private known: Map<Cell, number> | undefined = new Map();
@@ -25,17 +25,14 @@ export class ColumnCells {
     let spelling = this.known?.get(cell);
     if (spelling === undefined) {
       spelling = this.spellings.push(cell) - 1;
-      this.firstRows.push(row);
-      this.counts.push(0);
+      if (spelling === this.counts.length)
+        [this.firstRows, this.counts] = [doubled(this.firstRows), doubled(this.counts)];
+      this.firstRows[spelling] = row;
       if (spelling < MOST_SHARED) this.known?.set(cell, spelling);
       else this.known = undefined;
     }
     this.counts[spelling]++;
-    if (this.length === this.room.length) {
-      const larger = new Int32Array(2 * this.length);
-      larger.set(this.room);
-      this.room = larger;
-    }
+    if (this.length === this.room.length) this.room = doubled(this.room);
     this.room[this.length++] = spelling;
   }
 
@@ -54,4 +51,10 @@ export class ColumnCells {
     for (let row = 0; row < rows.length; row++) rows[row] = values[this.room[row]];
     return rows;
   }
+}
+
+function doubled(values: Int32Array): Int32Array<ArrayBuffer> {
+  const larger = new Int32Array(2 * values.length);
+  larger.set(values);
+  return larger;
 }

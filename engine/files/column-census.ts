@@ -69,17 +69,18 @@ export function takeCensus(source: ColumnCells, missing: ReadonlySet<string>, ke
       if (losesDigits(cell, reading.point)) census.identifier ??= cell;
       return Kind.number;
     }
-    if (FLAG.test(cell)) {
+    if (cell.length <= 5 && FLAG.test(cell)) {
       census.point[spelling] = cell.toLowerCase() === 'true' ? 1 : 0;
       return Kind.flag;
     }
     return meansMissing(cell) ? Kind.missing : meansMissingNumber(cell) ? Kind.gap : Kind.word;
   };
-  cells.forEach((cell, spelling) => {
+  for (let spelling = 0; spelling < cells.length; spelling++) {
+    const cell = cells[spelling];
     const kind = typeof cell === 'number' ? classifyDeclared(cell, spelling) : classify(cell, spelling);
     census.kinds[spelling] = kind;
     census.totals[kind] += source.counts[spelling];
-  });
+  }
   return census;
 }
 

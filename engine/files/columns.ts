@@ -98,7 +98,7 @@ function numbersOf(census: Census, context: ColumnContext, report: Report): Floa
   const spelled = context.declaresNumbers ? cells.findIndex(isSpelled) : -1;
   if (first !== undefined && !units.has('')) report.note(example(first));
   else if (spelled >= 0) report.note(`${example(spelled)} To keep text, list the column under \`text\`.`);
-  else if (!context.decimal) {
+  else if (!context.decimal && !context.declaresNumbers) {
     const comma = (cell: Cell, spelling: number) => isSpelled(cell, spelling) && String(cell).includes(',');
     const telling = mark === ',' && marks.doubt ? cells.indexOf(marks.doubt.cell) : cells.findIndex(comma);
     if (telling >= 0) report.note(example(telling));

@@ -5,10 +5,12 @@ import { isMapping, type Mapping } from './yaml.js';
 
 /** A string, or else what JSON.parse would round or refuse: a long id, or the NaN that Python writes. */
 const STRING_OR_TROUBLE = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\w.+-])(-?\d{16,}(?![\d.eE])|NaN)/g;
-const MAY_HOLD_TROUBLE = /[:,[]\s*(?:-?\d{16}|NaN)/;
+/** The plain searches come first, because they skip through the text many times faster. */
+const mayHoldTrouble = (text: string): boolean =>
+  (text.includes('NaN') || /\d{16}/.test(text)) && /[:,[]\s*(?:-?\d{16}|NaN)/.test(text);
 
 const protect = (text: string): string =>
-  MAY_HOLD_TROUBLE.test(text)
+  mayHoldTrouble(text)
     ? text.replace(STRING_OR_TROUBLE, (all, trouble?: string) =>
         trouble && !Number.isSafeInteger(Number(trouble)) ? `"${trouble}"` : all,
       )
@@ -20,8 +22,8 @@ function parse(text: string, file: string, line?: number): unknown {
     return JSON.parse(text);
   } catch (error) {
     const [, fault, position] = /^(.*?)(?:(?: in JSON)? at position (\d+).*)?$/s.exec(messageOf(error))!;
-    const before = text.slice(0, Number(position)).split('\n');
-    const place = position ? `:${line ?? before.length}:${before.at(-1)!.length + 1}` : line ? `:${line}` : '';
+    const before = text.slice(0, position ? Number(position) : offsetOfExcerpt(fault, text)).split('\n');
+    const place = `:${line ?? before.length}:${before.at(-1)!.length + 1}`;
     const advice = line
       ? 'Each line must hold one whole object.'
       : 'Correct it, or use the ending .jsonl if each line holds an object.';
@@ -30,6 +32,14 @@ function parse(text: string, file: string, line?: number): unknown {
       message: `This is not JSON: ${fault.replace(/\s+/g, ' ')}. ${advice}`,
     });
   }
+}
+
+/** For an unexpected token, V8 gives no position, but quotes the text from ten characters before it. */
+function offsetOfExcerpt(fault: string, text: string): number {
+  const match = /^Unexpected token '(.+?)', (\.{3})?"(.*)"/s.exec(fault);
+  if (!match) return text.trimEnd().length;
+  const [, token, isCut, excerpt] = match;
+  return Math.max(0, isCut ? text.indexOf(excerpt) + 10 : text.indexOf(token));
 }
 
 export const readJson = (bytes: Uint8Array, file: string, encoding?: string): unknown =>
@@ -51,7 +61,7 @@ export function readJsonLines(bytes: Uint8Array, file: string, encoding?: string
 
 /** The records of a JSON file: a list of objects, such a list under one key, objects under their ids, or one object. */
 export function recordsIn(value: unknown, file: string): Records {
-  if (!isMapping(value)) return { file, records: [value].flat(), notes: [] };
+  if (!isMapping(value)) return { file, records: Array.isArray(value) ? value : [value], notes: [] };
   const entries = Object.entries(value);
   const refuse = (message: string) => new InputError({ where: file, message });
   const lists = entries.filter(([, item]) => Array.isArray(item) && item.some(isMapping));

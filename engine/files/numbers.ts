@@ -18,6 +18,7 @@ export interface Reading {
 
 const NO_NUMBER: Reading = { point: NaN, comma: NaN, unit: '' };
 const [COMMA, MINUS, POINT, ZERO] = [44, 45, 46, 48];
+const [LOWER_CASE, LETTER_A, LETTER_Z] = [32, 97, 122];
 const PARTS = /^([-+]?)(\p{Sc}?)\s?([-+]?)([\d.,](?:[\d.,'’\s]*[\d.,])?)(?:e([-+]?\d{1,3}))?\s?([%\p{Sc}]?)$/iu;
 // Groups of two are Indian: 12,34,567.
 const WITH_POINT = /^(\d*|[1-9]\d{0,2}([,'’\s])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?$/;
@@ -67,7 +68,8 @@ export function readPlainNumber(cell: string): Reading | undefined {
 }
 
 function readDressedNumber(cell: string): Reading {
-  if (/^[A-Za-z]/.test(cell)) return NO_NUMBER;
+  const opening = cell.charCodeAt(0) | LOWER_CASE;
+  if (opening >= LETTER_A && opening <= LETTER_Z) return NO_NUMBER;
   const parts = PARTS.exec(cell.replace(/[^ -~]/g, toAscii));
   if (!parts) return NO_NUMBER;
   const [, outerSign, before, innerSign, digits, exponent = '0', after] = parts;

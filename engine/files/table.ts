@@ -22,7 +22,7 @@ export const tableOptions = {
   sheet: z
     .union([z.string(), z.int().min(1)])
     .optional()
-    .describe("A workbook's sheet, by its name or its place from 1. By default it is the first that is not empty."),
+    .describe("A workbook's sheet, by its name or its place from 1. By default it is the first with several columns."),
   header: z
     .int()
     .min(1)

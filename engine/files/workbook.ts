@@ -74,10 +74,14 @@ function chooseSheet(sheets: Worksheet[], file: string, wanted: TableOptions['sh
   if (wanted === undefined) {
     const filled = sheets.filter(({ data }) => data.length > 0);
     if (filled.length === 0) throw new InputError({ where: file, message: 'Every sheet is empty.' });
-    const [first, ...others] = filled.map(({ sheet }) => quoted(sheet));
+    // A cover sheet has one column of remarks.
+    const table = filled.find(({ data }) => data[0].length > 1) ?? filled[0];
+    const others = filled.filter((other) => other !== table).map(({ sheet }) => quoted(sheet));
     if (others.length > 0)
-      notes.push(`${file}: read the sheet ${first}, and not ${others.join(', ')}. Set \`sheet\` to choose another.`);
-    return filled[0];
+      notes.push(
+        `${file}: read the sheet ${quoted(table.sheet)}, and not ${others.join(', ')}. Set \`sheet\` to choose another.`,
+      );
+    return table;
   }
   const names = sheets.map(({ sheet }) => tidy(sheet));
   const named = names.findIndex((name) => name.toLowerCase() === tidy(String(wanted)).toLowerCase());
