@@ -1,4 +1,4 @@
-import { tableOptions, typeSheet, type DataTable, type TableOptions } from '../files/table.js';
+import { tableOptions, type DataTable, type TableOptions } from '../files/table.js';
 import { InputError } from '../world/problems.js';
 import { cast } from './cast.js';
 import { genagents } from './genagents.js';
@@ -6,9 +6,8 @@ import { generativeAgents } from './generative-agents.js';
 import { COLUMN_SETTINGS, type FileImporter, type Folder, type FolderImporter, type Setting } from './importer.js';
 import { oasis } from './oasis.js';
 import { PeopleFile } from './people-file.js';
+import { plainTable } from './plain-table.js';
 import { tinyTroupeFile, tinyTroupeFolder } from './tinytroupe.js';
-
-const plainTable: FileImporter = { recognises: () => true, read: ({ sheet, options }) => typeSheet(sheet, options) };
 
 /** The first that recognises a file reads it. Those that go by its ending come before those that parse it as a table. */
 const fileImporters: FileImporter[] = [cast, tinyTroupeFile, oasis, plainTable];
