@@ -112,7 +112,7 @@ describe('personas', () => {
     const { populace, path } = workspace(files);
     const { stdout, stderr } = populace('personas', 'import', 'people.csv');
     expect(stdout).toBe('id,kind,side,age\n0,person,l,30\n1,person,l,30\n2,person,r,\n3,person,l,50\n');
-    expect(stderr).toMatch(/4 rows. Duplicates: 1.*\(missing\) +25.0% +25.0%/s);
+    expect(stderr).toMatch(/Rows: 4. Duplicates: 1.*\(missing\) +25.0% +25.0%/s);
     expect(populace('personas', 'sample', 'people.csv', '--out', 'people.csv').status).toBe(2);
     expect(readFileSync(path('people.csv'), 'utf8')).toBe(files['people.csv']);
   });

@@ -18,11 +18,11 @@ async function write(personas: Personas, { out, format }: Options): Promise<void
 }
 
 function described({ name, people, duplicates, source, marginals }: GroupComparison): string {
-  const lines = [`${name}: ${counted(people)} people. Duplicates, equal in every field: ${counted(duplicates)}.`];
+  const lines = [`${name}. People: ${counted(people)}. Duplicates, equal in every field: ${counted(duplicates)}.`];
   if (source) {
     const { file, rows, used, mostCopies } = source;
     lines.push(
-      `${file}: ${counted(rows)} rows. Duplicates: ${counted(source.duplicates)}. Used: ${counted(used)}. Most copies of one: ${counted(mostCopies)}.`,
+      `${file}. Rows: ${counted(rows)}. Duplicates: ${counted(source.duplicates)}. Used: ${counted(used)}. Most copies of one: ${counted(mostCopies)}.`,
     );
   }
   const columns = (['population', 'source', 'target'] as const).filter((key) => marginals.some((each) => key in each));
