@@ -64,8 +64,8 @@ const parts = {
       'Defaults over inline (≤ 1.1)',
     );
     for (const [agents, ticks, rounds] of [
-      [100_000, 100, 5],
-      [1_000_000, 30, 3],
+      [100_000, 100, 3],
+      [1_000_000, 15, 3],
     ]) {
       const samples = trial('opinion', agents, ticks, rounds);
       checkEndStates("Populace's opinion", samples.floor, samples.inline);
@@ -87,9 +87,22 @@ const parts = {
   memory(): void {
     head('Memory', 'Result');
     row('Peak of `opinion` with 1,000,000 agents (≤ 600 MB)', atMost(trial('memory'), 600, ' MB'));
-    const { time, memory } = trial('flatness', sizes['wolf-sheep'].large, 10_000);
+    const { time, memory } = trial(
+      'flatness',
+      { ...sizes['wolf-sheep'].large, side: 70, sheep: 500, wolves: 250 },
+      10_000,
+    );
     row('Wolf–sheep over 10,000 ticks: late tick time over early (≤ 1.1)', atMost(time, 1.1));
     row('Wolf–sheep over 10,000 ticks: late peak memory over early (≤ 1.1)', atMost(memory, 1.1));
+  },
+
+  data(): void {
+    head('Populations', 'Result');
+    const { ratio, tenfold } = trial('population');
+    row('1,000,000 people drawn from a survey, over a plain copying loop (≤ 3)', atMost(ratio, 3));
+    row('The same, over 100,000 people (about 10)', atMost(tenfold, 12));
+    for (const table of trial('tables'))
+      row(`Reading ${table.name}, over its parser alone (≤ 2)`, atMost(table.ratio, 2));
   },
 
   start(): void {

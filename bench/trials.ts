@@ -8,7 +8,9 @@ import { flocking } from './floors/flocking.js';
 import { opinion } from './floors/opinion.js';
 import { schelling } from './floors/schelling.js';
 import { wolfSheep } from './floors/wolf-sheep.js';
+import { populationTrial } from './population.js';
 import { median, type Sample } from './samples.js';
+import { tableTrial } from './tables.js';
 
 type Size = Record<string, number>;
 
@@ -35,6 +37,9 @@ async function withFile<Result>(use: (out: string) => Promise<Result>): Promise<
 
 /** Each trial runs in a process of its own, so that none inherits another's compiled code or garbage. */
 export const trials = {
+  population: populationTrial,
+  tables: tableTrial,
+
   /** The floor and the engine in alternation, seed by seed. The first third warms up, and is dropped. */
   async model(name: Model, size: Size, seeds: number) {
     const scenario = loadScenario(`bench/models/${name}.yaml`, { set: size });

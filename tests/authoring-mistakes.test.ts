@@ -29,6 +29,7 @@ test.each([
   [`fields: { v: vector(2) }, ${acting('c.me.v[0] += 1')}`, /own\.ts:3:.*read only/],
   [acting("if (c.me.id) reject('no');"), /own\.ts:3 .*return reject/],
   [acting('', 'availble: () => false,'), /unknown key "availble". Did you mean "available"/],
+  ['fields: { n: integer(0, 10) }', /own\.ts:2:.*\{ min: 0, max: 10 \}/],
   ['advanse() {}', /unknown key "advanse". Did you mean "advance"/],
   ['fields: { n: number({ default: 5 }) }', /unknown option "default". Did you mean "initial"/],
   ["fields: { s: category('a', 'b') }", /list of distinct labels/],

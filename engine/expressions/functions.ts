@@ -1,3 +1,4 @@
+import { InputError } from '../world/problems.js';
 import type { Random } from '../world/random.js';
 import { beta, binomial, gamma, pareto, poisson, truncatedNormal } from './distributions.js';
 
@@ -43,10 +44,17 @@ type Draw = (random: Random, ...given: number[]) => number;
 
 const drawn = (run: Draw) => ({ least: run.length - 1, most: run.length - 1, run });
 
+function noWholeNumber(min: number, max: number): number {
+  if (Number.isNaN(min + max)) return NaN;
+  throw new InputError(`integer(${min}, ${max}) has no whole number to draw. Give the least first, then the most.`);
+}
+
 export const DRAWS: Readonly<Record<string, Signature<Draw>>> = {
   random: drawn((random) => random.next()),
   uniform: drawn((random, min, max) => random.uniform(min, max)),
-  integer: drawn((random, min, max) => random.integer(Math.ceil(min), Math.floor(max))),
+  integer: drawn((random, min, max) =>
+    Math.ceil(min) <= max ? random.integer(Math.ceil(min), Math.floor(max)) : noWholeNumber(min, max),
+  ),
   normal: drawn((random, mean, deviation) => random.normal(mean, deviation)),
   lognormal: drawn((random, median, sigma) => median * Math.exp(random.normal(0, sigma))),
   exponential: drawn((random, mean) => random.exponential(mean)),

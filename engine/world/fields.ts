@@ -45,15 +45,21 @@ export interface Reference<Table extends string> {
 /** A vector as it is read. To change it, assign a whole new one. */
 export type Vector = ArrayLike<number> & Iterable<number>;
 
+/** Expressions write `integer(0, 10)`, and here that would otherwise be a field with no bounds. */
+function bounded<Given>(options: Given): Given {
+  if (typeof options === 'number') throw new TypeError('Give the bounds of a field as { min: 0, max: 10 }.');
+  return options;
+}
+
 /** A finite 64-bit number. */
 export const number = <Optional extends boolean = false>(
   options?: Bounded<Optional>,
-): Field<Maybe<number, NoInfer<Optional>>> => ({ type: 'number', ...options });
+): Field<Maybe<number, NoInfer<Optional>>> => ({ type: 'number', ...bounded(options) });
 
 /** A whole number within ±2,147,483,647. */
 export const integer = <Optional extends boolean = false>(
   options?: Bounded<Optional>,
-): Field<Maybe<number, NoInfer<Optional>>> => ({ type: 'integer', ...options });
+): Field<Maybe<number, NoInfer<Optional>>> => ({ type: 'integer', ...bounded(options) });
 
 /** True or false. */
 export const flag = <Optional extends boolean = false>(

@@ -126,6 +126,7 @@ export class Random {
 
   /** A whole number from `min` to `max`, both included. */
   integer(min: number, max: number): number {
+    if (max < min) misused('integer', 'the least number first', `${min} and ${max}`);
     return min + this.below(max - min + 1);
   }
 
