@@ -12,6 +12,7 @@ const simulation = [
   'master',
   'mechanics',
   'minds',
+  'networks',
   'population',
   'schedules',
   'world',

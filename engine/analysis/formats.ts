@@ -5,10 +5,11 @@ import { pipeline } from 'node:stream/promises';
 import Papa from 'papaparse';
 
 import { InputError } from '../world/problems.js';
+import { gexf } from './gexf.js';
 import type { Cell } from './state.js';
 import type { TidyTable } from './tables.js';
 
-export const FORMATS = ['csv', 'jsonl', 'parquet'] as const;
+export const FORMATS = ['csv', 'jsonl', 'parquet', 'gexf'] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** Text that a spreadsheet would run as a formula. A plain number, such as the group "-1", is none. */
@@ -60,10 +61,10 @@ async function writeParquet(table: TidyTable, file: string): Promise<void> {
 }
 
 export async function writeTable(table: TidyTable, format: Format, to: string | Writable): Promise<void> {
+  if (format === 'gexf' && !table.graph) throw new InputError('GEXF holds a network. Export it with --table ties.');
   if (format !== 'parquet') {
-    return typeof to === 'string'
-      ? pipeline(lines(table, format), createWriteStream(to))
-      : pipeline(lines(table, format), to, { end: false });
+    const text = format === 'gexf' ? gexf(table, table.graph!) : lines(table, format);
+    return typeof to === 'string' ? pipeline(text, createWriteStream(to)) : pipeline(text, to, { end: false });
   }
   if (typeof to !== 'string') throw new InputError('Parquet is written to a file. Name one with --out.');
   return writeParquet(table, to);

@@ -14,15 +14,22 @@ export interface Output {
   format?: Format;
 }
 
-const BY_ENDING: Readonly<Record<string, Format>> = { '.jsonl': 'jsonl', '.ndjson': 'jsonl', '.parquet': 'parquet' };
-const OTHER_FORMATS = ['.json', '.xlsx', '.xls', '.tsv'];
+const BY_ENDING: Readonly<Record<string, Format>> = {
+  '.jsonl': 'jsonl',
+  '.ndjson': 'jsonl',
+  '.parquet': 'parquet',
+  '.gexf': 'gexf',
+};
+const OTHER_FORMATS = ['.json', '.xlsx', '.xls', '.tsv', '.graphml', '.gml'];
 
 export function formatOf({ out, format }: Output): Format {
   if (format !== undefined && !FORMATS.includes(format))
     throw new InputError(`unknown format "${format}". ${suggest(format, FORMATS)}`);
   const ending = typeof out === 'string' ? extname(out).toLowerCase() : '';
   if (!format && OTHER_FORMATS.includes(ending))
-    throw new InputError(`a ${ending} file cannot be written. End the name in .csv, .jsonl or .parquet.`);
+    throw new InputError(
+      `a ${ending} file cannot be written. End the name in .csv, .jsonl or .parquet, or .gexf for ties.`,
+    );
   return format ?? BY_ENDING[ending] ?? 'csv';
 }
 

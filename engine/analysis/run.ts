@@ -76,7 +76,7 @@ export class Run {
     return this.reading(() => collect(this.tidy(name, options)));
   }
 
-  /** Writes a table as CSV, JSON Lines or Parquet. By default it is the metrics. */
+  /** Writes a table as CSV, JSON Lines or Parquet, or the ties as GEXF. By default it is the metrics. */
   export(options: Output & TableOptions & { table?: TableName }): Promise<void> {
     return this.reading(({ reader }) => deliver(this.tidy(options.table ?? 'metrics', options), options, reader));
   }

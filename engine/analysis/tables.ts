@@ -10,6 +10,8 @@ export type CellType = 'integer' | 'number' | 'flag' | 'text';
 export interface TidyTable {
   columns: { name: string; type: CellType }[];
   batches(): AsyncIterable<Cell[][]> | Iterable<Cell[][]>;
+  /** For ties: what else a graph file holds. */
+  graph?: { agents: TidyTable; networks: Header['networks'] };
 }
 
 const BATCH_ROWS = 20_000;
@@ -80,6 +82,7 @@ function agentsAt(record: RunRecord, first: number, last: number): TidyTable {
 function ties(record: RunRecord, tick: number): TidyTable {
   return {
     columns: columnsOf({ tick: 'integer', network: 'text', source: 'integer', target: 'integer', weight: 'number' }),
+    graph: { agents: agentsAt(record, tick, tick), networks: record.reader.header.networks },
     async *batches() {
       const state = await record.stateAt(tick);
       const ids = state.values('agents', 'id');

@@ -19,6 +19,8 @@ export interface Network<Other extends Agent = Agent> extends Neighbours<Other> 
 export class TieNetwork implements Exposure {
   readonly outward: Relation;
   readonly inward: Relation;
+  /** Rises whenever its ties or its members change. It only spares work, and is no part of the state. */
+  revision = 0;
 
   constructor(
     private readonly world: World,
@@ -30,8 +32,11 @@ export class TieNetwork implements Exposure {
     this.inward = directed ? new Relation(world, `${name} inward`, weighted) : this.outward;
   }
 
-  /** Fills the empty network from ties among rows, each listed once. */
+  /** Replaces all ties by these, among rows and each listed once. */
   load(lists: readonly Pairs[]): void {
+    this.revision++;
+    this.outward.clear();
+    this.inward.clear();
     const reversed = lists.map(({ from, to, weights }) => ({ from: to, to: from, weights }));
     if (this.inward === this.outward) return this.outward.load([...lists, ...reversed]);
     this.outward.load(lists);
@@ -52,6 +57,7 @@ export class TieNetwork implements Exposure {
       throw new Error(`${weight} is no weight for a tie.`);
     if (from === to || !members.has(from) || !members.has(to)) return false;
     const slot = outward.find(from, to);
+    if (slot < 0 || weight !== undefined) this.revision++;
     if (slot < 0) {
       outward.add(from, to, weight ?? 1);
       inward.add(to, from, weight ?? 1);
@@ -64,7 +70,9 @@ export class TieNetwork implements Exposure {
 
   cut(from: number, to: number): boolean {
     this.world.mustBeWritable('A tie was cut');
-    return this.outward.remove(from, to) && this.inward.remove(to, from);
+    if (!this.outward.remove(from, to)) return false;
+    this.revision++;
+    return this.inward.remove(to, from);
   }
 
   open(view: View): Network {
@@ -77,9 +85,12 @@ export class TieNetwork implements Exposure {
     };
   }
 
-  arrive(): void {}
+  arrive(): void {
+    this.revision++;
+  }
 
   depart(row: number): void {
+    this.revision++;
     this.outward.isolate(row, this.inward);
     this.inward.isolate(row, this.outward);
   }

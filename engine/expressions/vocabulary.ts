@@ -16,6 +16,8 @@ export interface NamedField {
   field: Field;
   /** The kinds of agent that have it. */
   kinds: readonly string[];
+  /** Whether the engine works it out, so that nothing else may set it. */
+  derived?: boolean;
 }
 
 /** Which agents are exposed to which: a named exposure, or everyone of some kinds. */

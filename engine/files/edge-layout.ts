@@ -68,7 +68,7 @@ export function findEdgeLayout(
   return { separator, header: header.number, width: Math.max(cells.length, target + 1), source, target, weight };
 }
 
-function findSeparator(lines: string[]): string {
+export function findSeparator(lines: string[]): string {
   const body = lines.slice(lines.length >> 1);
   const splits = (separator: string, line: string) =>
     line.includes(separator) && (splitLine(line, separator)?.length ?? 2) >= 2;
@@ -86,7 +86,7 @@ function findSeparator(lines: string[]): string {
   return found === undefined || mixed ? SPACES : found;
 }
 
-function namedEnds(cells: string[]): [number, number] | undefined {
+export function namedEnds(cells: string[]): [number, number] | undefined {
   const names = cells.map(fieldName);
   const source = names.findIndex((name) => SOURCE.test(name));
   const target = names.findIndex((name) => TARGET.test(name));

@@ -1,13 +1,18 @@
 import { z } from 'zod';
 import { counted, InputError } from '../world/problems.js';
-import { distinctTies, type Ties } from './distinct-ties.js';
+import { readContacts, type Timing } from './contact-list.js';
+import type { Ties } from './distinct-ties.js';
 import { findEdgeLayout, type EdgeLayout } from './edge-layout.js';
 import { eachLine, splitLine } from './edge-lines.js';
+import { findMatrix, readMatrix } from './edge-matrix.js';
 import { EdgeWeights } from './edge-weights.js';
+import { tiesOf } from './graph-listing.js';
+import { readGraph } from './graph.js';
 import { meansMissing } from './missing.js';
 import { NodeNames } from './node-names.js';
 import { decimalOption, type DecimalMark } from './numbers.js';
 import { separatorOf, takeSeparatorLine } from './separator.js';
+import { settleTies, type EdgeList } from './settled-ties.js';
 import { countOf, encodingOption, quoted, readText } from './text.js';
 
 /** The settings that settle how an edge list is read, to be spread into an object schema. */
@@ -28,63 +33,65 @@ export const edgeListOptions = {
     ),
 };
 
-export type EdgeListOptions = z.infer<z.ZodObject<typeof edgeListOptions>>;
+export type { EdgeList };
 
-/** A network from a file. The order of the file's lines makes no difference to it. */
-export interface EdgeList {
-  /** In numeric order if all are whole numbers, else in code-unit order. */
-  nodes: string[];
-  /** Indices into `nodes`, sorted by `from` and then by `to`. An undirected tie has `from` < `to`. */
-  from: Int32Array;
-  to: Int32Array;
-  weights?: Float64Array;
-  /** What was left out or interpreted, in sentences that name the file. */
-  notes: string[];
-}
+export type EdgeListOptions = z.infer<z.ZodObject<typeof edgeListOptions>> & {
+  format?: 'list' | 'matrix';
+  /** The attribute of a graph file's nodes that holds their names. */
+  names?: string;
+  /** By default, what the file says. */
+  directed?: boolean;
+  /** Given for a list of timed contacts. */
+  timing?: Timing;
+};
 
 /** A Map holds at most 2^24 entries. */
 const MOST_NODES = 16_000_000;
 
-/** Reads one tie a line: two names and perhaps a weight. `file` is its name in messages. Throws an InputError. */
-export function readEdgeList(
-  bytes: Uint8Array,
-  file: string,
-  options: EdgeListOptions & { directed: boolean },
-): EdgeList {
+/** Reads a file of ties, in the format that its content shows. `file` is its name in messages. Throws an InputError. */
+export function readEdgeList(bytes: Uint8Array, file: string, options: EdgeListOptions): EdgeList {
+  const refuse = (message: string) => new InputError({ where: file, message });
   const { text, declared } = takeSeparatorLine(readText(bytes, file, options.encoding));
-  if (/^\s*(?:%%MatrixMarket|\*vertices|<\?xml|<graphml|graph\s*\[)/i.test(text)) {
-    const message = 'This is a graph file of another format. Export it as an edge list: two names on each line.';
-    throw new InputError({ where: file, message });
-  }
-  const notes: string[] = [];
   const separator = separatorOf(options.separator) ?? declared;
+  if (options.timing) return readContacts(text, file, { ...options, ...options.timing, separator });
+  if (/^\s*(?:%%MatrixMarket|\*vertices)/i.test(text))
+    throw refuse('This is a graph file of another format. Export it as an edge list, GraphML, GEXF or GML.');
+
+  const graph = readGraph(text, file);
+  const others = graph ? (['separator', 'decimal', 'header', 'format'] as const) : (['names'] as const);
+  const idle = others.find((key) => options[key] !== undefined);
+  if (idle) throw refuse(`\`${idle}\` does nothing for ${graph ? 'a graph file' : 'a list or a matrix'}. Remove it.`);
+  if (graph) return tiesOf(graph, file, options);
+
+  const { format = options.header === undefined ? undefined : 'list' } = options;
+  if (format === 'matrix' && options.header !== undefined)
+    throw refuse('`header` does nothing for a matrix. Remove it.');
+  const matrix = format === 'list' ? undefined : findMatrix(text, file, separator, format === 'matrix');
+  if (matrix) return readMatrix(matrix, file, options);
+  if (format === 'matrix')
+    throw refuse(
+      'This is not a matrix: it needs as many rows of numbers as columns, and any names the same down and across.',
+    );
+  return readList(text, file, separator, options);
+}
+
+/** Reads one tie a line: two names and perhaps a weight. */
+function readList(text: string, file: string, separator: string | undefined, options: EdgeListOptions): EdgeList {
+  const notes: string[] = [];
   const layout = findEdgeLayout(text, file, { separator, header: options.header }, notes);
   const names = new NodeNames(text.length);
   const listed = readTies(text, file, layout, options.decimal, names, notes);
   if (options.header === undefined && layout.header === 0) noteLoneFirstTie(listed, names.names, file, notes);
 
-  const { nodes, ranks } = names.sorted();
-  const { from, to } = listed;
-  for (let tie = 0; tie < from.length; tie++) {
-    const source = ranks[from[tie]];
-    const target = ranks[to[tie]];
-    from[tie] = options.directed ? source : Math.min(source, target);
-    to[tie] = options.directed ? target : Math.max(source, target);
-  }
-  const { ties, conflicts } = distinctTies(listed, nodes.length);
-  const repeats = from.length - ties.from.length;
-  if (repeats > 0) {
-    notes.push(`${file}: left out ${countOf(repeats, 'repeated tie')}${options.directed ? '' : ', either way round'}.`);
-  }
-  if (conflicts > 0)
-    notes.push(`${file}: kept the largest weight of ${countOf(conflicts, 'tie')} whose weights differ.`);
+  const edges = settleTies(listed, names, options.directed ?? false, file, notes);
+  const { nodes } = edges;
   const gap = nodes.find(meansMissing);
   if (gap) notes.push(`${file}: read ${quoted(gap)} as the name of a node. Remove its lines if it means "missing".`);
   const words = nodes.filter((name) => !/^-?\d+$/.test(name));
   if (words.length > 0 && 2 * words.length < nodes.length) {
     notes.push(`${file}: read ${quoted(words[0])} as the name of a node, though most nodes are whole numbers.`);
   }
-  return { nodes, ...ties, notes };
+  return edges;
 }
 
 function readTies(

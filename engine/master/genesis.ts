@@ -1,3 +1,4 @@
+import { unusedTies } from '../population/listed.js';
 import { placeAgents } from '../population/place.js';
 import { populate } from '../population/populate.js';
 import { selectRows } from '../population/select.js';
@@ -5,14 +6,19 @@ import { wireNetwork } from '../population/wire.js';
 import type { Data } from '../scenario/data.js';
 import { counted } from '../world/problems.js';
 import type { Cast } from './cast.js';
+import type { Centralities } from './centralities.js';
 
 /** Fills an empty stage with the first agents, their ties and places, and their starting state. Returns notes. */
-export function genesis({ plan, stage, parts, lifecycle }: Cast, data: Data): string[] {
+export function genesis({ plan, stage, parts, lifecycle }: Cast, data: Data, centralities: Centralities): string[] {
   const { world } = stage;
   populate(plan, stage, data);
-  const notes = plan.networks.flatMap((network) =>
-    wireNetwork(network, stage.networks.get(network.name)!, stage, plan, data),
-  );
+  const notes = plan.networks.flatMap((network) => {
+    const joined = wireNetwork(network, stage.networks.get(network.name)!, stage, plan, data);
+    // A later network may be wired by an agent's place in this one.
+    centralities.refresh();
+    return joined;
+  });
+  notes.push(...unusedTies(plan), ...centralities.notes());
   if (plan.grid) placeAgents(plan.grid, stage.grid!, stage);
   if (plan.plane) placeAgents(plan.plane, stage.plane!, stage);
   for (const { globals } of parts) globals?.$.initialise(globals.$.table.add(1));

@@ -6,6 +6,7 @@ import { groupOf } from '../world/group.js';
 import { limits } from '../world/limits.js';
 import { counted, InputError } from '../world/problems.js';
 import type { Cast } from './cast.js';
+import { bindNetworkMetric } from './network-metrics.js';
 import { STATISTICS, type Summary } from './statistics.js';
 
 /** Binds the plan's metrics. The function that it returns measures the world as it is. */
@@ -50,6 +51,7 @@ function bindMetric(metric: MetricPlan, cast: Cast): (readings: Reading[]) => vo
 /** The function takes the rows to summarise, or nothing for all of the metric's agents. */
 function bindSummary({ name, measure, kinds }: MetricPlan, { stage, parts }: Cast): (rows?: Int32Array) => Summary {
   const members = stage.members(kinds);
+  if (measure.type === 'ties') return bindNetworkMetric(measure, members, stage);
   if (measure.type === 'value') {
     const value = measure.value.bind(stage);
     return () => value(-1);

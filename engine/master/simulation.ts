@@ -1,4 +1,5 @@
 import type { Answerer } from '../authoring/mind.js';
+import { bindRewiring } from '../population/wire.js';
 import type { Progress } from '../record/keyframes.js';
 import type { Reading } from '../record/readings.js';
 import type { Data } from '../scenario/data.js';
@@ -10,6 +11,7 @@ import { Key } from '../world/random.js';
 import { Table } from '../world/table.js';
 import type { World } from '../world/world.js';
 import { Cast } from './cast.js';
+import { Centralities } from './centralities.js';
 import { Desk, type AnswerBook } from './desk.js';
 import { failureOf } from './failure.js';
 import { checkSettings, genesis } from './genesis.js';
@@ -45,6 +47,7 @@ export class Simulation {
   /** Why the run is over, once it is. */
   ended: string | undefined;
   private readonly batch = new BatchState();
+  private readonly centralities: Centralities;
   private history = new Key(0, 0);
   private lastState = new Key(0, 0);
   private bound!: ReturnType<Simulation['bind']>;
@@ -58,6 +61,7 @@ export class Simulation {
   ) {
     this.stage = new Stage(plan, seed);
     this.world = this.stage.world;
+    this.centralities = new Centralities(plan.networks, this.stage);
     this.stateHash = new StateHash(this.world);
     this.pacer = new Pacer(surroundings.signal);
     this.desk = new Desk(this.pacer, surroundings.answerer, surroundings.book);
@@ -69,7 +73,8 @@ export class Simulation {
   begin(): string[] {
     try {
       this.bound.cast.tickFocus.enter(-1);
-      const notes = genesis(this.bound.cast, this.data);
+      const notes = genesis(this.bound.cast, this.data, this.centralities);
+      this.centralities.refresh();
       this.applyInterventions(false);
       notes.push(...checkSettings(this.bound.cast));
       this.closeTick();
@@ -83,7 +88,7 @@ export class Simulation {
     try {
       this.desk.startTick();
       this.applyInterventions(true);
-      const { cast, schedule, turns, advancing } = this.bound;
+      const { cast, schedule, turns, advancing, rewiring } = this.bound;
       cast.tickFocus.enter(-1);
       for (const [batch, rows, mask] of schedule.batches()) {
         yield* turns.take(batch, rows, mask);
@@ -91,6 +96,8 @@ export class Simulation {
       }
       for (const advance of advancing) advance();
       const idle = this.advanceClock();
+      for (const rewire of rewiring) rewire();
+      this.centralities.refresh();
       this.closeTick();
       if (idle) this.ended ??= 'nobody is left to wake';
     } catch (error) {
@@ -156,6 +163,9 @@ export class Simulation {
     return {
       cast,
       advancing,
+      rewiring: plan.networks.flatMap(
+        (network) => bindRewiring(network, this.stage.networks.get(network.name)!, this.stage, plan, this.data) ?? [],
+      ),
       schedule: new Schedule(cast),
       turns: new Turns(cast, this.batch, this.journal, this.desk, this.surroundings.pool, this.pacer),
       measure: bindMetrics(cast),
@@ -176,6 +186,7 @@ export class Simulation {
       const intervention = cast.plan.interventions[index];
       agenda[index] = nextDue(intervention, now);
       intervene(intervention, cast, this.journal, this.data);
+      this.centralities.refresh();
       if (intervention.change) this.bound = this.bind(cast.plan.changed(intervention.change));
     }
   }

@@ -4,8 +4,9 @@ import { CellGrid } from '../exposure/grid.js';
 import { TieNetwork } from '../exposure/network.js';
 import { OpenPlane } from '../exposure/plane.js';
 import type { ExposureRef, Scene } from '../expressions/vocabulary.js';
+import { nodeColumn } from '../population/contacts.js';
 import type { Plan } from '../scenario/plan.js';
-import { layoutOf } from '../world/column.js';
+import { layoutOf, plain } from '../world/column.js';
 import type { Fields } from '../world/fields.js';
 import { Members, Table } from '../world/table.js';
 import { makeView, type View } from '../world/view.js';
@@ -45,6 +46,7 @@ export class Stage implements Scene {
     }
     for (const network of plan.networks) {
       this.networks.set(network.name, new TieNetwork(world, network.name, this.members(network.kinds), network));
+      if (network.wiring.type === 'contacts') world.agents.declare(plain(nodeColumn(network.name)));
     }
     this.grid = plan.grid && new CellGrid(world, this.members(plan.grid.kinds), plan.grid.shape);
     this.plane = plan.plane && new OpenPlane(world, this.members(plan.plane.kinds), plan.plane.shape);

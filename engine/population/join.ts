@@ -11,14 +11,14 @@ import type { World } from '../world/world.js';
  * Made-up or drawn agents have no names, and take the nodes in order.
  */
 export function joinEdges(
-  wiring: Extract<Wiring, { type: 'edges' }>,
+  wiring: Extract<Wiring, { place: string }>,
   { kinds }: NetworkPlan,
   rows: Int32Array,
   world: World,
   plan: Plan,
   data: Data,
   notes: string[],
-): Pairs {
+): { pairs: Pairs; /** Each node's row, or -1. */ rowOf: Int32Array } {
   const summary = plan.study.edges[wiring.place];
   const file = displayed(summary.file);
   const { nodes, from, to, weights } = data.edges(summary);
@@ -43,11 +43,12 @@ export function joinEdges(
       throw new InputError(`no tie in ${file} joins two agents: it has ${who}. Name the right field with \`id\`.`);
     notes.push(`${file}: ${counted(from.length - kept.length)} ties were left out, because it has ${who}.`);
   }
-  return {
+  const pairs = {
     from: kept.map((at) => rowOf[from[at]]),
     to: kept.map((at) => rowOf[to[at]]),
     weights: weights && Float64Array.from(kept, (at) => weights[at]),
   };
+  return { pairs, rowOf };
 }
 
 /** Each node's row, or -1. */

@@ -30,12 +30,12 @@ export function compile(study: Study, locate: Report['locate'] = (path) => path.
   const planning = { study, inputs, report, vocabulary };
   const { calendar, end } = planClock(report, document.clock);
   const population = planPopulation(planning, document.population);
-  const exposures = planExposures(planning, document, population);
+  const exposures = planExposures(planning, document, population, calendar);
   const [only, ...others] = vocabulary.exposures.values();
   vocabulary.exposures.set('everyone', { everyone: vocabulary.people });
   if (others.length === 0) vocabulary.exposures.set('neighbours', only ?? { everyone: vocabulary.people });
   const instances = planInstances(planning, document);
-  const metrics = planMetrics(planning, document.metrics ?? {}, instances);
+  const metrics = planMetrics(planning, document.metrics ?? {}, instances, exposures.networks);
   const soFar = { calendar, params, population, ...exposures, instances, metrics };
   const interventions = planInterventions(planning, document.events ?? [], soFar);
   const source = String(document.stop ?? '');

@@ -41,8 +41,11 @@ export class Data {
   }
 
   summariseEdges(source: Pick<EdgeSummary, 'file' | 'options'>): EdgeSummary {
-    const { nodes, from, weights } = this.edges(source);
-    return { ...source, nodes: nodes.length, ties: from.length, weighted: weights !== undefined };
+    const { nodes, from, weights, directed, times } = this.edges(source);
+    return {
+      ...{ ...source, nodes: nodes.length, ties: from.length, directed, weighted: weights !== undefined },
+      ...(times && { times: { dated: times.dated, first: times.starts[0] } }),
+    };
   }
 
   private once<Options, Result extends { notes: string[] }>(

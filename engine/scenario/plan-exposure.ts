@@ -2,14 +2,16 @@ import type { z } from 'zod';
 
 import { GRID_FIELDS } from '../exposure/grid.js';
 import { PLANE_FIELDS } from '../exposure/plane.js';
+import { SAMPLED } from '../networks/measures.js';
+import type { Calendar } from '../world/clock.js';
 import type { Fields } from '../world/fields.js';
 import { limits } from '../world/limits.js';
 import { counted } from '../world/problems.js';
-import { planField, planKinds } from './plan-names.js';
+import { planKinds } from './plan-names.js';
+import { planWiring, type Surroundings } from './plan-wiring.js';
 import type { GroupPlan, NetworkPlan, Plan, Planning, SpacePlan, Wiring } from './plan.js';
 import * as schema from './schema.js';
 import type { Mapping, Path } from './source.js';
-import { placeOf } from './study.js';
 
 type Network = z.output<typeof schema.network>;
 type Exposures = Pick<Plan, 'networks' | 'grid' | 'plane'>;
@@ -17,7 +19,12 @@ type Exposures = Pick<Plan, 'networks' | 'grid' | 'plane'>;
 const RESERVED = ['me', 'clock', 'persona', 'neighbours', 'grid', 'plane', 'everyone'];
 
 /** Plans who can affect whom, and adds the exposures' names to the vocabulary. */
-export function planExposures(planning: Planning, document: Mapping, population: GroupPlan[]): Exposures {
+export function planExposures(
+  planning: Planning,
+  document: Mapping,
+  population: GroupPlan[],
+  calendar: Calendar,
+): Exposures {
   const { report, vocabulary } = planning;
   const sizeOf = (kinds: readonly string[]) =>
     population.reduce((sum, { kind, count }) => sum + (kinds.includes(kind) ? count : 0), 0);
@@ -43,7 +50,13 @@ export function planExposures(planning: Planning, document: Mapping, population:
     const network = report.parse(schema.network, typeof given === 'string' ? { [given]: {} } : given, path);
     if (!network || report.problems.length > before) return [];
     const kinds = planKinds(planning, network.kind, path, vocabulary.people);
-    return planNetwork(planning, { name, kinds, size: sizeOf(kinds) }, network, path) ?? [];
+    const groups = population.filter(({ kind }) => kinds.includes(kind));
+    const plan = planNetwork(planning, { name, kinds, size: sizeOf(kinds), groups, calendar }, network, path);
+    for (const measure of new Set(network.measures)) {
+      const field = { type: 'number', optional: true } as const;
+      vocabulary.fields.push({ column: `${name}.${measure}`, owner: name, name: measure, field, kinds, derived: true });
+    }
+    return plan ?? [];
   });
 
   const space = <Shape>(
@@ -89,25 +102,34 @@ export function planExposures(planning: Planning, document: Mapping, population:
 
 function planNetwork(
   planning: Planning,
-  { name, kinds, size }: { name: string; kinds: readonly string[]; size: number },
+  { name, kinds, size, ...surroundings }: Surroundings & { name: string; kinds: readonly string[]; size: number },
   network: Network,
   path: Path,
 ): NetworkPlan | undefined {
-  const { report, vocabulary, study } = planning;
+  const { report, vocabulary } = planning;
+  const { measures = [], samples } = network;
   const types = Object.keys(schema.generators);
   const [type, ...others] = types.filter((each) => each in network);
   if (!type || others.length > 0) return report.add(path, `a network is exactly one of: ${types.join(', ')}.`);
   const at = [...path, type];
+  if (samples !== undefined && !measures.some((measure) => SAMPLED.includes(measure)))
+    report.add(
+      [...path, 'samples'],
+      '`samples` is for betweenness and closeness. Add one to `measures`, or remove it.',
+      'key',
+    );
   if (network.everyone || network.random?.degree === 'all') {
     if (network.directed || network.weight !== undefined)
       report.add(path, 'where everyone meets everyone, there are no ties to direct or weight.');
+    if (measures.length > 0)
+      report.add([...path, 'measures'], 'where everyone meets everyone, there are no ties to measure.', 'key');
     vocabulary.exposures.set(name, { everyone: kinds });
     return undefined;
   }
-  const wiring = planWiring(planning, network, at);
-  if (!wiring) return undefined;
-  const edges = wiring.type === 'edges' ? study.edges[wiring.place] : undefined;
-  const ties = edges?.ties ?? Math.round((size * Math.min(Math.max(0, size - 1), meanDegree(wiring))) / 2);
+  const wired = planWiring(planning, network, at, surroundings);
+  if (!wired) return undefined;
+  const { wiring, known } = wired;
+  const ties = known?.count ?? Math.round((size * Math.min(Math.max(0, size - 1), meanDegree(wiring))) / 2);
   if (ties > limits.ties)
     report.add(
       at,
@@ -117,50 +139,29 @@ function planNetwork(
   // A group whose size could not be read counts as empty, and has been reported.
   if (needed > 0 && needed >= size && (size > 0 || report.problems.length === 0))
     report.add(at, `${needed} ties each need more than ${needed} agents, and there are ${size}.`);
-  if (edges?.weighted && network.weight !== undefined)
+  if (known?.weighted && network.weight !== undefined)
     report.add([...path, 'weight'], 'the file has weights already. Remove `weight`.', 'key');
   const weight =
     network.weight === undefined
       ? undefined
       : report.expression([...path, 'weight'], network.weight, vocabulary, { wants: 'number', pair: true });
-  const weighted = !!edges?.weighted || !!weight;
+  const weighted = !!known?.weighted || !!weight;
   return {
     name,
     kinds,
     wiring,
-    directed: network.directed,
+    directed: network.directed ?? known?.directed ?? false,
     weighted,
     weight,
+    measures,
+    samples,
     ties,
     where: () => report.locate(at, 'key'),
   };
 }
 
-function planWiring(planning: Planning, network: Network, path: Path): Wiring | undefined {
-  const { report, vocabulary, study, inputs } = planning;
-  if (network.random) return { type: 'random', degree: network.random.degree as number };
-  if (network['small-world']) return { type: 'small-world', ...network['small-world'] };
-  if (network['scale-free']) return { type: 'scale-free', ...network['scale-free'] };
-  if (network.lattice) return { type: 'lattice', ...network.lattice };
-  if (network.blocks) {
-    const by = report.expression<number | string>([...path, 'by'], network.blocks.by, vocabulary);
-    return by && { type: 'blocks', ...network.blocks, by };
-  }
-  const { from, id, ...options } = network.edges!;
-  const at = [...path, 'from'];
-  const place = placeOf(at);
-  const field =
-    id === undefined ? undefined : planField(planning, vocabulary, id === 'id' ? 'source_id' : id, [...path, 'id']);
-  if (field) vocabulary.reads.add(field.column);
-  const edges = report.attempt(
-    at,
-    () => (study.edges[place] ??= inputs!.edges(at, from, { ...options, directed: network.directed })),
-  );
-  return edges && { type: 'edges', place, id: field };
-}
-
 function meanDegree(wiring: Wiring): number {
   if (wiring.type === 'lattice') return wiring.diagonal ? 8 : 4;
   if (wiring.type === 'blocks') return wiring.within + wiring.between;
-  return wiring.type === 'scale-free' ? 2 * wiring.links : wiring.type === 'edges' ? 0 : wiring.degree;
+  return wiring.type === 'scale-free' ? 2 * wiring.links : 'degree' in wiring ? wiring.degree : 0;
 }

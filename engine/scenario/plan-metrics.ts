@@ -1,17 +1,24 @@
+import type { z } from 'zod';
+
 import { findField } from '../expressions/vocabulary.js';
 import { suggest } from '../world/problems.js';
 import { planKinds } from './plan-names.js';
-import type { Instance, MetricPlan, Planning } from './plan.js';
+import type { Instance, MetricPlan, NetworkPlan, Planning, TiesMeasure } from './plan.js';
 import * as schema from './schema.js';
 import type { Mapping, Path } from './source.js';
 
-const FORMS = [...schema.STATISTICS, 'value', 'of'] as const;
+const FORMS = [...schema.STATISTICS, 'value', 'of', 'ties'] as const;
 
 /** The keys that only one statistic reads. */
-const ONLY_FOR = { at: 'quantiles', bins: 'histogram', range: 'histogram' } as const;
+const ONLY_FOR = { at: 'quantiles', bins: 'histogram', range: 'histogram', network: 'ties', on: 'ties' } as const;
 
 /** The mechanics' own metrics, then the scenario's. One of the scenario's replaces a mechanic's of the same name. */
-export function planMetrics(planning: Planning, given: Mapping, instances: Instance[]): MetricPlan[] {
+export function planMetrics(
+  planning: Planning,
+  given: Mapping,
+  instances: Instance[],
+  networks: NetworkPlan[],
+): MetricPlan[] {
   const all = instances.flatMap(({ name, kinds, definition }) =>
     Object.keys(definition.metrics).map((metric) => ({ name, kinds, metric })),
   );
@@ -23,7 +30,7 @@ export function planMetrics(planning: Planning, given: Mapping, instances: Insta
   const metrics = offered.filter(({ name }) => !Object.hasOwn(given, name));
   for (const [name, entry] of Object.entries(given)) {
     if (entry === null) continue;
-    const metric = planMetric(planning, name, entry, ['metrics', name], offered, plainNames(metrics));
+    const metric = planMetric(planning, name, entry, ['metrics', name], offered, plainNames(metrics), networks);
     if (metric) metrics.push(metric);
     else planning.report.namesLost = true;
   }
@@ -41,6 +48,7 @@ function planMetric(
   path: Path,
   offered: MetricPlan[],
   earlier: string[],
+  networks: NetworkPlan[],
 ): MetricPlan | undefined {
   const { report, vocabulary } = planning;
   const before = report.problems.length;
@@ -70,6 +78,12 @@ function planMetric(
   const split =
     metric.by === undefined ? undefined : report.expression<number | string>([...path, 'by'], metric.by, vocabulary);
   const by = split && { ...split, name: metric.by! };
+  if (type === 'ties') {
+    const measure = planTies(planning, metric, networks, path);
+    return (
+      measure && { name, where, by, measure, kinds: planKinds(planning, metric.kind, path, measure.network.kinds) }
+    );
+  }
   if (type === 'of') {
     const source = offered.find((each) => each.name === metric.of);
     if (source) return { ...source, name, where, by, kinds: planKinds(planning, metric.kind, path, source.kinds) };
@@ -106,4 +120,29 @@ function planMetric(
     by,
     measure: { type, value, at: metric.at ?? [0.1, 0.25, 0.5, 0.75, 0.9], bins: metric.bins ?? 10, range },
   };
+}
+
+function planTies(
+  { report, vocabulary }: Planning,
+  { ties, network: name, on }: z.output<typeof schema.metric>,
+  networks: NetworkPlan[],
+  path: Path,
+): TiesMeasure | undefined {
+  const names = networks.map((each) => each.name);
+  const network =
+    name === undefined && networks.length === 1 ? networks[0] : networks.find((each) => each.name === name);
+  if (!network) {
+    // A network that could not be planned has been reported.
+    if (report.problems.length > 0 && (name === undefined ? names.length === 0 : vocabulary.exposures.has(name)))
+      return undefined;
+    if (names.length === 0) return report.add([...path, 'ties'], 'there are no ties to measure. Add a `network`.');
+    return name === undefined
+      ? report.add(path, `say which \`network\` to measure: ${names.join(', ')}.`)
+      : report.add([...path, 'network'], `there is no network "${name}" with ties. ${suggest(name, names)}`);
+  }
+  if (on === undefined) return { type: 'ties', metric: ties!, network };
+  if (ties !== 'assortativity' && ties !== 'modularity')
+    return report.add([...path, 'on'], `\`on\` does nothing for ${ties}. To measure within groups, use \`by\`.`, 'key');
+  const value = report.expression<number | string>([...path, 'on'], on, vocabulary);
+  return value && { type: 'ties', metric: ties, network, on: value };
 }

@@ -50,6 +50,7 @@ export function planAssignment(
   const refuse = (why: string) => report.add(path, `"${name}" takes ${accepted(field)}, ${why}`);
   if (named.owner === 'grid' || named.owner === 'plane')
     return report.add(path, 'only a mechanic can move an agent.', 'key');
+  if (named.derived) return report.add(path, `"${name}" follows from the ties, and cannot be set.`, 'key');
   if (given === null)
     return field.optional || field.type === 'reference' ? { field: named } : refuse('and cannot be missing.');
   if (field.type === 'reference' || field.type === 'vector') return refuse('which only a mechanic can give it.');

@@ -5,6 +5,7 @@ import type { Formula } from '../authoring/settings.js';
 import type { GridShape } from '../exposure/grid.js';
 import type { PlaneShape } from '../exposure/plane.js';
 import type { ExposureRef, NamedField, Vocabulary } from '../expressions/vocabulary.js';
+import type { Centrality, NetworkMetric } from '../networks/measures.js';
 import type { Calendar } from '../world/clock.js';
 import type { Param } from './params.js';
 import type { Placed, Report } from './report.js';
@@ -79,7 +80,15 @@ export type Wiring =
   | ({ type: 'scale-free' } & Generators['scale-free'])
   | ({ type: 'lattice' } & Generators['lattice'])
   | { type: 'blocks'; by: Placed; within: number; between: number }
-  | { type: 'edges'; place: string; id?: NamedField };
+  | { type: 'homophily'; degree: number; traits: { value: Placed; share: number }[] }
+  | { type: 'listed' }
+  | { type: 'edges'; place: string; id?: NamedField }
+  | {
+      type: 'contacts';
+      place: string;
+      id?: NamedField;
+      /** The file's time at the start, in seconds. */ origin: number;
+    };
 
 export interface NetworkPlan {
   name: string;
@@ -88,6 +97,9 @@ export interface NetworkPlan {
   directed: boolean;
   weighted: boolean;
   weight?: Placed<number>;
+  /** Each is a field of its agents. */
+  measures: readonly Centrality[];
+  samples?: number;
   /** About how many ties it starts with. */
   ties: number;
   where(): string;
@@ -124,6 +136,13 @@ export interface Instance {
 
 export type Statistic = (typeof schema.STATISTICS)[number];
 
+export interface TiesMeasure {
+  type: 'ties';
+  metric: NetworkMetric;
+  network: NetworkPlan;
+  on?: Placed;
+}
+
 export interface MetricPlan {
   name: string;
   kinds: readonly string[];
@@ -132,6 +151,7 @@ export interface MetricPlan {
   measure:
     | { type: Statistic; value: Placed; at: readonly number[]; bins: number; range: readonly [number, number] }
     | { type: 'value'; value: Placed<number> }
+    | TiesMeasure
     | { type: 'mechanic'; instance: string; metric: string };
 }
 

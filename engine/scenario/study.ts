@@ -9,16 +9,20 @@ export interface TableSummary {
   file: string;
   options: TableOptions;
   rows: number;
+  ties?: { count: number; directed: boolean; weighted: boolean };
   /** In the order of the file's columns. */
   fields: Fields;
 }
 
 export interface EdgeSummary {
   file: string;
-  options: EdgeListOptions & { directed: boolean };
+  options: EdgeListOptions;
   nodes: number;
   ties: number;
+  directed: boolean;
   weighted: boolean;
+  /** For contacts: whether their times are dates, and the earliest, in seconds. */
+  times?: { dated: boolean; first: number };
 }
 
 /**

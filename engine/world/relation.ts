@@ -70,6 +70,17 @@ export class Relation {
     for (const column of [this.starts, this.degrees, this.rooms]) column.touch(0, agents);
   }
 
+  /** Removes every tie, so that it can be loaded again. */
+  clear(): void {
+    const { slots, world } = this;
+    for (const column of [this.starts, this.degrees, this.rooms]) column.values.fill(0, 0, world.agents.length);
+    for (const column of slots.columns) {
+      column.values.fill(0, 0, slots.length);
+      column.touch(0, slots.length);
+    }
+    slots.length = slots.counter = 0;
+  }
+
   /** The slot of the tie from one row to another, or -1. */
   find(from: number, to: number): number {
     const start = this.starts.values[from];

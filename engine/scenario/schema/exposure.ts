@@ -1,9 +1,12 @@
 import { z } from 'zod';
 
+import { CONTACT_COLUMNS } from '../../files/contact-list.js';
 import { edgeListOptions } from '../../files/edge-list.js';
+import { CENTRALITIES, type Centrality } from '../../networks/measures.js';
 import { expression, kinds, share } from './values.js';
 
 const degree = z.number().min(0);
+const id = z.string().optional().describe("The population's field that holds the names in the file.");
 
 export const generators = {
   everyone: z.strictObject({}).describe('Everyone is exposed to everyone.'),
@@ -28,9 +31,29 @@ export const generators = {
     within: degree.describe("The mean number of ties inside one's block."),
     between: degree.describe('The mean number of ties to other blocks.'),
   }),
+  homophily: z.strictObject({
+    degree: degree.default(10).describe('The mean number of ties.'),
+    by: z
+      .record(z.string(), share)
+      .describe('For each field or expression, the share of ties that join those alike in it.'),
+  }),
+  listed: z.strictObject({}).describe("The ties that the population's own sources list."),
   edges: z.strictObject({
-    from: z.string().describe('An edge-list file.'),
-    id: z.string().optional().describe("The population's field that holds the names in the file."),
+    from: z.string().describe('An edge list, an adjacency matrix, or a GraphML, GEXF or GML file.'),
+    id,
+    format: z.enum(['list', 'matrix']).optional().describe("By default it is found from the file's shape."),
+    names: z.string().optional().describe("The attribute of a graph file's nodes to match by, in place of their ids."),
+    ...edgeListOptions,
+  }),
+  contacts: z.strictObject({
+    from: z.string().describe('A list of contacts: a time, two names, and perhaps an end or a duration.'),
+    id,
+    unit: z.string().optional().describe('What 1 stands for in times that are numbers: 1s, 20s, 1d or tick.'),
+    origin: z
+      .union([z.number(), z.string()], { error: 'expected a number or a date' })
+      .optional()
+      .describe("The file's time at which the run starts. By default, the clock's start or the first contact."),
+    columns: z.array(z.enum(CONTACT_COLUMNS)).optional().describe('What each column holds, if no header says so.'),
     ...edgeListOptions,
   }),
 };
@@ -40,8 +63,13 @@ export const network = z.strictObject({
   kind: kinds.optional(),
   directed: z
     .boolean()
-    .default(false)
-    .describe('For `edges`, and for ties made later. A tie from A to B exposes A to B.'),
+    .optional()
+    .describe("A tie from A to B exposes A to B. By default, what the ties' file says, or false."),
+  measures: z
+    .array(z.enum(Object.keys(CENTRALITIES) as Centrality[]))
+    .optional()
+    .describe("The agents' places in the network, as fields of these names."),
+  samples: z.int().min(2).optional().describe('How many agents betweenness and closeness follow paths from.'),
   weight: expression.optional().describe("Each tie's weight: an expression over its two ends, `me.age` and `age`."),
 });
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 
+import { NETWORK_METRICS, type NetworkMetric } from '../../networks/measures.js';
 import { expression, kinds, share } from './values.js';
 
 export const STATISTICS = [
@@ -22,6 +23,12 @@ export const metric = z.strictObject({
   >),
   value: expression.optional().describe('An expression about the whole world, over the metrics above it.'),
   of: z.string().optional().describe("A mechanic's metric, to split or narrow."),
+  ties: z
+    .enum(Object.keys(NETWORK_METRICS) as NetworkMetric[])
+    .optional()
+    .describe('A measure of a whole network.'),
+  network: z.string().optional().describe('For `ties`: which network, if there are several.'),
+  on: z.string().optional().describe('For assortativity and modularity: a field or an expression.'),
   by: z.string().optional().describe('A field or an expression to split by.'),
   where: expression.optional(),
   kind: kinds.optional(),
