@@ -77,6 +77,7 @@ export class Simulation {
       this.centralities.refresh();
       this.applyInterventions(false);
       notes.push(...checkSettings(this.bound.cast));
+      this.bound.cast.checkObservations();
       this.closeTick();
       return notes;
     } catch (error) {

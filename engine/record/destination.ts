@@ -1,10 +1,13 @@
-import { closeSync, existsSync, mkdirSync, openSync, rmSync, statfsSync, statSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, realpathSync, rmSync, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 import { InputError, messageOf } from '../world/problems.js';
 import { codeOf } from './sqlite.js';
 
 export const USUAL_MAX_BYTES = 1e9;
+
+/** Less than an empty run file and its log need. */
+const LEAST_FREE_BYTES = 1e6;
 
 export interface Destination {
   /** The run file. By default it is `runs/SCENARIO-SEED.sqlite`, with a number added if that is taken. */
@@ -14,10 +17,18 @@ export interface Destination {
 }
 
 /** Refuses a destination that is taken, before any work is done. */
-export function checkDestination({ out, overwrite }: Destination): void {
+export function checkDestination({ out, overwrite }: Destination, inputs: Iterable<string>): void {
+  if (out !== undefined && /\.(csv|tsv|jsonl?|parquet|xlsx|ya?ml)$/i.test(out)) {
+    throw new InputError(
+      `a run is written as SQLite, so end its name in .sqlite. \`populace export\` then writes tables such as ${out}.`,
+    );
+  }
   if (out === undefined || !existsSync(out)) return;
   if (!statSync(out).isFile())
     throw new InputError(`${out} is not a file. Give a file's name, such as ${join(out, 'run.sqlite')}.`);
+  if ([...inputs].some((file) => existsSync(file) && realpathSync(file) === realpathSync(out))) {
+    throw new InputError(`${out} is an input of this scenario, and would be lost. Choose another name.`);
+  }
   if (!overwrite) throw new InputError(`${out} exists already. Choose another name, or replace it with --force.`);
 }
 
@@ -29,6 +40,7 @@ export function claimDestination({ out, overwrite }: Destination, stem: string):
     try {
       mkdirSync(dirname(file), { recursive: true });
       if (out !== undefined && overwrite) rmSync(file, { force: true });
+      if (freeBytes(dirname(file)) < LEAST_FREE_BYTES) throw new Error('the disk is full');
       closeSync(openSync(file, 'wx'));
       // The log of a file that was there before would be played into the new one.
       for (const ending of ['-wal', '-shm']) rmSync(file + ending, { force: true });
