@@ -123,7 +123,7 @@ test('the docs name every key of a scenario, and every built-in mechanic, schedu
     return value;
   });
   expect([...keys]).toEqual(expect.arrayContaining(['population', 'contagion', 'heartbeat', 'rate']));
-  const reference = read('docs/scenarios.md') + read('docs/data.md');
+  const reference = read('docs/scenarios.md') + read('docs/data.md') + read('docs/networks.md');
   const named = (key) => [`\`${key}\``, `\`{ ${key}:`].some((form) => reference.includes(form));
   expect([...keys].filter((key) => !named(key))).toEqual([]);
 });

@@ -41,24 +41,16 @@ export function findMatrix(
   if (!square) return undefined;
   const separator = given ?? findSeparator(lines.map(([line]) => line));
   const all = lines.map(([line, number]) => ({ number, cells: (splitLine(line, separator) ?? []).map(tidy) }));
+  // The reader of lists names the line whose quote is not closed.
+  if (all.some(({ cells }) => cells.length === 0)) return undefined;
 
   for (let top = 0; top < Math.min(all.length - 1, MOST_TITLES); top++) {
     const { cells } = all[top];
     const rest = all.slice(top + 1);
     if (namedEnds(cells)) return undefined;
     const notes = top > 0 ? [`${file}: left out ${countOf(top, 'title line')}.`] : [];
-    const labels = new Set(rest.map((row) => row.cells[0]));
-    const columns = labels.has(cells[0]) ? cells : cells.slice(1);
-    const cornered =
-      columns === cells ? rest.some((row) => row.cells.length > cells.length) : !isNumber(readNumber(cells[0] ?? ''));
-    const matching = new Set(columns.filter((name) => labels.has(name))).size;
-    if (
-      cornered &&
-      matching >= 2 &&
-      2 * matching > Math.max(columns.length, labels.size) &&
-      rest.some((row) => row.cells.slice(1).every(isEntry))
-    )
-      return { columns, rows: rest, separator, notes };
+    const named = namedMatrix(cells, rest);
+    if (named) return { ...named, separator, notes };
 
     for (const body of [rest, all.slice(top)]) {
       const size = body.length;
@@ -78,6 +70,26 @@ export function findMatrix(
     }
   }
   return undefined;
+}
+
+/** The matrix, if most of the header's names are also those of the rows. They may differ in case. */
+function namedMatrix(header: string[], below: Row[]): Pick<Matrix, 'columns' | 'rows'> | undefined {
+  const nameColumn = below[0].cells.findIndex((cell) => !isEntry(cell));
+  const namesFirst = (cells: string[]) =>
+    nameColumn > 0 ? [cells[nameColumn] ?? '', ...cells.toSpliced(nameColumn, 1)] : cells;
+  const rows = below.map(({ number, cells }) => ({ number, cells: namesFirst(cells) }));
+  const labels = new Set(rows.map(({ cells }) => cells[0]));
+  const spellings = new Map([...labels].map((label) => [label.toLowerCase(), label]));
+  const names = namesFirst(header).map((name) =>
+    labels.has(name) ? name : (spellings.get(name.toLowerCase()) ?? name),
+  );
+  // R leaves out the corner cell. A number in the corner is the start of an edge list.
+  const columns = labels.has(names[0]) ? names : names.slice(1);
+  const fits =
+    columns === names ? rows.some(({ cells }) => cells.length > names.length) : !isNumber(readNumber(names[0]));
+  const matching = new Set(columns.filter((name) => labels.has(name))).size;
+  const mostly = matching >= 2 && 2 * matching > Math.max(columns.length, labels.size);
+  return fits && mostly && rows.some(({ cells }) => cells.slice(1).every(isEntry)) ? { columns, rows } : undefined;
 }
 
 /** A cell above 0 is a tie from its row to its column. The network is directed unless the matrix is symmetric. */

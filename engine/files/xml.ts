@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { Parser } from 'saxen';
 
 import { InputError } from '../world/problems.js';
 
@@ -8,13 +8,6 @@ export interface XmlElement {
   attributes: Partial<Record<string, string>>;
   text: string;
   children: XmlElement[];
-}
-
-interface Parser {
-  on(event: 'openTag', handle: (name: string, attributes: () => Record<string, string>) => void): void;
-  on(event: 'closeTag' | 'text' | 'cdata', handle: (text: string) => void): void;
-  on(event: 'error' | 'warn', handle: (error: Error, place: () => { line: number }) => void): void;
-  parse(text: string): void;
 }
 
 const NAMED: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
@@ -34,7 +27,6 @@ export function eachElement(
   file: string,
   take: (element: XmlElement, parent: XmlElement) => boolean,
 ): void {
-  const { Parser } = createRequire(import.meta.url)('saxen') as { Parser: new () => Parser };
   const parser = new Parser();
   const open: XmlElement[] = [{ name: '', attributes: {}, text: '', children: [] }];
   parser.on('openTag', (name, read) => {
