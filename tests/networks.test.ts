@@ -200,3 +200,14 @@ test.each([
 ])('%j is refused', (scenario, message) => {
   expect(() => checkScenario({ schedule, population: 20, ...scenario })).toThrow(message);
 });
+
+test('imported follows become a listed network, unless the people are drawn', async () => {
+  const from = fileOf(
+    'user_id,name,username,description,user_char,following_agentid_list\n0,A,a,x,x,[1]\n1,B,b,y,y,[]\n',
+    'users.csv',
+  );
+  const { run } = await recorded({ schedule, population: [{ count: 3 }, { from }], network: 'listed' }, { ticks: 0 });
+  expect(await pairs(run, 0)).toEqual(['3-4']);
+  expect(checkScenario({ schedule, population: { from } }).notes.join()).toContain('network: listed');
+  expect(() => checkScenario({ schedule, population: { from, count: 5 }, network: 'listed' })).toThrow('are drawn');
+});
