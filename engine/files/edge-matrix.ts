@@ -89,7 +89,9 @@ function namedMatrix(header: string[], below: Row[]): Pick<Matrix, 'columns' | '
     columns === names ? rows.some(({ cells }) => cells.length > names.length) : !isNumber(readNumber(names[0]));
   const matching = new Set(columns.filter((name) => labels.has(name))).size;
   const mostly = matching >= 2 && 2 * matching > Math.max(columns.length, labels.size);
-  return fits && mostly && rows.some(({ cells }) => cells.slice(1).every(isEntry)) ? { columns, rows } : undefined;
+  return fits && mostly && rows.some(({ cells }) => 2 * cells.filter(isEntry).length >= cells.length - 1)
+    ? { columns, rows }
+    : undefined;
 }
 
 /** A cell above 0 is a tie from its row to its column. The network is directed unless the matrix is symmetric. */

@@ -27,7 +27,7 @@ export function graphOf({ outward, inward, members }: TieNetwork, rows: Int32Arr
     for (let slot = first; slot < first + outward.degrees.values[row]; slot++) {
       const other = nodeOf[outward.targets.values[slot]];
       if (other < 0) continue;
-      if (weights) weights[count] = outward.weights!.values[slot];
+      if (weights) weights[count] = outward.weights.values[slot];
       targets[count++] = other;
     }
     starts[node + 1] = count;

@@ -11,7 +11,6 @@ export interface TableSummary {
   /** If `file` is a folder: the files that were read, as paths from it. */
   files?: string[];
   rows: number;
-  ties?: { count: number; directed: boolean; weighted: boolean };
   /** In the order of the file's columns. */
   fields: Fields;
   /** The ties that the source lists among its own rows. */
