@@ -16,7 +16,7 @@ export class Data {
   private readonly parsed = new Map<string, unknown>();
 
   constructor(
-    private readonly bytesOf: (file: string) => Uint8Array,
+    readonly bytesOf: (file: string) => Uint8Array,
     private readonly filesIn: (folder: string) => string[] | undefined = listFolder,
   ) {}
 

@@ -66,13 +66,14 @@ export function listFolder(folder: string): string[] | undefined {
   return below([]);
 }
 
-export function readSource(file: string): Source {
+export function readSource(file: string, { list = false } = {}): Source {
   const bytes = readInput(file, limits.scenarioBytes);
-  return checked({ file, bytes, ...readYaml(bytes, displayed(file)) } as Source);
+  return checked({ file, bytes, ...readYaml(bytes, displayed(file)) } as Source, list);
 }
 
-export function checked(source: Source): Source {
-  if (!isMapping(source.value)) {
+/** With `list`, the top level may be a list as well as a mapping. */
+export function checked(source: Source, list = false): Source {
+  if (!isMapping(source.value) && !(list && Array.isArray(source.value))) {
     const message = 'a scenario is a mapping of keys such as `population`. Start one with: populace init';
     throw new InputError({ where: source.locate([], 'key'), message });
   }

@@ -28,6 +28,11 @@ export interface EdgeSummary {
   times?: { dated: boolean; first: number };
 }
 
+export interface TranscriptSummary {
+  folder: string;
+  files: string[];
+}
+
 /**
  * A scenario as plain data, with what it needs to know of its files. Workers and replays compile it to the same plan
  * as the main thread, and read no file to do so. Files and modules are listed by where the scenario names them.
@@ -36,7 +41,7 @@ export interface Study {
   name: string;
   /** The scenario file's name without its ending, which run files are named after. */
   stem: string;
-  /** With its parents merged in, and before params are put in. */
+  /** With its parents and recipes merged in, and before params are put in. */
   document: Mapping;
   /** The params that were set from outside, or by an intervention. */
   params: Record<string, Scalar>;
@@ -44,6 +49,7 @@ export interface Study {
   changes: Mapping;
   tables: Record<string, TableSummary>;
   edges: Record<string, EdgeSummary>;
+  transcripts: Record<string, TranscriptSummary>;
   modules: Record<string, Bundle>;
 }
 
@@ -51,6 +57,7 @@ export interface Study {
 export interface Inputs {
   table(path: Path, file: string, options: TableOptions): TableSummary;
   edges(path: Path, file: string, options: EdgeSummary['options']): EdgeSummary;
+  transcripts(path: Path, folder: string): TranscriptSummary;
   module(path: Path, file: string): Bundle;
 }
 
