@@ -13,6 +13,7 @@ const simulation = [
   'master',
   'mechanics',
   'minds',
+  'networks',
   'population',
   'schedules',
   'world',

@@ -126,7 +126,9 @@ test('the docs name every key of a scenario, and every built-in mechanic, schedu
     return value;
   });
   expect([...keys]).toEqual(expect.arrayContaining(['population', 'contagion', 'heartbeat', 'rate']));
-  const reference = ['scenarios', 'data', 'sources', 'populations'].map((page) => read(`docs/${page}.md`)).join('');
+  const reference = ['scenarios', 'data', 'sources', 'populations', 'networks']
+    .map((page) => read(`docs/${page}.md`))
+    .join('');
   const named = (key) => [`\`${key}\``, `\`{ ${key}:`].some((form) => reference.includes(form));
   expect([...keys].filter((key) => !named(key))).toEqual([]);
 });

@@ -19,10 +19,13 @@ export interface TableSummary {
 
 export interface EdgeSummary {
   file: string;
-  options: EdgeListOptions & { directed: boolean };
+  options: EdgeListOptions;
   nodes: number;
   ties: number;
+  directed: boolean;
   weighted: boolean;
+  /** For contacts: whether their times are dates, and the earliest, in seconds. */
+  times?: { dated: boolean; first: number };
 }
 
 export interface TranscriptSummary {
