@@ -1,4 +1,15 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, extname } from 'node:path';
 import type { Writable } from 'node:stream';
 
@@ -32,6 +43,13 @@ export function formatOf({ out, format }: Output): Format {
   return format ?? BY_ENDING[ending] ?? 'csv';
 }
 
+function isDatabase(file: string): boolean {
+  const [descriptor, start] = [openSync(file, 'r'), Buffer.alloc(15)];
+  readSync(descriptor, start);
+  closeSync(descriptor);
+  return start.toString() === 'SQLite format 3';
+}
+
 /** A file is written beside its place and then moved in, so that a failure leaves the old one as it was. */
 export async function deliver(table: TidyTable, output: Output, source: { files: readonly string[] }): Promise<void> {
   const { out } = output;
@@ -42,8 +60,7 @@ export async function deliver(table: TidyTable, output: Output, source: { files:
   if (stats && !stats.isFile()) return writeTable(table, format, out);
   if (
     stats &&
-    (out.endsWith('.sqlite') ||
-      source.files.some((file) => existsSync(file) && realpathSync(file) === realpathSync(out)))
+    (isDatabase(out) || source.files.some((file) => existsSync(file) && realpathSync(file) === realpathSync(out)))
   ) {
     throw new InputError(`${out} is a run file or an input of this run, and would be lost. Choose another name.`);
   }

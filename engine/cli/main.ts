@@ -33,7 +33,7 @@ const scenarioCommand = (name: string, description: string): Command =>
 
 const writing = (command: Command): Command =>
   command
-    .option('--format <format>', "csv, jsonl or parquet (default: by the file's name, else csv)")
+    .option('--format <format>', "csv, jsonl, parquet, or gexf for ties (default: by the file's name, else csv)")
     .option('--out <file>', 'where to write (default: standard output)');
 
 const outputCommand = (name: string, description: string): Command =>

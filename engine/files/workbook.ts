@@ -22,6 +22,11 @@ interface Worksheet {
 export function readWorkbook(bytes: Uint8Array, file: string, options: TableOptions): Sheet {
   const notes: string[] = [];
   const { data } = chooseSheet(unpack(bytes, file), file, options.sheet, notes);
+  const faulty = errorCells(bytes);
+  if (faulty > 0)
+    notes.push(
+      `${file}: error values such as #DIV/0! are read as missing. The workbook has ${countOf(faulty, 'such cell')}.`,
+    );
   const above = (options.header ?? 1) - 1;
   const opening = data
     .slice(above, above + 300)
@@ -41,6 +46,17 @@ export function readWorkbook(bytes: Uint8Array, file: string, options: TableOpti
   );
   // Text such as 1.234 in a cell is as doubtful as it is between tabs.
   return { file, notes, separator: '\t', declaresNumbers: true, ...cells };
+}
+
+/** The library reads these as empty, and does not say so. */
+function errorCells(bytes: Uint8Array): number {
+  const { unzipSync } = createRequire(import.meta.url)('fflate') as typeof import('fflate');
+  const sheets = Object.values(unzipSync(bytes, { filter: ({ name }) => name.startsWith('xl/worksheets/') }));
+  let count = 0;
+  for (const sheet of sheets.map(({ buffer, byteOffset, length }) => Buffer.from(buffer, byteOffset, length))) {
+    for (let at = sheet.indexOf(' t="e"'); at >= 0; at = sheet.indexOf(' t="e"', at + 1)) count++;
+  }
+  return count;
 }
 
 const PROGRAM = `

@@ -3,6 +3,7 @@ import { InputError } from '../world/problems.js';
 import { cast } from './cast.js';
 import { genagents } from './genagents.js';
 import { generativeAgents } from './generative-agents.js';
+import { graphNodes } from './graph-nodes.js';
 import { COLUMN_SETTINGS, type FileImporter, type Folder, type FolderImporter, type Setting } from './importer.js';
 import { oasis } from './oasis.js';
 import { PeopleFile } from './people-file.js';
@@ -10,7 +11,7 @@ import { plainTable } from './plain-table.js';
 import { tinyTroupeFile, tinyTroupeFolder } from './tinytroupe.js';
 
 /** The first that recognises a file reads it. Those that go by its ending come before those that parse it as a table. */
-const fileImporters: FileImporter[] = [cast, tinyTroupeFile, oasis, plainTable];
+const fileImporters: FileImporter[] = [cast, graphNodes, tinyTroupeFile, oasis, plainTable];
 
 const folderImporters: FolderImporter[] = [generativeAgents, genagents, tinyTroupeFolder];
 
