@@ -80,7 +80,7 @@ test("an edge list joins people by their file's id column, and strangers are not
     'ties.txt': '10 20\n30 20\n99 10\n',
   });
   expect(await tiesOf(await recorded(path('town.yaml')))).toEqual(['0-2', '1-2']);
-  expect(checkScenario(path('town.yaml')).notes.join()).toMatch(/1 ties? \w+ left out.*"99"/);
+  expect(checkScenario(path('town.yaml')).notes.join()).toMatch(/left out 1 tie\b.*"99"/);
 });
 
 test('made-up agents take the nodes in order, and must be as many', async () => {

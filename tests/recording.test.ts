@@ -79,7 +79,7 @@ test('a changed module is refused by name, and what the file holds stays readabl
 
 test('a replay needs neither the scenario nor its data files', async () => {
   const { path } = workspace({
-    'study/town.yaml': 'extends: opinion\npopulation: { from: people.csv }\nevents: [{ at: 2, add: 1 }]',
+    'study/town.yaml': 'extends: opinion\npopulation: { from: people.csv, count: 1 }\nevents: [{ at: 2, add: 1 }]',
     'study/people.csv': 'age\n30\n',
   });
   await simulate(path('study/town.yaml'), { out: path('run.sqlite'), record: 'metrics', ticks: 6 });

@@ -8,6 +8,7 @@ const FORMATS = { general: 0, percent: 10, date: 14, time: 21, moment: 22 };
 
 function cell(value, address) {
   if (value === null) return '';
+  if (value === '#DIV/0!') return `<c r="${address}" t="e"><v>${value}</v></c>`;
   if (typeof value === 'string') return `<c r="${address}" t="inlineStr"><is><t>${value}</t></is></c>`;
   if (typeof value === 'boolean') return `<c r="${address}" t="b"><v>${Number(value)}</v></c>`;
   const [format, number] = typeof value === 'number' ? ['general', value] : Object.entries(value)[0];

@@ -12,6 +12,14 @@ export function withLabels<Named extends { name: string; field: Field }>(fields:
     if (!valueLabels) return [plain];
     let name = `${named.name}_label`;
     while (fields.some((other) => other.name === name)) name += '_';
-    return [plain, { ...named, name, as: { type: 'text' }, shown: (value) => valueLabels[String(value)] ?? null }];
+    return [
+      plain,
+      {
+        ...named,
+        name,
+        as: { type: 'text' },
+        shown: (value) => (value === null ? null : (valueLabels[String(value)] ?? String(value))),
+      },
+    ];
   });
 }

@@ -14,6 +14,8 @@ export interface Code {
   stored?: { column: string; js: string };
   /** The column, where this is just a number field. */
   column?: string;
+  /** For a number that is a code: two agents are alike in it only if it is the same. */
+  nominal?: boolean;
   /** For a test that holds just where a column has one code. Groups count those faster. */
   match?: { column: string; code: number };
 }
@@ -71,7 +73,7 @@ export class Program {
     const t = this.temporary();
     switch (field.type) {
       case 'number':
-        return { type: 'number', js, column };
+        return { type: 'number', js, column, nominal: field.nominal ?? !!field.valueLabels };
       case 'integer':
         return { type: 'number', js: `((${t} = ${js}) === ${literal(MISSING_INTEGER)} ? NaN : ${t})` };
       case 'flag': {

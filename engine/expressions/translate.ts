@@ -178,6 +178,7 @@ export class Translator {
     };
     if (!vocabulary.functions.has(name) && (name.includes('.') || Object.hasOwn(AGGREGATES, name)))
       return this.aggregate(name, node);
+    if (name === 'category') return { ...takes(1, 1)[0], nominal: true };
     if (name === 'missing') return { type: 'flag', js: isMissing(program, takes(1, 1)[0]) };
     if (Object.hasOwn(PURE, name)) {
       const { least, most, run } = PURE[name];
@@ -198,7 +199,12 @@ export class Translator {
     const owner = vocabulary.functions.get(name);
     if (owner === undefined) {
       const known = [AGGREGATES, PURE, DRAWS].flatMap((table) => Object.keys(table));
-      throw this.unknown('function', name, node.start, [...vocabulary.functions.keys(), ...known, 'missing']);
+      throw this.unknown('function', name, node.start, [
+        ...vocabulary.functions.keys(),
+        ...known,
+        'missing',
+        'category',
+      ]);
     }
     if (vocabulary.metrics && this.levels.length === 1) {
       throw new ExpressionError(`${name}(…) is about one agent. Put it inside count(…) or share(…).`, node.start);

@@ -151,7 +151,7 @@ function readTies(
   return {
     from: from.subarray(0, count),
     to: to.subarray(0, count),
-    weights: weights?.settle(decimal, layout.separator),
+    weights: weights?.areAbsent ? undefined : weights?.settle(decimal, layout.separator),
   };
 }
 

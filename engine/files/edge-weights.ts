@@ -9,6 +9,7 @@ export class EdgeWeights {
   private readonly misfits: Partial<Record<DecimalMark, { cell: string; line: number }>> = {};
   private readonly marks = new MarkEvidence();
   private count = 0;
+  private firstBlank: number | undefined;
 
   constructor(
     private readonly file: string,
@@ -18,8 +19,11 @@ export class EdgeWeights {
   }
 
   add(cell: string | undefined, line: number): void {
-    if (!cell || meansMissingNumber(cell))
-      throw this.refuse(line, 'The tie has no weight. Give every tie a weight, or none.');
+    const isBlank = !cell || meansMissingNumber(cell);
+    if (isBlank) this.firstBlank ??= line;
+    if (this.firstBlank !== undefined && (!isBlank || this.count > 0))
+      throw this.refuse(this.firstBlank, 'The tie has no weight. Give every tie a weight, or none.');
+    if (isBlank) return;
     const reading = readNumber(cell);
     if (!isNumber(reading)) {
       throw this.refuse(
@@ -34,6 +38,11 @@ export class EdgeWeights {
     this.marks.add(reading, cell, line);
     this.values['.'][this.count] = reading.point;
     this.values[','][this.count++] = reading.comma;
+  }
+
+  /** Whether the column is blank all the way down, as in an export of ties that have no weights. */
+  get areAbsent(): boolean {
+    return this.firstBlank !== undefined;
   }
 
   settle(decimal: DecimalMark | undefined, separator: string): Float64Array {

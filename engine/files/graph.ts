@@ -3,6 +3,7 @@ import { fieldName } from './field-name.js';
 import { readGml } from './graph-gml.js';
 import { tiesOf, type GraphListing } from './graph-listing.js';
 import { readXmlGraph } from './graph-xml.js';
+import { meansMissing, meansMissingNumber } from './missing.js';
 import type { DataColumn, DataTable } from './table.js';
 import { readText, tidy } from './text.js';
 
@@ -33,13 +34,15 @@ export function readGraphNodes(bytes: Uint8Array, file: string, options: { encod
     let name = fieldName(header);
     while (columns.some((column) => column.name === name)) name += '_';
     if (name !== fieldName(header)) notes.push(`${file}: the attribute "${header}" is called ${name} here.`);
-    columns.push(
-      columnOf(
-        name,
-        header,
-        rows.map((attributes) => attributes.get(header)),
-      ),
+    const cells = rows.map((attributes) => attributes.get(header));
+    const means = cells.some((cell) => typeof cell === 'number') ? meansMissingNumber : meansMissing;
+    const known = cells.map((cell) =>
+      typeof cell === 'string' && (tidy(cell) === '' || means(tidy(cell))) ? undefined : cell,
     );
+    const column = columnOf(name, header, known);
+    if (column.type === 'text' && known.some((cell) => cell !== undefined && typeof cell !== 'string'))
+      notes.push(`${file}: the attribute "${header}" holds values of several types, and is read as text.`);
+    columns.push(column);
   }
   return { rows: nodes.length, columns, ties, notes };
 }

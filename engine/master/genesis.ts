@@ -1,4 +1,5 @@
 import { unusedTies } from '../population/listed.js';
+import { misfitLabels } from '../population/misfit-labels.js';
 import { placeAgents } from '../population/place.js';
 import { populate } from '../population/populate.js';
 import { selectRows } from '../population/select.js';
@@ -18,7 +19,7 @@ export function genesis({ plan, stage, parts, lifecycle }: Cast, data: Data, cen
     centralities.refresh();
     return joined;
   });
-  notes.push(...unusedTies(plan), ...centralities.notes());
+  notes.push(...unusedTies(plan), ...misfitLabels(plan, data), ...centralities.notes());
   if (plan.grid) placeAgents(plan.grid, stage.grid!, stage);
   if (plan.plane) placeAgents(plan.plane, stage.plane!, stage);
   for (const { globals } of parts) globals?.$.initialise(globals.$.table.add(1));

@@ -21,7 +21,7 @@ export function bindNetworkMetric(
 ): (rows?: Int32Array) => number {
   const ties = stage.networks.get(network.name)!;
   const read = on?.bind(stage);
-  const numeric = on?.type === 'number' && metric === 'assortativity';
+  const numeric = on?.type === 'number' && !on.nominal && metric === 'assortativity';
   const kept = new Map<string, { rows: Int32Array; values?: Float64Array; result: number }>();
   let keptRows = 0;
   let revision = -1;

@@ -30,7 +30,7 @@ export class Disclosure {
       );
     }
     if (shape.type === 'list') {
-      const { of, most } = shape as List;
+      const { of, most } = shape;
       const items = value as unknown[];
       if (items.length > most)
         throw new Error(`"${this.owner}" showed ${items.length} items in "${name}", but declares at most ${most}.`);

@@ -1,4 +1,5 @@
 import type { NamedField } from '../expressions/vocabulary.js';
+import { countOf } from '../files/text.js';
 import type { Data } from '../scenario/data.js';
 import type { NetworkPlan, Plan, Wiring } from '../scenario/plan.js';
 import { displayed } from '../scenario/source.js';
@@ -22,6 +23,14 @@ export function joinEdges(
   const summary = plan.study.edges[wiring.place];
   const file = displayed(summary.file);
   const { nodes, from, to, weights } = data.edges(summary);
+  if (
+    !wiring.id &&
+    plan.population.some(({ table }) => table?.drawn && plan.study.tables[table.place].file === summary.file)
+  ) {
+    throw new InputError(
+      `the people of ${file} are drawn at random, so its ties would join others. Remove the group's \`count\`.`,
+    );
+  }
   const real = plan.population.some(({ kind, table }) => kinds.includes(kind) && table && !table.drawn);
   const id = wiring.id ?? (real ? plan.fields.find(({ column }) => column === 'persona.source_id') : undefined);
   if (real && !id) {
@@ -38,10 +47,10 @@ export function joinEdges(
   const kept = Int32Array.from(from.keys()).filter((at) => rowOf[from[at]] >= 0 && rowOf[to[at]] >= 0);
   if (kept.length < from.length) {
     const unknown = nodes.filter((_, node) => rowOf[node] < 0);
-    const who = `${counted(unknown.length)} names that nobody has as "${id!.name}", such as "${unknown[0]}"`;
+    const who = `${countOf(unknown.length, 'name')} that nobody has as "${id!.name}", such as "${unknown[0]}"`;
     if (kept.length === 0)
       throw new InputError(`no tie in ${file} joins two agents: it has ${who}. Name the right field with \`id\`.`);
-    notes.push(`${file}: ${counted(from.length - kept.length)} ties were left out, because it has ${who}.`);
+    notes.push(`${file}: left out ${countOf(from.length - kept.length, 'tie')}, because it has ${who}.`);
   }
   const pairs = {
     from: kept.map((at) => rowOf[from[at]]),

@@ -84,7 +84,7 @@ function generate(
         return latticeTies(count, { ...wiring, width: wiring.width ?? Math.max(1, Math.ceil(Math.sqrt(count))) });
       case 'homophily': {
         const traits = wiring.traits.map(({ value, share }) => ({
-          ...traitOf(rows, value.bind(scene), value.type === 'number'),
+          ...traitOf(rows, value.bind(scene), value.type === 'number' && !value.nominal),
           share,
         }));
         return homophilousTies(count, wiring.degree, traits, next);

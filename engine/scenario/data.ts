@@ -39,11 +39,11 @@ export class Data {
 
   summariseTable(source: Pick<TableSummary, 'file' | 'options'>): TableSummary {
     const { rows, columns, files, ties } = this.table(source);
+    // The file's `id` is always `source_id`, which ties are joined by. So a column of that name moves on in turn.
+    const yields = (name: string): boolean =>
+      BUILT_IN_NAMES.includes(name) || columns.some((other) => name === `source_${other.name}` && yields(other.name));
     const fields = columns.map((column): [string, Field] => {
-      let { name } = column;
-      const clashes = () =>
-        BUILT_IN_NAMES.includes(name) || (name !== column.name && columns.some((other) => other.name === name));
-      while (clashes()) name = `source_${name}`;
+      const name = yields(column.name) ? `source_${column.name}` : column.name;
       if (name !== column.name)
         this.notes.push(`${displayed(source.file)}: the column "${column.header}" is called ${name} here.`);
       if (column.type !== 'text') return [name, { type: column.type }];

@@ -53,7 +53,7 @@ export function planExposures(
     const groups = population.filter(({ kind }) => kinds.includes(kind));
     const plan = planNetwork(planning, { name, kinds, size: sizeOf(kinds), groups, calendar }, network, path);
     for (const measure of new Set(network.measures)) {
-      const field = { type: 'number', optional: true } as const;
+      const field = { type: 'number', optional: true, nominal: measure === 'community' } as const;
       vocabulary.fields.push({ column: `${name}.${measure}`, owner: name, name: measure, field, kinds, derived: true });
     }
     return plan ?? [];

@@ -11,7 +11,7 @@ export function planHouseholds(planning: Planning, given: unknown, plan: GroupPl
   if (size && size.field.field.type !== 'number')
     report.add(at, 'a size is a number, as in 1 + poisson(1.4) or { choice: { 1: 0.3, 2: 0.7 } }.');
   const [field, member] = ['household', 'household_member'].map((name) =>
-    declare(planning, name, { type: 'number' }, plan.kind, path),
+    declare(planning, name, { type: 'number', nominal: name === 'household' }, plan.kind, path),
   );
   if (size && field && member)
     plan.recipes.push(size, { type: 'households', field, member, size: size.field, where: () => report.locate(at, 0) });

@@ -114,7 +114,14 @@ function planIntervention(planning: Planning, event: Event, name: string, path: 
       event.like === undefined ? kinds.includes(group.kind) : group.name === event.like,
     );
     const groups = plan.population.map((group) => group.name);
-    if (like) intervention.add = { count: event.add, like };
+    if (like?.table && !like.table.drawn) {
+      const advice = 'Add a group to draw from, such as { name: newcomers, from: …, count: 0 }, and name it in `like`.';
+      report.add(
+        [...path, 'add'],
+        `the people of "${like.name}" each exist once, so adding more would copy them. ${advice}`,
+        'key',
+      );
+    } else if (like) intervention.add = { count: event.add, like };
     else if (event.like !== undefined)
       report.add(
         [...path, 'like'],

@@ -38,6 +38,11 @@ export function planTable(planning: Planning, group: PopulationGroup, plan: Grou
   const headers = new Map(
     Object.keys(codebook).map((key) => [columnOf(report, table.fields, key, [...path, 'codebook', key]), key]),
   );
+  for (const key of Object.keys(codebook)) {
+    const other = headers.get(fieldName(key)) ?? key;
+    if (other !== key)
+      report.add([...path, 'codebook', key], `"${key}" and "${other}" are the same column. Keep one entry.`, 'key');
+  }
   names.forEach((column, index) => {
     const header = headers.get(column);
     const entry = header === undefined ? {} : codebook[header];

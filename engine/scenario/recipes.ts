@@ -65,10 +65,17 @@ function overlay(recipe: Traced, user: Traced, share: Mapping): Traced {
   if (!isMapping(recipe.value)) throw refusal(recipe, [], 'a recipe is a group, such as { count: 100, fields: … }.');
   const { from, ...own } = { ...(user.value as Mapping), ...share };
   const value: Mapping = { ...recipe.value, ...own, [RECIPE_KEY]: [recipe.value[RECIPE_KEY], from] };
-  const fields = isMapping(own.fields) && isMapping(recipe.value.fields) ? own.fields : undefined;
-  if (fields) value.fields = { ...(recipe.value.fields as Mapping), ...fields };
-  const isOwn = ([key, field]: Path): boolean =>
-    key === undefined || (key === 'fields' && fields && field ? Object.hasOwn(fields, field) : Object.hasOwn(own, key));
+  const base = recipe.value;
+  const merged = ['fields', 'codebook', 'rake'].filter((key) => isMapping(own[key]) && isMapping(base[key]));
+  for (const key of merged) value[key] = { ...(base[key] as Mapping), ...(own[key] as Mapping) };
+  // Giving a column labels must not bring its missing codes back as answers.
+  for (const [column, entry] of merged.includes('codebook') ? Object.entries(own.codebook as Mapping) : []) {
+    const earlier = (base.codebook as Mapping)[column];
+    if (isMapping(earlier) && isMapping(entry)) (value.codebook as Mapping)[column] = { ...earlier, ...entry };
+  }
+  const isOwn = ([key, name]: Path): boolean =>
+    key === undefined ||
+    (merged.includes(`${key}`) && name ? Object.hasOwn(own[key] as Mapping, name) : Object.hasOwn(own, key));
   return { value, origin: (inner) => (isOwn(inner) ? user : recipe).origin(inner) };
 }
 

@@ -12,6 +12,8 @@ export interface Field<Value = unknown> {
   readonly labels?: readonly string[];
   /** What the codes of a number stand for, as in a survey's codebook. */
   readonly valueLabels?: Readonly<Record<string, string>>;
+  /** For a number that only names a group, such as a household. */
+  readonly nominal?: boolean;
   /** The table that a reference points into. */
   readonly table?: string;
   readonly length?: number;
