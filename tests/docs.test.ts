@@ -126,8 +126,9 @@ test('the docs name every key of a scenario, and every built-in mechanic, schedu
     return value;
   });
   expect([...keys]).toEqual(expect.arrayContaining(['population', 'contagion', 'heartbeat', 'rate']));
-  const reference = ['scenarios', 'data', 'sources', 'populations', 'networks']
-    .map((page) => read(`docs/${page}.md`))
+  const reference = readdirSync(join(root, 'docs'))
+    .filter((page) => page.endsWith('.md') && !['architecture.md', 'mechanics.md', 'commands.md'].includes(page))
+    .map((page) => read(`docs/${page}`))
     .join('');
   const named = (key) => [`\`${key}\``, `\`{ ${key}:`].some((form) => reference.includes(form));
   expect([...keys].filter((key) => !named(key))).toEqual([]);

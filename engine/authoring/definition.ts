@@ -4,6 +4,7 @@ import type { Fields, List, Field } from '../world/fields.js';
 import type { Agent } from '../world/view.js';
 import type { Batch } from './batches.js';
 import type { AgentOf, Declared, Reading, Writing } from './contexts.js';
+import type { Display } from './display.js';
 import type { ExposureNeed } from './needs.js';
 
 export type Need = ExposureNeed<'neighbours' | 'network' | 'grid' | 'plane'> | Definition;
@@ -33,6 +34,8 @@ export interface Declarations<Settings extends z.ZodObject, Own, Persona, Tables
   setup?(context: Writing<D>): void;
   /** Runs at the end of every tick. */
   advance?(context: Writing<D>): void;
+  /** Hints for the viewer. Without them it still shows all that is declared. */
+  display?: Display;
   /** Measured after every tick. `undefined` is a missing value. */
   metrics?: Readonly<Record<string, (context: Reading<D>) => number | undefined>>;
 }
@@ -68,6 +71,7 @@ export interface Definition<Offer = unknown> {
   readonly happenings: Readonly<Record<string, OutcomeDefinition>>;
   readonly metrics: Readonly<Record<string, Hook<number | undefined>>>;
   readonly functions: Readonly<Record<string, Hook<number | boolean | undefined, [Agent, ...unknown[]]>>>;
+  readonly display?: Display;
   readonly callDepth?: number;
   readonly longestStep?: number;
   readonly tailor?: (settings: object) => Definition;

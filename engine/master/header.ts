@@ -33,6 +33,9 @@ export function headerOf(plan: Plan, world: World, level: Level, end: Plan['end'
     networks: plan.networks.map(({ name, directed, weighted }) => ({ name, directed, weighted })),
     space: shape ? { type: grid ? 'grid' : 'plane', width: shape.width, height: shape.height } : null,
     eventTypes: [...ENGINE_EVENTS, ...outcomes],
+    displays: Object.fromEntries(
+      instances.flatMap(({ name, definition: { display } }) => (display ? [[name, display]] : [])),
+    ),
     histograms: plan.metrics.filter(({ measure }) => measure.type === 'histogram').map(({ name }) => name),
   };
 }

@@ -1,3 +1,4 @@
+import type { Display } from '../authoring/display.js';
 import type { NamedField } from '../expressions/vocabulary.js';
 import type { Study } from '../scenario/study.js';
 import type { Calendar } from '../world/clock.js';
@@ -28,6 +29,8 @@ export interface Header {
   space: { type: 'grid' | 'plane'; width: number; height: number } | null;
   eventTypes: EventType[];
   histograms: string[];
+  /** By the name of the mechanic. */
+  displays: Record<string, Display>;
 }
 
 export interface Ending {
