@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+
+import { lazily, scenarioCommand } from './declaring.js';
+
+export function scenarioCommands(program: Command): void {
+  program
+    .command('init')
+    .description('start a scenario from a shipped one, or with a mechanic of your own')
+    .argument('[scenario]', 'the shipped scenario to copy (default: opinion)')
+    .option('--mechanic [name]', 'start a typed TypeScript module, and a scenario that uses it')
+    .option('--out <file>', 'the scenario file to write')
+    .action(lazily(async () => (await import('../scenarios.js')).init));
+
+  program
+    .command('list')
+    .description('list the shipped scenarios')
+    .option('--json', 'print them as JSON')
+    .action(lazily(async () => (await import('../scenarios.js')).list));
+
+  scenarioCommand(program, 'check', 'check a scenario and sum it up').action(
+    lazily(async () => (await import('../scenarios.js')).check),
+  );
+}

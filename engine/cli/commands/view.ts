@@ -1,0 +1,14 @@
+import type { Command } from 'commander';
+
+import { wholeNumber } from '../arguments.js';
+import { lazily } from './declaring.js';
+
+export function viewCommands(program: Command): void {
+  program
+    .command('view')
+    .description('replay runs in the browser')
+    .argument('[runs...]', 'run files, or folders of them (default: runs/)')
+    .option('--port <port>', '0 is any free one', wholeNumber, 0)
+    .option('--no-open', 'do not open a browser')
+    .action(lazily(async () => (await import('../view.js')).view));
+}
