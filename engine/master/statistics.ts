@@ -5,15 +5,48 @@ type Measure = Extract<MetricPlan['measure'], { type: Statistic }>;
 /** One number, or several named parts. NaN is a missing value, in what goes in and in what comes out. */
 export type Summary = number | [part: string, value: number][];
 
-function totals(values: Float64Array): [sum: number, count: number] {
+const BLOCK = 1_024;
+
+/**
+ * Adds up the known values, or their squared gaps from a centre, a block at a time. V8 compiles a function that is
+ * entered once for a long loop in mid-loop, and that code took six times as long.
+ */
+function inBlocks(values: Float64Array, add: (block: Float64Array, centre: number) => number, centre = 0): number {
+  let total = 0;
+  for (let at = 0; at < values.length; at += BLOCK) total += add(values.subarray(at, at + BLOCK), centre);
+  return total;
+}
+
+function plainSum(block: Float64Array): number {
   let sum = 0;
+  for (let at = 0, { length } = block; at < length; at++) sum += block[at];
+  return sum;
+}
+
+function knownCount(block: Float64Array): number {
   let count = 0;
-  for (let at = 0; at < values.length; at++) {
-    if (values[at] !== values[at]) continue;
-    sum += values[at];
-    count++;
+  for (let at = 0, { length } = block; at < length; at++) count += +(block[at] === block[at]);
+  return count;
+}
+
+function knownSum(block: Float64Array): number {
+  let sum = 0;
+  for (let at = 0, { length } = block; at < length; at++) if (block[at] === block[at]) sum += block[at];
+  return sum;
+}
+
+function squares(block: Float64Array, centre: number): number {
+  let sum = 0;
+  for (let at = 0, { length } = block; at < length; at++) {
+    const gap = block[at] - centre;
+    if (gap === gap) sum += gap * gap;
   }
-  return [sum, count];
+  return sum;
+}
+
+function totals(values: Float64Array): [sum: number, count: number] {
+  const sum = inBlocks(values, plainSum);
+  return sum === sum ? [sum, values.length] : [inBlocks(values, knownSum), inBlocks(values, knownCount)];
 }
 
 function mean(values: Float64Array): number {
@@ -24,13 +57,7 @@ function mean(values: Float64Array): number {
 /** The population standard deviation. */
 function spread(values: Float64Array): number {
   const [sum, count] = totals(values);
-  const centre = sum / count;
-  let squares = 0;
-  for (let at = 0; at < values.length; at++) {
-    const gap = values[at] - centre;
-    if (gap === gap) squares += gap * gap;
-  }
-  return Math.sqrt(squares / count);
+  return Math.sqrt(inBlocks(values, squares, sum / count) / count);
 }
 
 /** A typed array's sort puts NaN last. */

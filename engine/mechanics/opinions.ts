@@ -14,11 +14,10 @@ export const ownView = (topic: string, opinion: number): string =>
 /** Opinions further apart than this, with none between them, are in different clusters. */
 const GAP = 0.001;
 const BUCKETS = 1 / GAP + 1;
+/** V8 compiles a short loop that is entered often better than one long loop. */
+const BLOCK = 1_024;
 
-/** Needs no sort: a gap cannot lie inside a bucket that is only as wide as the gap. */
-export function countClusters(agents: Group<Agent & { opinion: number }>): number {
-  const least = new Float64Array(BUCKETS).fill(Infinity);
-  const most = new Float64Array(BUCKETS).fill(-Infinity);
+function widen(least: Float64Array, most: Float64Array, agents: Group<Agent & { opinion: number }>): void {
   const opinions = agents.numbers('opinion');
   for (let index = 0; index < opinions.size; index++) {
     const opinion = opinions.at(index);
@@ -26,6 +25,13 @@ export function countClusters(agents: Group<Agent & { opinion: number }>): numbe
     if (opinion < least[bucket]) least[bucket] = opinion;
     if (opinion > most[bucket]) most[bucket] = opinion;
   }
+}
+
+/** Needs no sort: a gap cannot lie inside a bucket that is only as wide as the gap. */
+export function countClusters(agents: Group<Agent & { opinion: number }>): number {
+  const least = new Float64Array(BUCKETS).fill(Infinity);
+  const most = new Float64Array(BUCKETS).fill(-Infinity);
+  for (let from = 0; from < agents.size; from += BLOCK) widen(least, most, agents.slice(from, from + BLOCK));
   let clusters = 0;
   for (let bucket = 0, last = -Infinity; bucket < BUCKETS; bucket++) {
     if (least[bucket] === Infinity) continue;
