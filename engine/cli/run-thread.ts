@@ -1,25 +1,33 @@
 import { parentPort, workerData } from 'node:worker_threads';
 
-import { RunError } from '../master/failure.js';
-import { simulate, type RunResult, type SimulateOptions, type TickReport } from '../master/simulate.js';
+import type { RunOptions, RunResult, TickReport } from '../master/conduct.js';
+import { RunError, Stopped } from '../master/failure.js';
+import { fork } from '../master/fork.js';
+import { resume } from '../master/resume.js';
+import { simulate } from '../master/simulate.js';
 import { InputError, messageOf, type Problem } from '../world/problems.js';
+
+const CALLS = { simulate, resume, fork };
 
 /** The simulation runs on this thread, so that the main one can always draw progress and answer Ctrl-C. */
 export interface Order {
-  scenario: string;
-  options: SimulateOptions;
+  call: keyof typeof CALLS;
+  /** The scenario, or the run file. */
+  source: string;
+  options: RunOptions;
   /** The last tick that has ended, and the most that are left. */
   position: Int32Array;
 }
 
 export type Message =
-  | { type: 'start'; start: Parameters<NonNullable<SimulateOptions['onStart']>>[0] }
+  | { type: 'start'; start: Parameters<NonNullable<RunOptions['onStart']>>[0] }
   | { type: 'result'; result: RunResult; history: TickReport['metrics'][] }
   | { type: 'refused'; problems: readonly Problem[] }
+  | { type: 'stopped' }
   | { type: 'failed'; message: string; run?: string };
 
 const MOST_KEPT = 256;
-const { scenario, options, position } = workerData as Order;
+const { call, source, options, position } = workerData as Order;
 const port = parentPort!;
 const send = (message: Message): void => port.postMessage(message);
 const stop = new AbortController();
@@ -30,13 +38,13 @@ let history: TickReport['metrics'][] = [];
 let stride = 1;
 
 try {
-  const result = await simulate(scenario, {
-    ...options,
+  const result = await CALLS[call](source, {
+    ...(options as Parameters<typeof fork>[1]),
     signal: stop.signal,
     onStart: (start) => send({ type: 'start', start }),
     onTick({ tick, ticksLeft, metrics }) {
       position.set([tick, Math.min(ticksLeft, 0x7fffffff)]);
-      if (tick % stride !== 0 || history.push(metrics) <= MOST_KEPT) return;
+      if ((history.length > 0 && tick % stride !== 0) || history.push(metrics) <= MOST_KEPT) return;
       history = history.filter((_, index) => index % 2 === 0);
       stride *= 2;
     },
@@ -44,6 +52,7 @@ try {
   send({ type: 'result', result, history: result.ticks % stride === 0 ? history : [...history, result.metrics] });
 } catch (error) {
   if (error instanceof InputError) send({ type: 'refused', problems: error.problems });
+  else if (error instanceof Stopped) send({ type: 'stopped' });
   else send({ type: 'failed', message: messageOf(error), run: error instanceof RunError ? error.run : undefined });
 }
 // Whatever a user's module has left running must not keep the command from ending.

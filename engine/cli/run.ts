@@ -9,7 +9,7 @@ import { aligned, printable, sparkline, typed } from './printing.js';
 import { showProgress } from './progress.js';
 import type { Message, Order } from './run-thread.js';
 
-type Options = Pick<SimulateOptions, 'seed' | 'set' | 'mind' | 'ticks' | 'workers' | 'record' | 'out'> & {
+type Options = Omit<SimulateOptions, 'answer' | 'signal' | 'onStart' | 'onTick'> & {
   json?: boolean;
   force?: boolean;
   maxSize?: number;
@@ -22,9 +22,14 @@ const STOPPED = 3;
 const GRACE_MS = 1_500;
 const MOST_SUMMARY_LINES = 30;
 
-export async function run(scenario: string, { json, force, maxSize, ...options }: Options): Promise<void> {
+export const run = (scenario: string, options: Options): Promise<void> => launch('simulate', scenario, options);
+export const resume = (file: string, options: Options): Promise<void> => launch('resume', file, options);
+export const fork = (file: string, options: Options): Promise<void> => launch('fork', file, options);
+
+async function launch(call: Order['call'], source: string, { json, force, maxSize, ...given }: Options): Promise<void> {
   const position = new Int32Array(new SharedArrayBuffer(8));
-  const order: Order = { scenario, position, options: { ...options, overwrite: force, maxBytes: maxSize } };
+  const options = { ...given, ...(force && { overwrite: force }), maxBytes: maxSize };
+  const order: Order = { call, source, position, options };
   const thread = new Worker(new URL('../../threads/run.js', import.meta.url), { workerData: order, stdout: true });
   // What a user's module prints is no result, and must not spoil --json.
   thread.stdout.pipe(process.stderr);
@@ -50,11 +55,11 @@ export async function run(scenario: string, { json, force, maxSize, ...options }
   if (outcome?.type === 'refused') throw new InputError(outcome.problems);
   if (outcome?.type === 'failed')
     throw new Error(outcome.message + (outcome.run ? `\nThe ticks before that are in ${outcome.run}.` : ''));
-  if (outcome) {
+  if (outcome?.type === 'result') {
     const { result, history } = outcome;
     for (const note of result.notes.slice(start?.notes.length)) console.error(printable(note));
     console.log(json ? JSON.stringify(contractOf(result)) : printable(summaryOf(result, history)));
-    if (result.status === 'stopped') console.error(`Stopped after tick ${result.ticks}, because ${result.reason}.`);
+    if (result.status === 'stopped') console.error(`Stopped after tick ${result.ticks}, because ${result.reason}.\n${goOn(result.run!, maxSize)}`);
     else if (!json)
       console.error(
         `\nReplay it: populace view ${typed(result.run!)}\nExport it: populace export ${typed(result.run!)} --out ${typed(`${parse(result.run!).name}.csv`)}`,
@@ -68,16 +73,21 @@ export async function run(scenario: string, { json, force, maxSize, ...options }
     const { abandon } = await import('../record/writer.js');
     // Quick ticks share a transaction, so the last few can be lost with the thread.
     const last = abandon(start.run, { status: interruption ? 'stopped' : 'failed', reason });
-    console.error(`Ticks 0 to ${last} are in ${start.run}.`);
-  }
+    console.error(`Ticks 0 to ${last} are in ${start.run}.\n${goOn(start.run, maxSize)}`);
+  } else if (call === 'resume') console.error(goOn(source, maxSize));
   process.exitCode = interruption ? STOPPED : 1;
 }
 
-function announce({ run, agents, ticks, projectedBytes, notes }: Start, cap = USUAL_MAX_BYTES): void {
+const goOn = (run: string, maxSize?: number): string =>
+  `Go on with: populace resume ${typed(run)}${maxSize === undefined ? '' : ` --max-size ${maxSize / 1e6}MB`}`;
+
+function announce({ run, tick, agents, ticks, projectedBytes, notes }: Start, cap = USUAL_MAX_BYTES): void {
   for (const note of notes) console.error(printable(note));
+  if (ticks === 0 && tick > 0) return;
+  const from = tick > 0 ? ` from tick ${counted(tick)}` : '';
   const thinned = projectedBytes > cap ? `; past ${readableSize(cap)} it keeps only metrics and keyframes` : '';
   console.error(
-    `Running ${counted(agents)} agents for up to ${counted(ticks)} ticks into ${run} (up to about ${readableSize(projectedBytes)}${thinned}).`,
+    `Running ${counted(agents)} agents${from} for up to ${counted(ticks)} ticks into ${run} (up to about ${readableSize(projectedBytes)}${thinned}).`,
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Answerer } from '../authoring/mind.js';
 import { bindRewiring } from '../population/wire.js';
-import type { Progress } from '../record/keyframes.js';
+import type { Checkpoint, Progress } from '../record/keyframes.js';
 import type { Reading } from '../record/readings.js';
 import type { Data } from '../scenario/data.js';
 import type { Plan } from '../scenario/plan.js';
@@ -44,8 +44,7 @@ export class Simulation {
   /** The metrics of the last tick. */
   readings: Reading[] = [];
   agenda: Agenda;
-  /** Why the run is over, once it is. */
-  ended: string | undefined;
+  private halted: string | undefined;
   private readonly batch = new BatchState();
   private readonly centralities: Centralities;
   private history = new Key(0, 0);
@@ -100,7 +99,7 @@ export class Simulation {
       for (const rewire of rewiring) rewire();
       this.centralities.refresh();
       this.closeTick();
-      if (idle) this.ended ??= 'nobody is left to wake';
+      if (idle) this.halted ??= 'nobody is left to wake';
     } catch (error) {
       throw failureOf(error, this.world);
     }
@@ -108,6 +107,14 @@ export class Simulation {
 
   get plan(): Plan {
     return this.bound.cast.plan;
+  }
+
+  /** Why the run is over, once it is. */
+  get ended(): string | undefined {
+    const { tick, time } = this.world.clock;
+    if (this.halted !== undefined) return this.halted;
+    if (tick >= (this.end.ticks ?? Infinity) || time >= (this.end.time ?? Infinity)) return 'it ran its full length';
+    return tick >= limits.ticks ? `it reached the limit of ${counted(limits.ticks)} ticks` : undefined;
   }
 
   /** The hash of every tick's state so far. */
@@ -141,13 +148,26 @@ export class Simulation {
       changes,
       history: [history.low, history.high],
       state: [lastState.low, lastState.high],
+      halted: this.halted,
     };
   }
 
-  /** Goes on from a keyframe whose columns have been read into the world. Throws if they are not what was hashed. */
-  restore({ turns, events, calls, quiet, agenda, params, changes, history, state }: Progress): void {
+  /** Goes on from a checkpoint, in place of `begin`. Throws if its columns are not what was hashed. */
+  restore({ tick, time, extents, progress, column }: Checkpoint): void {
+    const { turns, events, calls, quiet, agenda, params, changes, history, state, halted } = progress;
+    Object.assign(this.world.clock, { tick, time });
+    this.world.stores.forEach((store, at) => {
+      store.extend(extents[at][0]);
+      store.counter = extents[at][1];
+      store.columns.forEach(({ values, layout }, index) => {
+        if (layout.tier !== 'scratch') values.set(column(at, index));
+      });
+      store.refresh();
+    });
     [this.batch.taken, this.journal.next, this.desk.calls, this.stage.quiet] = [turns, events, calls, quiet];
-    [this.agenda, this.history, this.lastState] = [agenda, new Key(...history), new Key(...state)];
+    [this.history, this.lastState, this.halted] = [new Key(...history), new Key(...state), halted];
+    // A fork has more interventions than its parent's keyframes know of.
+    this.agenda = [...agenda, ...this.agenda.slice(agenda.length)];
     this.bound = this.bind(this.plan.changed({ params, changes }));
     if (hex(this.stateHash.current()) !== hex(this.lastState)) throw new Error('The keyframe does not match its hash.');
     this.readings = this.bound.measure();
@@ -207,7 +227,7 @@ export class Simulation {
   }
 
   private closeTick(): void {
-    const { world, stage, end } = this;
+    const { world, stage } = this;
     const { tick, time } = world.clock;
     for (const store of world.stores) if (store instanceof Table) store.settle();
     const state = this.stateHash.current();
@@ -217,8 +237,6 @@ export class Simulation {
     this.history.absorb(state.low).absorb(state.high).absorbCount(time);
     const { measure, stop } = this.bound;
     this.readings = measure();
-    if (tick > 0 && stop && world.reading(() => stop(-1)) === 1) this.ended = `\`${this.plan.stop!.source}\` holds`;
-    else if (tick >= (end.ticks ?? Infinity) || time >= (end.time ?? Infinity)) this.ended = 'it ran its full length';
-    else if (tick >= limits.ticks) this.ended = `it reached the limit of ${counted(limits.ticks)} ticks`;
+    if (tick > 0 && stop && world.reading(() => stop(-1)) === 1) this.halted = `\`${this.plan.stop!.source}\` holds`;
   }
 }

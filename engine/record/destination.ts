@@ -2,6 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync, realpathSync, rmSync, statf
 import { dirname, join } from 'node:path';
 
 import { InputError, messageOf } from '../world/problems.js';
+import { beingWritten, isBeingWritten, WriteLock } from './lock.js';
 import { codeOf } from './sqlite.js';
 
 export const USUAL_MAX_BYTES = 1e9;
@@ -29,23 +30,30 @@ export function checkDestination({ out, overwrite }: Destination, inputs: Iterab
   if ([...inputs].some((file) => existsSync(file) && realpathSync(file) === realpathSync(out))) {
     throw new InputError(`${out} is an input of this scenario, and would be lost. Choose another name.`);
   }
+  if (isBeingWritten(out)) throw beingWritten(out);
   if (!overwrite) throw new InputError(`${out} exists already. Choose another name, or replace it with --force.`);
 }
 
-/** Creates the empty file, so that two runs started at once cannot take the same name. */
-export function claimDestination({ out, overwrite }: Destination, stem: string): string {
+/** Creates the empty file and locks it, so that two runs started at once cannot take the same name. */
+export function claimDestination({ out, overwrite }: Destination, stem: string): WriteLock {
   const safe = stem.replace(/[^\p{L}\p{N}_.-]+/gu, '-').slice(0, 100);
   for (let attempt = 1; ; attempt++) {
     const file = out ?? join('runs', `${safe}${attempt === 1 ? '' : `.${attempt}`}.sqlite`);
+    let lock: WriteLock | undefined;
     try {
       mkdirSync(dirname(file), { recursive: true });
-      if (out !== undefined && overwrite) rmSync(file, { force: true });
+      if (out !== undefined && overwrite && existsSync(file)) {
+        lock = new WriteLock(file);
+        rmSync(file);
+      }
       if (freeBytes(dirname(file)) < LEAST_FREE_BYTES) throw new Error('the disk is full');
       closeSync(openSync(file, 'wx'));
       // The log of a file that was there before would be played into the new one.
       for (const ending of ['-wal', '-shm']) rmSync(file + ending, { force: true });
-      return file;
+      return lock ?? new WriteLock(file);
     } catch (error) {
+      lock?.release();
+      if (error instanceof InputError) throw error;
       if (out !== undefined || codeOf(error) !== 'EEXIST' || !existsSync(file)) {
         throw new InputError(
           `the run file ${file} cannot be written: ${messageOf(error)}. Choose another place with --out.`,

@@ -31,6 +31,19 @@ export interface Header {
   histograms: string[];
   /** By the name of the mechanic. */
   displays: Record<string, Display>;
+  /** Set on a fork. */
+  parent?: Parent;
+}
+
+/** The run that a fork was made from. */
+export interface Parent {
+  /** Where it was at the time. */
+  file: string;
+  /** The parent's tick at which the fork's events begin, and its hash there. */
+  tick: number;
+  hash: string;
+  /** What the fork added to the scenario's `events`. */
+  events: unknown[];
 }
 
 export interface Ending {
@@ -53,6 +66,7 @@ export const SCHEMA = `
     ranges TEXT NOT NULL, data BLOB NOT NULL
   );
   CREATE INDEX blocks_by_column ON blocks (store, col, tick, whole);
+  CREATE INDEX blocks_by_tick ON blocks (tick);
   CREATE TABLE event_chunks (
     tick INTEGER PRIMARY KEY,  -- the tick that these events led to
     first INTEGER NOT NULL, heads BLOB NOT NULL, arguments BLOB NOT NULL, extra TEXT

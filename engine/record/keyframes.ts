@@ -1,4 +1,6 @@
 import type { Scalar } from '../expressions/vocabulary.js';
+import type { Values } from '../world/column.js';
+import type { Extent } from '../world/store.js';
 
 /** What a keyframe holds beside the columns. */
 export interface Progress {
@@ -14,9 +16,21 @@ export interface Progress {
   /** The hash of the history, and of this tick's state alone. */
   history: [number, number];
   state: [number, number];
+  /** Why the run cannot go on, however long it was meant to be. */
+  halted?: string;
 }
 
-const LEAST_MS = 1_000;
+/** All that is needed to go on from a tick: a keyframe of a run file, or a copy in memory. */
+export interface Checkpoint {
+  tick: number;
+  time: number;
+  extents: Extent[];
+  progress: Progress;
+  column: (store: number, index: number) => Values;
+}
+
+/** A resume or a fork simulates this long, at most, to get from a keyframe to its tick. */
+const LEAST_MS = 400;
 /** Keyframes may take one part in this many of a run's time. */
 const TIME_SHARE = 20;
 

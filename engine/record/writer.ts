@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 
 import type { Question } from '../authoring/mind.js';
 import type { StateHash } from '../world/hash.js';
@@ -8,8 +8,11 @@ import { freeBytes, readableSize, USUAL_MAX_BYTES } from './destination.js';
 import { encodeChunk, type EventChunk, type Note } from './events.js';
 import { APPLICATION_ID, FORMAT_VERSION, SCHEMA, type Ending, type Header } from './format.js';
 import { FrameWriter } from './frames.js';
+import { Heritage } from './heritage.js';
 import { KeyframeTimer, type Progress } from './keyframes.js';
+import { WriteLock } from './lock.js';
 import { Packer } from './packing.js';
+import type { RunReader } from './reader.js';
 import { nameOf, type Reading } from './readings.js';
 import { codeOf, openDatabase, type Database } from './sqlite.js';
 
@@ -32,6 +35,12 @@ export interface Budget {
   minFreeBytes?: number;
 }
 
+/** What a file holds before the writer's first tick. `after` is the last tick that it has, or -1. */
+export type Origin =
+  | { type: 'new'; inputs: ReadonlyMap<string, Uint8Array> }
+  | { type: 'fork'; inputs: ReadonlyMap<string, Uint8Array>; parent: RunReader; after: number }
+  | { type: 'resume'; after: number };
+
 /** Quick ticks share a transaction, which is committed this often. */
 const COMMIT_MS = 25;
 /** About what a row of `ticks` or of `measurements` takes. */
@@ -44,13 +53,16 @@ export class DiskFull extends Error {}
 export class RunWriter {
   /** The first tick that was left out because of the size cap. */
   thinnedFrom: number | undefined;
+  readonly file: string;
   private readonly database: Database;
   private readonly statements;
   private readonly frames: FrameWriter;
   private readonly timer = new KeyframeTimer();
   private readonly packers = [new Packer(), new Packer()];
   private readonly series = new Map<string, number>();
+  private heritage: Heritage | undefined;
   private full: boolean;
+  private lastKeyframe = -1;
   /** The last tick that was written, and the last that was committed. */
   private latest: number | undefined;
   private kept: number | undefined;
@@ -61,17 +73,18 @@ export class RunWriter {
   private fault: unknown;
 
   constructor(
-    readonly file: string,
+    private readonly lock: WriteLock,
     header: Header,
-    inputs: ReadonlyMap<string, Uint8Array>,
+    origin: Origin,
     private readonly source: Recorded,
     private readonly budget: Budget,
   ) {
-    const database = (this.database = openDatabase(file));
+    const database = (this.database = openDatabase((this.file = lock.file)));
     database.exec(`
       PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-      PRAGMA wal_autocheckpoint = 2048; BEGIN;
-      PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT_VERSION}; ${SCHEMA}`);
+      PRAGMA wal_autocheckpoint = 2048; PRAGMA trusted_schema = OFF; BEGIN`);
+    if (origin.type !== 'resume')
+      database.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT_VERSION}; ${SCHEMA}`);
     const insert = (table: string, columns: number) =>
       database.prepare(`INSERT OR REPLACE INTO ${table} VALUES (${'?,'.repeat(columns - 1)}?)`);
     this.statements = {
@@ -92,53 +105,45 @@ export class RunWriter {
     this.full = header.level === 'full';
     this.writing(() => {
       this.setEntries({ ...header, status: 'running', reason: null });
-      for (const [name, bytes] of inputs) {
-        this.statements.input.run(name, createHash('sha256').update(bytes).digest('hex'), new Packer().pack([bytes]));
-      }
+      this.prepare(origin);
+      const series = database.prepare('SELECT id, metric, by_field AS by, group_name AS "group", part FROM series');
+      for (const row of series.all() as (Reading & { id: number })[]) this.series.set(nameOf(row), row.id);
     });
+    if (origin.type === 'fork' && origin.after >= 0) this.checkpoint();
+    this.thin();
   }
 
   /** Records the tick that has just ended. `ticksLeft` is a guess, by which keyframes are spaced past the size cap. */
   tick(ticksLeft: number): void {
-    const { source, statements, timer } = this;
-    const { clock, stores } = source.world;
-    const { maxBytes = USUAL_MAX_BYTES } = this.budget;
-    this.writing(() => {
-      const started = performance.now();
-      const keyframe = clock.tick === 0 || source.ended !== undefined || timer.isDue(clock.tick);
-      const saved = this.full || keyframe ? this.frames.save(keyframe) : undefined;
-      // Past the cap, the remaining keyframes together may add a quarter to it.
-      const spacing = this.written > maxBytes ? Math.max(ticksLeft * ((4 * (saved ?? 0)) / maxBytes), 1) : 1;
-      if (keyframe) timer.taken(clock.tick, this.full || clock.tick === 0 ? 0 : performance.now() - started, spacing);
-      const progress = source.progress();
-      const extents =
-        saved === undefined ? null : JSON.stringify(stores.map(({ length, counter }) => [length, counter]));
-      statements.tick.run(
-        clock.tick,
-        clock.time,
-        source.hash,
-        source.people,
-        progress.turns,
-        progress.events,
-        extents,
-        keyframe ? JSON.stringify(progress) : null,
-      );
-      const bytes = (saved ?? 0) + this.writeEvents() + this.writeReadings();
-      this.written += bytes;
-      this.latest = clock.tick;
-      if (clock.tick > 0) this.largest = Math.max(this.largest, bytes);
-    });
-    if (this.full && this.written > maxBytes && source.ended === undefined) {
-      this.full = source.journal.routine = false;
-      this.thinnedFrom = clock.tick + 1;
-    }
+    const { source, heritage } = this;
+    if (source.world.clock.tick !== this.latest) this.writing(() => this.writeTick(ticksLeft));
+    this.thin();
     if (performance.now() - this.committedAt < COMMIT_MS) return;
+    if (heritage?.pending && this.kept !== undefined) this.writing(() => (this.written += heritage.proceed(COMMIT_MS)));
     this.commit();
     const free = freeBytes(this.file);
     // The log holds a second copy of the latest ticks until it is folded in.
     if (source.ended === undefined && free < (this.budget.minFreeBytes ?? 50e6) + 3 * this.largest) {
       throw new DiskFull(`the disk is nearly full, with ${readableSize(free)} left`);
     }
+  }
+
+  /** Makes the tick that has just been recorded a keyframe. */
+  checkpoint(): void {
+    const { tick } = this.source.world.clock;
+    if (tick === this.lastKeyframe) return;
+    this.writing(() => {
+      this.written += this.frames.save(true);
+      this.database
+        .prepare('UPDATE ticks SET extents = ?, progress = ? WHERE tick = ?')
+        .run(extentsOf(this.source.world), JSON.stringify(this.source.progress()), tick);
+    });
+    this.lastKeyframe = tick;
+  }
+
+  /** Keeps an answer that a fork has found in its parent. */
+  adopt(key: string, parent: RunReader): void {
+    this.writing(() => (this.heritage ??= new Heritage(this.database, parent, -1)).adopt(key));
   }
 
   /** Keeps an answer. All that arrive in one turn of the event loop are committed together. */
@@ -157,19 +162,82 @@ export class RunWriter {
 
   /** Ends the file, and returns the last tick in it. A file that did not get its first tick is removed. */
   close(ending: Ending): number | undefined {
-    const { database } = this;
+    const { database, heritage } = this;
     clearImmediate(this.flush);
     try {
       if (database.inTransaction) this.commit();
+      // A fork that was stopped may have no time or room for the rest of its parent's frames, and is sound without.
+      while (ending.status === 'done' && heritage?.pending) {
+        this.writing(() => heritage.proceed(COMMIT_MS));
+        this.commit();
+      }
       if (this.kept !== undefined) finish(database, ending);
     } catch (error) {
       // On a full disk the committed ticks stay in the log, where readers find them.
       if (!(error instanceof DiskFull || isFull(error))) throw error;
     } finally {
       database.close();
+      if (this.kept === undefined) for (const end of ['', '-wal', '-shm']) rmSync(this.file + end, { force: true });
+      this.lock.release();
     }
-    if (this.kept === undefined) for (const ending of ['', '-wal', '-shm']) rmSync(this.file + ending, { force: true });
     return this.kept;
+  }
+
+  private prepare(origin: Origin): void {
+    const { database } = this;
+    if (origin.type === 'resume') {
+      const { after } = origin;
+      database.prepare('DELETE FROM notes WHERE id >= (SELECT events FROM ticks WHERE tick = ?)').run(after);
+      for (const table of ['ticks', 'blocks', 'event_chunks', 'measurements'])
+        database.prepare(`DELETE FROM ${table} WHERE tick > ?`).run(after);
+      this.latest = this.kept = after;
+      this.written = statSync(this.file).size;
+      return;
+    }
+    for (const [name, bytes] of origin.inputs) {
+      this.statements.input.run(name, createHash('sha256').update(bytes).digest('hex'), new Packer().pack([bytes]));
+    }
+    if (origin.type === 'new') return;
+    this.heritage = new Heritage(database, origin.parent, origin.after);
+    this.written = this.heritage.begin();
+    this.latest = origin.after;
+  }
+
+  private thin(): void {
+    const { source } = this;
+    if (!this.full || this.written <= (this.budget.maxBytes ?? USUAL_MAX_BYTES) || source.ended !== undefined) return;
+    this.full = source.journal.routine = false;
+    this.thinnedFrom = source.world.clock.tick + 1;
+  }
+
+  private writeTick(ticksLeft: number): void {
+    const { source, statements, timer } = this;
+    const { clock } = source.world;
+    const { maxBytes = USUAL_MAX_BYTES } = this.budget;
+      const started = performance.now();
+      const keyframe = clock.tick === 0 || source.ended !== undefined || timer.isDue(clock.tick);
+      const saved = this.full || keyframe ? this.frames.save(keyframe) : undefined;
+      // Past the cap, the remaining keyframes together may add a quarter to it.
+      const spacing = this.written > maxBytes ? Math.max(ticksLeft * ((4 * (saved ?? 0)) / maxBytes), 1) : 1;
+      if (keyframe) timer.taken(clock.tick, this.full || clock.tick === 0 ? 0 : performance.now() - started, spacing);
+      if (keyframe) this.lastKeyframe = clock.tick;
+      const progress = source.progress();
+      const extents =
+        saved === undefined ? null : extentsOf(source.world);
+      statements.tick.run(
+        clock.tick,
+        clock.time,
+        source.hash,
+        source.people,
+        progress.turns,
+        progress.events,
+        extents,
+        keyframe ? JSON.stringify(progress) : null,
+      );
+      const bytes = (saved ?? 0) + this.writeEvents() + this.writeReadings();
+      this.written += bytes;
+      this.latest = clock.tick;
+      if (clock.tick > 0) this.largest = Math.max(this.largest, bytes);
   }
 
   private writeEvents(): number {
@@ -207,6 +275,8 @@ export class RunWriter {
     this.flush = undefined;
     this.writing(() => this.database.exec('COMMIT'));
     this.kept = this.latest;
+    // From here on the file itself says that it is being written, so that a copy without its log can tell.
+    if (this.committedAt === -Infinity) this.writing(() => this.database.exec('COMMIT; PRAGMA wal_checkpoint'));
     this.committedAt = performance.now();
   }
 
@@ -222,6 +292,8 @@ export class RunWriter {
     }
   }
 }
+
+const extentsOf = ({ stores }: World): string => JSON.stringify(stores.map(({ length, counter }) => [length, counter]));
 
 const isFull = (error: unknown): boolean => /^SQLITE_(FULL|IOERR_(WRITE|SHMSIZE))/.test(codeOf(error));
 
@@ -243,11 +315,13 @@ function finish(database: Database, { status, reason }: Ending): void {
 
 /** Ends the file of a run whose thread is gone, and returns the last tick in it. */
 export function abandon(file: string, ending: Ending): number {
+  const lock = new WriteLock(file);
   const database = openDatabase(file);
   try {
     finish(database, ending);
     return database.prepare('SELECT max(tick) FROM ticks').pluck().get() as number;
   } finally {
     database.close();
+    lock.release();
   }
 }

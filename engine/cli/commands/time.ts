@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+
+import { assignment, wholeNumber } from '../arguments.js';
+import { lazily, runCommand } from './declaring.js';
+import { simulating } from './run.js';
+
+export function timeCommands(program: Command): void {
+  const fromRun = (name: string, description: string): Command =>
+    runCommand(program, name, description)
+      .option('--modules <folder>', "where the run's modules are, if you have not run them as they are")
+      .option('--json', 'print the result as one JSON object');
+
+  simulating(fromRun('resume', 'go on with a run that was stopped or killed, or extend one that is done'))
+    .option('--ticks <count>', 'the new total length (default: as planned)', wholeNumber)
+    .action(lazily(async () => (await import('../run.js')).resume));
+
+  simulating(fromRun('fork', 'make a new run that leaves this one at some moment, with a change'))
+    .requiredOption('--at <time>', 'a tick, the time since the start (1d 9h), or a date (2027-02-13T06:00)')
+    .option('--set <name=value>', 'give a param or a mechanic.setting a new value (repeatable)', assignment)
+    .option('--events <file>', "a file of interventions, written like a scenario's events")
+    .option('--ticks <count>', "the total length (default: the parent's)", wholeNumber)
+    .option('--out <file>', 'the run file (default: runs/RUN-fork-TICK.sqlite)')
+    .option('--force', 'replace the file that --out names')
+    .action(lazily(async () => (await import('../run.js')).fork));
+}

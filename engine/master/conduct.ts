@@ -1,0 +1,232 @@
+import type { Answerer } from '../authoring/mind.js';
+import { readableSize, USUAL_MAX_BYTES } from '../record/destination.js';
+import type { Ending, Level } from '../record/format.js';
+import { byName } from '../record/readings.js';
+import { DiskFull, type Budget } from '../record/writer.js';
+import type { Data } from '../scenario/data.js';
+import type { Plan } from '../scenario/plan.js';
+import { limits } from '../world/limits.js';
+import { counted, InputError, messageOf, suggest } from '../world/problems.js';
+import type { AnswerBook } from './desk.js';
+import { RunError, Stopped } from './failure.js';
+import { Pool, type PoolOptions } from './pool.js';
+import { projectedBytes } from './projection.js';
+import { Simulation } from './simulation.js';
+import { perform, type Steps } from './steps.js';
+
+/** What everything that simulates can be told. */
+export interface RunOptions extends PoolOptions, Budget {
+  /** The length of the run, counted from tick 0, in place of the scenario's. Its stop condition still holds. */
+  ticks?: number;
+  /** Answers what minds `ask`. */
+  answer?: Answerer;
+  /** Stops the run. The tick that is under way is dropped. */
+  signal?: AbortSignal;
+  /** Called once the tick to start from has been reached. */
+  onStart?(start: { run: string | null; tick: number; agents: number; ticks: number; projectedBytes: number; notes: string[] }): void;
+  /** Called after each tick, the one to start from included. */
+  onTick?(report: TickReport): void;
+}
+
+export interface TickReport {
+  tick: number;
+  time: number;
+  /** At most this many ticks are left. */
+  ticksLeft: number;
+  /** A split metric's groups are named like `opinion[liberal]`, and quantiles like `income.p50`. Null is missing. */
+  metrics: Record<string, number | null>;
+}
+
+export interface RunResult {
+  /** The run file, if one was written. */
+  run: string | null;
+  seed: string;
+  ticks: number;
+  /** Living people. */
+  agents: number;
+  turns: number;
+  /** Of the state at every tick. */
+  hash: string;
+  seconds: { setup: number; simulate: number };
+  metrics: TickReport['metrics'];
+  /** `calls` counts answered questions. */
+  model: { calls: number; inputTokens: number; outputTokens: number; failures: number };
+  status: 'done' | 'stopped';
+  /** Why the run ended. */
+  reason: string;
+  /** What the user should know: rows left out of a file, a recording that was thinned. */
+  notes: string[];
+  /** The turns that were taken on worker threads. */
+  pooledTurns: number;
+}
+
+/** Where a run's ticks and answers go: into a file, or into a comparison with one. */
+export interface Recorder {
+  readonly file: string;
+  readonly thinnedFrom?: number;
+  tick(ticksLeft: number): void;
+  keep: AnswerBook['keep'];
+  /** Called when the run stops between two ticks. */
+  checkpoint(): void;
+  /** Returns the last tick that was kept. */
+  close(ending: Ending): number | undefined;
+}
+
+/** What tells a run, a resume, a fork and a verification apart. */
+export interface Course {
+  plan: Plan;
+  data: Data;
+  seed: string;
+  end: Plan['end'];
+  level?: Level;
+  /** When the work began, by `performance.now()`. */
+  began: number;
+  /** An answer that is on record already. */
+  recall?: AnswerBook['find'];
+  /** Brings a new simulation to the tick to start from. Returns notes for the user. */
+  arrive(simulation: Simulation): string[] | Promise<string[]>;
+  record?(simulation: Simulation): Recorder | undefined;
+}
+
+/** Takes a world from its starting point to its end. */
+export async function conduct(course: Course, options: RunOptions): Promise<RunResult> {
+  const { plan, data, seed, end, level, began } = course;
+  let from: number | undefined;
+  const pool = Pool.for(plan, seed, options, () =>
+    plan.stop ? 0 : simulation.ticksLeft / (simulation.world.clock.tick - (from ?? 0) + 1),
+  );
+  let recorder: Recorder | undefined;
+  const book: AnswerBook = {
+    find(key) {
+      const answer = course.recall?.(key);
+      if (answer === undefined && from === undefined) throw new Error('an answer that it was given is not on record.');
+      return answer;
+    },
+    keep: (...call) => recorder?.keep(...call),
+  };
+  const simulation: Simulation = new Simulation(plan, data, seed, end, {
+    pool,
+    book,
+    signal: options.signal,
+    answerer: options.answer,
+  });
+  const { world, journal } = simulation;
+  journal.routine = level === 'full';
+  try {
+    const [, joined] = await Promise.all([pool?.prepare(), Promise.resolve().then(() => course.arrive(simulation))]);
+    from = world.clock.tick;
+    const notes = [...joined];
+    recorder = course.record?.(simulation);
+    const run = recorder?.file ?? null;
+    const started = performance.now();
+    let last = standing(simulation);
+    const report = (): void => {
+      last = standing(simulation);
+      if (recorder) recorder.tick(simulation.ticksLeft);
+      else journal.drain();
+      options.onTick?.({
+        tick: last.ticks,
+        time: world.clock.time,
+        ticksLeft: simulation.ticksLeft,
+        metrics: byName(last.readings),
+      });
+      if (last.ticks !== from || !options.onStart) return;
+      const projected = level ? projectedBytes(simulation, level) : 0;
+      options.onStart({
+        run,
+        tick: last.ticks,
+        agents: last.agents,
+        ticks: simulation.ticksLeft,
+        projectedBytes: projected,
+        notes: [...notes],
+      });
+    };
+    const ending = await endingOf(play(simulation, report, recorder), simulation, recorder);
+    const kept = recorder?.close(ending);
+    if (recorder && kept === undefined) throw new Error(`${run} could not be written, because ${ending.reason}.`);
+    if (recorder && kept !== last.ticks) notes.push(`The file ends at tick ${kept}.`);
+    notes.push(...closingNotes(simulation, ending.status, recorder?.thinnedFrom, options.maxBytes));
+    const { readings, ticks, agents, turns, hash } = last;
+    return {
+      ...{ run, seed, ticks, agents, turns, hash },
+      seconds: { setup: (started - began) / 1_000, simulate: (performance.now() - started) / 1_000 },
+      metrics: byName(readings),
+      model: { calls: simulation.desk.calls, inputTokens: 0, outputTokens: 0, failures: 0 },
+      ...{ ...ending, notes, pooledTurns: pool?.pooledTurns ?? 0 },
+    };
+  } finally {
+    await pool?.close();
+  }
+}
+
+function* play(simulation: Simulation, report: () => void, recorder?: Recorder): Steps {
+  const { pacer } = simulation;
+  for (report(); simulation.ended === undefined; report()) {
+    try {
+      if (pacer.due) yield* pacer.breathe();
+    } catch (error) {
+      // Between two ticks the state is whole, so a resume need repeat nothing.
+      if (error instanceof Stopped) recorder?.checkpoint();
+      throw error;
+    }
+    yield* simulation.tick();
+  }
+}
+
+const standing = ({ world, people, turns, hash, readings }: Simulation) => ({
+  ticks: world.clock.tick,
+  agents: people,
+  turns,
+  hash,
+  readings,
+});
+
+async function endingOf(
+  steps: Steps,
+  simulation: Simulation,
+  recorder?: Recorder,
+): Promise<Pick<RunResult, 'status' | 'reason'>> {
+  try {
+    await perform(steps);
+    return { status: 'done', reason: simulation.ended! };
+  } catch (error) {
+    const cause = error instanceof RunError && error.cause instanceof DiskFull ? error.cause : error;
+    if (cause instanceof Stopped || cause instanceof DiskFull) return { status: 'stopped', reason: cause.message };
+    recorder?.close({ status: 'failed', reason: messageOf(error) });
+    if (error instanceof RunError) error.run = recorder?.file;
+    throw error;
+  }
+}
+
+const RUN_OPTIONS = Object.keys({
+  ...{ ticks: 0, workers: 0, smallestPooledBatch: 0, maxBytes: 0, minFreeBytes: 0 },
+  ...{ answer: 0, signal: 0, onStart: 0, onTick: 0 },
+} satisfies Record<keyof RunOptions, 0>);
+
+/** Checks the options that all share, and refuses any that is neither among those nor among a call's `own`. */
+export function checkRunOptions<Options extends RunOptions>(
+  options: Options,
+  own: Record<Exclude<keyof Options, keyof RunOptions>, 0>,
+): void {
+  const { ticks } = options;
+  const known = [...Object.keys(own), ...RUN_OPTIONS];
+  const stray = Object.keys(options).find((key) => !known.includes(key));
+  if (stray) throw new InputError(`unknown option "${stray}". ${suggest(stray === 'params' ? 'set' : stray, known)}`);
+  if (ticks !== undefined && !(Number.isInteger(ticks) && ticks >= 0 && ticks <= limits.ticks)) {
+    throw new InputError(`ticks must be a whole number from 0 to ${counted(limits.ticks)}, not ${ticks}.`);
+  }
+}
+
+function* closingNotes(
+  { plan, agenda, journal }: Simulation,
+  status: string,
+  thinnedFrom?: number,
+  maxBytes = USUAL_MAX_BYTES,
+): Iterable<string> {
+  if (thinnedFrom !== undefined) {
+    yield `The file passed ${readableSize(maxBytes)}, so from tick ${counted(thinnedFrom)} on it keeps only metrics and keyframes. The rest is rebuilt when it is read.`;
+  }
+  yield* journal.remarks.values();
+  const missed = plan.interventions.filter(({ at }, index) => agenda[index] === (at ?? 0));
+  if (status === 'done') for (const { name } of missed) yield `"${name}" never happened: the run ended first.`;
+}

@@ -1,0 +1,82 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { parse, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+
+import { checkDestination, claimDestination, type Destination } from '../record/destination.js';
+import type { Header } from '../record/format.js';
+import { findMoment, type Moment } from '../record/moment.js';
+import { RunReader } from '../record/reader.js';
+import { RunWriter } from '../record/writer.js';
+import { addEvents, type Changes } from '../scenario/added-events.js';
+import { counted, InputError } from '../world/problems.js';
+import { checkRunOptions, conduct, type Course, type RunOptions, type RunResult } from './conduct.js';
+import { headerOf } from './header.js';
+import { Recording, type ModuleOptions } from './recording.js';
+import { rejoin, studyToRejoin } from './rejoin.js';
+
+export interface ForkOptions extends RunOptions, ModuleOptions, Changes, Destination {
+  /** Where the fork leaves its parent. */
+  at: Moment;
+}
+
+/**
+ * Makes a new run that is its parent up to `at`, and then has the given changes. Its history is that of a fresh run of
+ * the scenario with those changes added to its `events`. The parent is only read.
+ */
+export async function fork(file: string, options: ForkOptions): Promise<RunResult> {
+  const began = performance.now();
+  checkRunOptions(options, { at: 0, set: 0, events: 0, modules: 0, out: 0, overwrite: 0 });
+  if (options.at === undefined) throw new InputError('say where to fork, with `at`: a tick, or a time on the clock.');
+  const reader = new RunReader(file);
+  try {
+    return await conduct({ ...courseOf(reader, options), began }, options);
+  } finally {
+    reader.close();
+  }
+}
+
+function courseOf(reader: RunReader, options: ForkOptions): Omit<Course, 'began'> {
+  const { file, header: old } = reader;
+  const { seed, level } = old;
+  const { ticks, out } = options;
+  const { tick, time } = findMoment(reader, options.at);
+  if (ticks !== undefined && ticks < tick) {
+    throw new InputError(`--ticks counts from the start of the world, so give ${counted(tick)} or more for this fork.`);
+  }
+  if (out !== undefined && existsSync(out) && realpathSync(out) === realpathSync(file))
+    throw new InputError(`${out} is the run that is being forked, and would be lost. Choose another name.`);
+  const recording = new Recording(reader);
+  const { plan, events, files } = addEvents(studyToRejoin(recording, 'forked', options), options, time);
+  const inputs = new Map([...files, ...reader.files.slice(1).map((name) => [name, reader.input(name)] as const)]);
+  checkDestination(options, inputs.keys());
+  const end = ticks === undefined ? old.end : { ticks };
+  const parent = { file: resolve(file), tick, hash: reader.tick(tick).hash, events };
+  // Only ticks before the fork's time are shared: an event shapes the jump of the clock to it, and the starting state.
+  let after = reader.tick(tick).time < time ? tick : tick - 1;
+  let header: Header;
+  let writer: RunWriter | undefined;
+  return {
+    ...{ plan, data: recording.data, seed, end, level },
+    recall(key) {
+      const answer = reader.answer(key);
+      if (answer !== undefined) writer?.adopt(key, reader);
+      return answer;
+    },
+    async arrive(simulation) {
+      header = { ...headerOf(plan, simulation.world, level, end), parent };
+      const reshaped = after >= 0 && !isDeepStrictEqual(shapeOf(header), shapeOf(old));
+      if (reshaped) after = -1;
+      if (after >= 0) await rejoin(recording, 'forked', simulation, after, header);
+      else simulation.begin();
+      return reshaped ? ['These events need state that the parent did not keep, so the fork starts from tick 0.'] : [];
+    },
+    record(simulation) {
+      const lock = claimDestination(options, `${parse(file).name}-fork-${tick}`);
+      return (writer = new RunWriter(lock, header, { type: 'fork', inputs, parent: reader, after }, simulation, options));
+    },
+  };
+}
+
+/** What the stored frames and events of a run depend on, as its file has it. */
+const shapeOf = ({ stores, fields, eventTypes }: Header): unknown =>
+  JSON.parse(JSON.stringify([stores, fields, eventTypes]));

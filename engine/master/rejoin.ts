@@ -1,0 +1,54 @@
+import type { Header } from '../record/format.js';
+import type { Study } from '../scenario/study.js';
+import { InputError, messageOf } from '../world/problems.js';
+import { Stopped } from './failure.js';
+import { Unavailable, type ModuleOptions, type Recording } from './recording.js';
+import type { Simulation } from './simulation.js';
+
+type Purpose = 'resumed' | 'forked';
+
+const refusal = ({ reader }: Recording, purpose: Purpose, why: string): InputError =>
+  new InputError(`${reader.file} cannot be ${purpose}: ${why}`);
+
+/** The study of a run that is to go on, with its modules. */
+export function studyToRejoin(recording: Recording, purpose: Purpose, { modules }: ModuleOptions): Study {
+  try {
+    return recording.study(modules);
+  } catch (error) {
+    throw error instanceof Unavailable ? refusal(recording, purpose, error.message) : error;
+  }
+}
+
+/**
+ * Brings a new simulation to a recorded tick. Another version of the engine has to show that it gives the same
+ * history, so it starts from tick 0 and not from a keyframe.
+ */
+export async function rejoin(
+  recording: Recording,
+  purpose: Purpose,
+  simulation: Simulation,
+  tick: number,
+  { versions }: Header,
+): Promise<void> {
+  const { journal } = simulation;
+  const { routine } = journal;
+  const needed = recording.reader.header.versions.populace;
+  journal.routine = false;
+  try {
+    if (needed === versions.populace) recording.restore(simulation, tick);
+    else {
+      simulation.begin();
+      recording.check(simulation);
+    }
+    await recording.follow(simulation, tick);
+  } catch (error) {
+    if (error instanceof Stopped) throw error;
+    const advice =
+      needed === versions.populace
+        ? '`populace verify` tells where the file is at fault.'
+        : `It needs Populace ${needed}, and this is ${versions.populace}.`;
+    throw refusal(recording, purpose, `${messageOf(error)} ${advice}`);
+  }
+  journal.drain();
+  journal.routine = routine;
+}

@@ -1,0 +1,116 @@
+import { WriteLock } from '../record/lock.js';
+import { RunReader } from '../record/reader.js';
+import { codeOf } from '../record/sqlite.js';
+import { RunWriter } from '../record/writer.js';
+import { compile } from '../scenario/compile.js';
+import { counted, InputError, messageOf } from '../world/problems.js';
+import { checkRunOptions, conduct, type Course, type Recorder, type RunOptions, type RunResult } from './conduct.js';
+import { headerOf } from './header.js';
+import { Recording, type ModuleOptions } from './recording.js';
+import { rejoin, studyToRejoin } from './rejoin.js';
+import type { Simulation } from './simulation.js';
+
+export interface ResumeOptions extends RunOptions, ModuleOptions {}
+
+/**
+ * Goes on with a run in its own file, to its planned end or to `ticks`. The outcome is that of an unbroken run. If it
+ * is refused, with an InputError, the file is left as it was.
+ */
+export async function resume(file: string, options: ResumeOptions = {}): Promise<RunResult> {
+  const began = performance.now();
+  checkRunOptions(options, { modules: 0 });
+  // Whatever is no run file is refused before a lock is put beside it.
+  open(file).close();
+  const lock = lockOf(file);
+  const readers: RunReader[] = [];
+  try {
+    const reader = open(file);
+    readers.push(reader);
+    const parent = parentOf(reader);
+    if (parent) readers.push(parent);
+    return await conduct({ ...courseOf(reader, parent, lock, options), began }, options);
+  } finally {
+    lock.release();
+    for (const reader of readers) reader.close();
+  }
+}
+
+const open = (file: string): RunReader => new RunReader(file);
+
+function lockOf(file: string): WriteLock {
+  try {
+    return new WriteLock(file);
+  } catch (error) {
+    if (!/^SQLITE_(CANTOPEN|READONLY)/.test(codeOf(error))) throw error;
+    throw new InputError(`${file} cannot be written: ${messageOf(error)}. Copy it to a folder of your own.`);
+  }
+}
+
+function courseOf(
+  reader: RunReader,
+  parent: RunReader | undefined,
+  lock: WriteLock,
+  options: ResumeOptions,
+): Omit<Course, 'began'> {
+  const { file, header, lastTick, ending } = reader;
+  const { seed, level } = header;
+  const { ticks } = options;
+  if (ticks !== undefined && ticks < lastTick) {
+    throw new InputError(
+      `${file} has ${counted(lastTick)} ticks already, and --ticks is the new total. Give ${counted(lastTick)} or more.`,
+    );
+  }
+  if (reader.database.prepare("SELECT 1 FROM sqlite_schema WHERE type = 'trigger'").get())
+    throw new InputError(`${file} holds SQL triggers, which Populace never writes and will not run. Fork it instead.`);
+  const recording = new Recording(reader);
+  const plan = compile(studyToRejoin(recording, 'resumed', options));
+  const end = ticks === undefined ? header.end : { ticks };
+  // Under event time the last tick was cut short at the old end, so a longer run takes it again.
+  const cutShort = ticks !== undefined && lastTick > 0 && reader.tick(lastTick).time >= (header.end.time ?? Infinity);
+  const after = cutShort ? lastTick - 1 : lastTick;
+  const headerFor = ({ world }: Simulation) => headerOf(plan, world, level, end);
+  let writer: RunWriter | undefined;
+  let finished = false;
+  return {
+    ...{ plan, data: recording.data, seed, end, level },
+    recall(key) {
+      const own = reader.answer(key);
+      const inherited = own === undefined ? parent?.answer(key) : undefined;
+      if (inherited !== undefined) writer?.adopt(key, parent!);
+      return own ?? inherited;
+    },
+    async arrive(simulation) {
+      await rejoin(recording, 'resumed', simulation, after, headerFor(simulation));
+      finished = ending.status === 'done' && simulation.ended !== undefined;
+      if (!finished) return [];
+      const advice = simulation.progress().halted === undefined ? ' To extend it, give the new total with --ticks.' : '';
+      return [`${file} is done already, because ${simulation.ended}.${advice}`];
+    },
+    record(simulation) {
+      if (finished) return untouched(file, after);
+      const { versions } = headerFor(simulation);
+      return (writer = new RunWriter(lock, { ...header, versions, end }, { type: 'resume', after }, simulation, options));
+    },
+  };
+}
+
+const untouched = (file: string, last: number): Recorder => ({
+  file,
+  tick() {},
+  keep() {},
+  checkpoint() {},
+  close: () => last,
+});
+
+/** A fork's parent, for its answers, if it is still where it was. */
+function parentOf({ header: { parent } }: RunReader): RunReader | undefined {
+  let reader: RunReader | undefined;
+  try {
+    reader = parent && new RunReader(parent.file);
+    if (reader?.tick(parent!.tick).hash === parent?.hash) return reader;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  reader?.close();
+  return undefined;
+}
