@@ -8,9 +8,13 @@ export { openRun, type Rows, type Run, type TableOptions } from './analysis/run.
 export type { Cell } from './analysis/state.js';
 export type { TableName } from './analysis/tables.js';
 export { checkScenario, type ScenarioSummary } from './master/check.js';
+export type { RunOptions } from './master/conduct.js';
 export { RunError } from './master/failure.js';
+export { fork, type ForkOptions } from './master/fork.js';
+export { resume, type ResumeOptions } from './master/resume.js';
 export type { GroupComparison, Marginal } from './master/sample.js';
 export { simulate, type RunResult, type SimulateOptions, type TickReport } from './master/simulate.js';
+export type { Moment } from './record/moment.js';
 export { listScenarios, type ScenarioListing } from './scenario/catalogue.js';
 export { initScenario, type InitOptions } from './scenario/init.js';
 export { scenarioJsonSchema } from './scenario/json-schema.js';

@@ -8,6 +8,7 @@ import { personaCommands } from './commands/personas.js';
 import { runCommands } from './commands/run.js';
 import { scenarioCommands } from './commands/scenarios.js';
 import { tableCommands } from './commands/tables.js';
+import { timeCommands } from './commands/time.js';
 import { viewCommands } from './commands/view.js';
 
 const { version } = createRequire(import.meta.url)('populace/package.json') as { version: string };
@@ -18,6 +19,7 @@ const program = new Command('populace')
 
 scenarioCommands(program);
 runCommands(program);
+timeCommands(program);
 viewCommands(program);
 tableCommands(program);
 personaCommands(program);

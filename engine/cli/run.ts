@@ -59,7 +59,8 @@ async function launch(call: Order['call'], source: string, { json, force, maxSiz
     const { result, history } = outcome;
     for (const note of result.notes.slice(start?.notes.length)) console.error(printable(note));
     console.log(json ? JSON.stringify(contractOf(result)) : printable(summaryOf(result, history)));
-    if (result.status === 'stopped') console.error(`Stopped after tick ${result.ticks}, because ${result.reason}.\n${goOn(result.run!, maxSize)}`);
+    if (result.status === 'stopped')
+      console.error(`Stopped after tick ${result.ticks}, because ${result.reason}.\n${goOn(result.run!, maxSize)}`);
     else if (!json)
       console.error(
         `\nReplay it: populace view ${typed(result.run!)}\nExport it: populace export ${typed(result.run!)} --out ${typed(`${parse(result.run!).name}.csv`)}`,

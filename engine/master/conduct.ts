@@ -23,7 +23,14 @@ export interface RunOptions extends PoolOptions, Budget {
   /** Stops the run. The tick that is under way is dropped. */
   signal?: AbortSignal;
   /** Called once the tick to start from has been reached. */
-  onStart?(start: { run: string | null; tick: number; agents: number; ticks: number; projectedBytes: number; notes: string[] }): void;
+  onStart?(start: {
+    run: string | null;
+    tick: number;
+    agents: number;
+    ticks: number;
+    projectedBytes: number;
+    notes: string[];
+  }): void;
   /** Called after each tick, the one to start from included. */
   onTick?(report: TickReport): void;
 }

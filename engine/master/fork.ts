@@ -72,7 +72,13 @@ function courseOf(reader: RunReader, options: ForkOptions): Omit<Course, 'began'
     },
     record(simulation) {
       const lock = claimDestination(options, `${parse(file).name}-fork-${tick}`);
-      return (writer = new RunWriter(lock, header, { type: 'fork', inputs, parent: reader, after }, simulation, options));
+      return (writer = new RunWriter(
+        lock,
+        header,
+        { type: 'fork', inputs, parent: reader, after },
+        simulation,
+        options,
+      ));
     },
   };
 }

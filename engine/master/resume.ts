@@ -83,13 +83,20 @@ function courseOf(
       await rejoin(recording, 'resumed', simulation, after, headerFor(simulation));
       finished = ending.status === 'done' && simulation.ended !== undefined;
       if (!finished) return [];
-      const advice = simulation.progress().halted === undefined ? ' To extend it, give the new total with --ticks.' : '';
+      const advice =
+        simulation.progress().halted === undefined ? ' To extend it, give the new total with --ticks.' : '';
       return [`${file} is done already, because ${simulation.ended}.${advice}`];
     },
     record(simulation) {
       if (finished) return untouched(file, after);
       const { versions } = headerFor(simulation);
-      return (writer = new RunWriter(lock, { ...header, versions, end }, { type: 'resume', after }, simulation, options));
+      return (writer = new RunWriter(
+        lock,
+        { ...header, versions, end },
+        { type: 'resume', after },
+        simulation,
+        options,
+      ));
     },
   };
 }

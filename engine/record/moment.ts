@@ -18,7 +18,8 @@ export function findMoment(reader: RunReader, moment: Moment): { tick: number; t
     throw new InputError(`"${moment}" is not a tick or a time. Write it as 40, as 1d 9h, or as 2027-02-13T06:00.`);
   }
   const ticks = `Give a tick from 0 to ${lastTick}`;
-  if (!calendar.timed) throw new InputError(`the clock of ${file} counts only ticks, so it has no ${moment}. ${ticks}.`);
+  if (!calendar.timed)
+    throw new InputError(`the clock of ${file} counts only ticks, so it has no ${moment}. ${ticks}.`);
   if (length === undefined && calendar.start === undefined) {
     throw new InputError(`the clock of ${file} has no dates. ${ticks}, or the time since the start, such as 1d 9h.`);
   }

@@ -214,30 +214,29 @@ export class RunWriter {
     const { source, statements, timer } = this;
     const { clock } = source.world;
     const { maxBytes = USUAL_MAX_BYTES } = this.budget;
-      const started = performance.now();
-      const keyframe = clock.tick === 0 || source.ended !== undefined || timer.isDue(clock.tick);
-      const saved = this.full || keyframe ? this.frames.save(keyframe) : undefined;
-      // Past the cap, the remaining keyframes together may add a quarter to it.
-      const spacing = this.written > maxBytes ? Math.max(ticksLeft * ((4 * (saved ?? 0)) / maxBytes), 1) : 1;
-      if (keyframe) timer.taken(clock.tick, this.full || clock.tick === 0 ? 0 : performance.now() - started, spacing);
-      if (keyframe) this.lastKeyframe = clock.tick;
-      const progress = source.progress();
-      const extents =
-        saved === undefined ? null : extentsOf(source.world);
-      statements.tick.run(
-        clock.tick,
-        clock.time,
-        source.hash,
-        source.people,
-        progress.turns,
-        progress.events,
-        extents,
-        keyframe ? JSON.stringify(progress) : null,
-      );
-      const bytes = (saved ?? 0) + this.writeEvents() + this.writeReadings();
-      this.written += bytes;
-      this.latest = clock.tick;
-      if (clock.tick > 0) this.largest = Math.max(this.largest, bytes);
+    const started = performance.now();
+    const keyframe = clock.tick === 0 || source.ended !== undefined || timer.isDue(clock.tick);
+    const saved = this.full || keyframe ? this.frames.save(keyframe) : undefined;
+    // Past the cap, the remaining keyframes together may add a quarter to it.
+    const spacing = this.written > maxBytes ? Math.max(ticksLeft * ((4 * (saved ?? 0)) / maxBytes), 1) : 1;
+    if (keyframe) timer.taken(clock.tick, this.full || clock.tick === 0 ? 0 : performance.now() - started, spacing);
+    if (keyframe) this.lastKeyframe = clock.tick;
+    const progress = source.progress();
+    const extents = saved === undefined ? null : extentsOf(source.world);
+    statements.tick.run(
+      clock.tick,
+      clock.time,
+      source.hash,
+      source.people,
+      progress.turns,
+      progress.events,
+      extents,
+      keyframe ? JSON.stringify(progress) : null,
+    );
+    const bytes = (saved ?? 0) + this.writeEvents() + this.writeReadings();
+    this.written += bytes;
+    this.latest = clock.tick;
+    if (clock.tick > 0) this.largest = Math.max(this.largest, bytes);
   }
 
   private writeEvents(): number {

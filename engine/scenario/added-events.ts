@@ -38,8 +38,14 @@ export function addEvents(
       : events.map((event, index) => ({ event, locate: (path) => ['events', index, ...path].join('.') }));
   if (Object.keys(set).length > 0) {
     const isParam = (name: string) => before.params.some((param) => param.name === name);
-    const change = Object.entries(set).map(([name, value]) => [name, isParam(name) ? typedParam(before, name, value) : typed(value)]);
-    added.push({ event: { change: Object.fromEntries(change) as Mapping }, locate: ([, name]) => `--set ${name ?? ''}`.trim() });
+    const change = Object.entries(set).map(([name, value]) => [
+      name,
+      isParam(name) ? typedParam(before, name, value) : typed(value),
+    ]);
+    added.push({
+      event: { change: Object.fromEntries(change) as Mapping },
+      locate: ([, name]) => `--set ${name ?? ''}`.trim(),
+    });
   }
 
   const timed = added.map(({ event }) => (isMapping(event) ? { at, ...event } : event));

@@ -45,13 +45,16 @@ export function findModule(wanted: Identity, folder?: string): Bundle | undefine
 
 function namedBefore({ file, hash }: Identity): string[] {
   const register = registerOf(hash);
-  const files = existsSync(register) ? readdirSync(register).map((name) => readFileSync(join(register, name), 'utf8')) : [];
+  const files = existsSync(register)
+    ? readdirSync(register).map((name) => readFileSync(join(register, name), 'utf8'))
+    : [];
   return files.includes(file) ? [file, ...files.filter((other) => other !== file)] : files;
 }
 
 /** The folder stands for any of those above the recorded path, which may be from another system. */
 function placesIn(folder: string, { file }: Identity): string[] {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`there is no folder ${folder}.`);
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new InputError(`there is no folder ${folder}.`);
   const steps = file.split(/[\\/]/).filter((step) => step !== '' && step !== '..' && !step.endsWith(':'));
   return steps.map((_, from) => resolve(folder, ...steps.slice(from))).filter((place) => existsSync(place));
 }
