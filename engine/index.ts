@@ -15,6 +15,7 @@ export { resume, type ResumeOptions } from './master/resume.js';
 export type { GroupComparison, Marginal } from './master/sample.js';
 export { simulate, type RunResult, type SimulateOptions, type TickReport } from './master/simulate.js';
 export type { Moment } from './record/moment.js';
+export { claims, type Claim, type Claims, type Telling } from './mechanics/claims/index.js';
 export { listScenarios, type ScenarioListing } from './scenario/catalogue.js';
 export { initScenario, type InitOptions } from './scenario/init.js';
 export { scenarioJsonSchema } from './scenario/json-schema.js';

@@ -5,6 +5,7 @@ import type { Agent } from '../world/view.js';
 import type { Batch } from './batches.js';
 import type { AgentOf, Declared, Reading, Writing } from './contexts.js';
 import type { Display } from './display.js';
+import type { Usage } from './interventions.js';
 import type { ExposureNeed } from './needs.js';
 
 export type Need = ExposureNeed<'neighbours' | 'network' | 'grid' | 'plane'> | Definition;
@@ -50,6 +51,13 @@ export interface OutcomeDefinition {
   resolve: Hook<unknown, [given: object]>;
 }
 
+interface InterventionDefinition {
+  description: string;
+  takes: z.ZodType;
+  to?: 'agents' | 'world';
+  apply: Hook<void, [given: unknown, chosen: object]>;
+}
+
 /** A mechanic or a mind as the engine sees it, without the types that were inferred for its author. */
 export interface Definition<Offer = unknown> {
   readonly role: 'mechanic' | 'mind';
@@ -69,12 +77,14 @@ export interface Definition<Offer = unknown> {
   readonly sees: Sees;
   readonly actions: Readonly<Record<string, OutcomeDefinition>>;
   readonly happenings: Readonly<Record<string, OutcomeDefinition>>;
+  readonly interventions: Readonly<Record<string, InterventionDefinition>>;
   readonly metrics: Readonly<Record<string, Hook<number | undefined>>>;
   readonly functions: Readonly<Record<string, Hook<number | boolean | undefined, [Agent, ...unknown[]]>>>;
   readonly display?: Display;
   readonly callDepth?: number;
   readonly longestStep?: number;
   readonly tailor?: (settings: object) => Definition;
+  readonly check?: (usage: Usage) => void;
   readonly start?: Hook;
   readonly setup?: Hook;
   readonly advance?: Hook;
@@ -93,7 +103,7 @@ export interface Definition<Offer = unknown> {
 export function define<Offer>(role: Definition['role'], given: object): Definition<Offer> {
   const none = { uses: {}, fields: {}, persona: {}, tables: {}, globals: {}, sees: {}, metrics: {}, functions: {} };
   const blank = { ...none, actions: {}, happenings: {}, worldwide: [], fixed: [], settings: z.strictObject({}) };
-  return { name: '', ...blank, ...given, role };
+  return { name: '', ...blank, interventions: {}, ...given, role };
 }
 
 export function isDefinition(value: unknown): value is Definition {

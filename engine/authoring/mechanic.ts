@@ -6,6 +6,7 @@ import type { Random } from '../world/random.js';
 import type { Batch } from './batches.js';
 import type { AgentOf, Declared, Outcome, Proposals, Reading, ValuesOf, Writing } from './contexts.js';
 import { define, type Declarations, type Definition, type Need, type Sees } from './definition.js';
+import type { Intervention, Usage } from './interventions.js';
 
 /** All that a rule may know: what the agent saw, its own fields and the settings. */
 interface Knowing<Seen, D extends Declared> {
@@ -39,7 +40,7 @@ interface Action<Takes, Seen, D extends Declared> extends Outcome<Takes, D> {
   available?(context: Knowing<Seen, D>): boolean;
 }
 
-interface Behaviour<Uses, Seen, Index, Happenings, Actions, Offer, D extends Declared> {
+interface Behaviour<Uses, Seen, Index, Happenings, Actions, Offer, Verbs, D extends Declared> {
   /** The kinds of agent that it applies to, unless the scenario says otherwise. By default, people. */
   kinds?: readonly string[];
   /** Exposures (`neighbours`, `network`, `grid`, `plane`) and other mechanics. Each appears in the context. */
@@ -64,6 +65,10 @@ interface Behaviour<Uses, Seen, Index, Happenings, Actions, Offer, D extends Dec
   functions?: Readonly<
     Record<string, (context: Reading<D>, agent: AgentOf<D>, ...given: never[]) => number | boolean | undefined>
   >;
+  /** Verbs for a scenario's `events`. */
+  interventions?: { [Name in keyof Verbs]: Intervention<Verbs[Name], D> };
+  /** Runs when a scenario is loaded, to refuse such things as a name that nothing defines. */
+  check?(usage: Usage<D['settings'], NoInfer<Verbs>>): void;
   /** What other mechanics get when they name this one in `uses`. */
   offers?(context: Omit<Writing<D>, 'random'>): Offer;
   /** Makes this a schedule: yields the batches of one tick. Each is resolved before the next is asked for. */
@@ -102,6 +107,7 @@ export function defineMechanic<
   Happenings = None,
   Actions = None,
   Offer = undefined,
+  Verbs = None,
 >(
   mechanic: Declarations<
     Settings,
@@ -111,7 +117,16 @@ export function defineMechanic<
     Globals,
     Gathered<Settings, Own, Persona, Tables, Globals, Uses>
   > &
-    Behaviour<Uses, Seen, Index, Happenings, Actions, Offer, Gathered<Settings, Own, Persona, Tables, Globals, Uses>>,
+    Behaviour<
+      Uses,
+      Seen,
+      Index,
+      Happenings,
+      Actions,
+      Offer,
+      Verbs,
+      Gathered<Settings, Own, Persona, Tables, Globals, Uses>
+    >,
 ): Definition<Offer> {
   return define('mechanic', mechanic);
 }

@@ -6,6 +6,8 @@ import type { Agent, View } from '../world/view.js';
 export interface Neighbours<Other extends Agent = Agent> {
   /** The others whom this agent is exposed to. */
   of(agent: Agent): Group<Other>;
+  /** Those who are exposed to this agent. It is absent where exposure always runs both ways. */
+  to?(agent: Agent): Group<Other>;
   /** True where each of the mechanic's agents is exposed to all the others. */
   readonly isEveryone?: boolean;
 }

@@ -209,11 +209,15 @@ export class Translator {
     if (vocabulary.metrics && this.levels.length === 1) {
       throw new ExpressionError(`${name}(…) is about one agent. Put it inside count(…) or share(…).`, node.start);
     }
-    const given = ['row', ...takes(0, 16).map(({ js }) => js)];
+    const operands = takes(0, 16);
+    const own = name.split('.').at(-1)!;
+    const offset = operands.at(0)?.offset ?? node.start;
+    vocabulary.onCall?.({ owner, name: own, given: operands.map(({ constant }) => constant), offset });
+    const given = ['row', ...operands.map(({ js }) => js)];
     // Its type is its mechanic's affair, and a flag serves as either.
     return {
       type: 'flag',
-      js: `${program.need((scene) => scene.function(owner, name.split('.').at(-1)!))}(${given.join(', ')})`,
+      js: `${program.need((scene) => scene.function(owner, own))}(${given.join(', ')})`,
     };
   }
 

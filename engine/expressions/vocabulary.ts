@@ -23,6 +23,14 @@ export interface NamedField {
 /** Which agents are exposed to which: a named exposure, or everyone of some kinds. */
 export type ExposureRef = { name: string } | { everyone: readonly string[] };
 
+/** A call of a mechanic's function. An argument that is not a constant is `undefined`. */
+export interface Call {
+  owner: string;
+  name: string;
+  given: (string | number | undefined)[];
+  offset: number;
+}
+
 /** The names that an expression can use. */
 export interface Vocabulary {
   params: Readonly<Record<string, Scalar>>;
@@ -41,6 +49,7 @@ export interface Vocabulary {
   metrics?: readonly string[];
   /** Collects the columns that are read. */
   reads: Set<string>;
+  onCall?: (call: Call) => void;
 }
 
 /** A world, and what expressions reach in it. */

@@ -4,7 +4,7 @@ import { drawPersonas } from '../population/populate.js';
 import { selectRows, splitRows } from '../population/select.js';
 import type { Data } from '../scenario/data.js';
 import type { InterventionPlan } from '../scenario/plan.js';
-import { highest } from '../world/group.js';
+import { groupOf, highest } from '../world/group.js';
 import { limits } from '../world/limits.js';
 import { counted, InputError, messageOf } from '../world/problems.js';
 import { Key } from '../world/random.js';
@@ -49,6 +49,15 @@ export function intervene(plan: InterventionPlan, cast: Cast, journal: Journal, 
   else for (const row of rows) journal.record(CHOSEN, ids.values[row]);
   // All new values are worked out from the old state, so that two fields can be swapped.
   for (const write of plan.set.map((assignment) => bindAssignment(assignment, stage).prepare(rows))) write();
+  for (const verb of plan.verbs) {
+    const part = cast.parts[verb.owner];
+    const chosen = groupOf(
+      part.view,
+      rows.filter((row) => verb.toAgents && part.members.has(row)),
+    );
+    const context = part.writing(`${name} ${verb.name}`);
+    part.instance.definition.interventions[verb.name].apply(context, verb.given, chosen);
+  }
   if (cut) cutTies(cut, rows, stage);
   if (tie) makeTies(name, tie, rows, stage);
   if (plan.remove) for (const row of rows) lifecycle.remove(row);

@@ -7,6 +7,7 @@ import { planInstances } from './plan-instances.js';
 import { planInterventions } from './plan-interventions.js';
 import { plainNames, planMetrics } from './plan-metrics.js';
 import { planPopulation } from './plan-population.js';
+import { checkUsage } from './plan-verbs.js';
 import type { Plan, Planning } from './plan.js';
 import { Report } from './report.js';
 import * as schema from './schema.js';
@@ -48,6 +49,7 @@ export function compile(study: Study, locate: Report['locate'] = (path) => path.
     changed: ({ params, changes }) =>
       compile({ ...study, params: { ...study.params, ...params }, changes: { ...study.changes, ...changes } }, locate),
   };
+  checkUsage(report, instances, interventions);
   checkWhole(plan, report);
   if (inputs && report.problems.length === 0) checkChanges(plan, report);
   report.close();

@@ -7,7 +7,7 @@ import type { Field, Fields } from '../world/fields.js';
 import { limits } from '../world/limits.js';
 import { suggest } from '../world/problems.js';
 import { HANDLE_NAMES } from '../world/view.js';
-import { IDENTIFIER } from './schema.js';
+import { event, IDENTIFIER } from './schema.js';
 
 /** What contexts have already, and so cannot be the name of something in `uses`. */
 const CONTEXT_NAMES = [
@@ -42,7 +42,7 @@ const DEFINITION_KEYS = Object.keys({
     describe: 0,
     rule: 0,
   },
-  ...{ batches: 0, nextTime: 0, decide: 0, select: 0, rejected: 0, display: 0 },
+  ...{ batches: 0, nextTime: 0, decide: 0, select: 0, rejected: 0, interventions: 0, check: 0, display: 0 },
 } satisfies Record<keyof Definition, 0>);
 
 const OUTCOME_KEYS = ['description', 'takes', 'available', 'independent', 'resolve'];
@@ -88,12 +88,23 @@ export function* faultsOf(definition: Definition): Generator<string> {
     yield* strayKeys(outcome, OUTCOME_KEYS, `"${name}"`);
     yield* check(outcome.takes, `the arguments of "${name}"`, ['__proto__']);
   }
+  for (const [name, verb] of Object.entries(definition.interventions)) {
+    if (name in event.shape) yield `the intervention "${name}" has a name that every event has. Rename it.`;
+    if (!(verb.takes instanceof z.ZodType)) yield `the intervention "${name}" needs a zod schema as \`takes\`.`;
+    if (typeof verb.apply !== 'function') yield `the intervention "${name}" needs an \`apply\` function.`;
+    if (![undefined, 'agents', 'world'].includes(verb.to)) yield `\`to\` in "${name}" is 'agents' or 'world'.`;
+    yield* strayKeys(verb, ['description', 'takes', 'to', 'apply'], `"${name}"`);
+  }
   for (const [name, need] of Object.entries(uses)) {
     if (CONTEXT_NAMES.includes(name)) yield `"${name}" in \`uses\` is a name that every context has. Rename it.`;
     if (!isDefinition(need) && need?.role !== 'exposure')
       yield `"${name}" in \`uses\` is neither an exposure nor a mechanic.`;
   }
-  for (const [name, hook] of [definition, ...Object.values(outcomes)].flatMap((each) => Object.entries(each))) {
+  for (const [name, hook] of [
+    definition,
+    ...Object.values(outcomes),
+    ...Object.values(definition.interventions),
+  ].flatMap((each) => Object.entries(each))) {
     if (types.isAsyncFunction(hook))
       yield `\`${name}\` cannot be async. To wait for something outside the run, a mind uses \`ask\`.`;
   }

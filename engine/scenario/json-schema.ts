@@ -23,6 +23,13 @@ export function scenarioJsonSchema(): object {
       .catchall(schema.entries[role].loose().nullable());
   const network = z.union([z.enum(Object.keys(schema.generators)), schema.network]);
   const stage = z.union([z.enum(builtIn.schedule.map(({ name }) => name)), z.string(), entries('schedule')]);
+  const verbs = builtIn.mechanic.flatMap(({ interventions }) =>
+    Object.entries(interventions).map(
+      ([name, { takes, description }]) => [name, takes.optional().describe(description)] as const,
+    ),
+  );
+  // A module's verbs are not known here.
+  const event = schema.event.extend(Object.fromEntries(verbs)).loose();
   const scenario = schema.outline.extend({
     params: named(z.union([schema.describedParam.shape.default, schema.describedParam])),
     clock: schema.clock,
@@ -34,7 +41,7 @@ export function scenarioJsonSchema(): object {
     schedule: oneOrMany(stage),
     mechanics: entries('mechanic'),
     minds: z.array(z.union([z.string(), schema.entries.mind.loose()])),
-    events: z.array(schema.event).nullable(),
+    events: z.array(event).nullable(),
     metrics: named(z.union([z.string(), schema.metric])),
   });
   return z.toJSONSchema(scenario.partial(), {

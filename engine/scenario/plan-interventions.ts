@@ -4,24 +4,33 @@ import { suggest } from '../world/problems.js';
 import { planTime } from './plan-clock.js';
 import { plainNames } from './plan-metrics.js';
 import { planAssignment, planField, planKinds } from './plan-names.js';
-import type { InterventionPlan, Plan, Planning, TiePlan } from './plan.js';
+import { planVerbs, verbsOf } from './plan-verbs.js';
+import type { InterventionPlan, Plan, Planning, TiePlan, VerbPlan } from './plan.js';
 import * as schema from './schema.js';
-import type { Mapping, Path } from './source.js';
+import { isMapping, type Mapping, type Path } from './source.js';
 
-type Event = z.output<typeof schema.event>;
+type Event = z.output<typeof schema.event> & { verbs: VerbPlan[] };
 type SoFar = Pick<Plan, 'calendar' | 'params' | 'population' | 'networks' | 'instances' | 'metrics'>;
 
 const ON_AGENTS = ['set', 'tie', 'cut', 'remove'] as const;
 const CHOOSING = ['where', 'count', 'share', 'top', 'per'] as const;
 
+const touchesAgents = (event: Event): boolean =>
+  ON_AGENTS.some((key) => event[key] !== undefined) || event.verbs.some(({ toAgents }) => toAgents);
+
 export function planInterventions(planning: Planning, events: readonly unknown[], plan: SoFar): InterventionPlan[] {
   const { report } = planning;
   const names = new Set<string>();
+  const verbs = verbsOf(plan.instances);
   return events.flatMap((entry, index) => {
     const path = ['events', index];
     const before = report.problems.length;
-    const event = report.parse(schema.event, entry, path);
-    if (!event) return [];
+    const general = isMapping(entry)
+      ? Object.fromEntries(Object.entries(entry).filter(([key]) => !verbs.has(key)))
+      : entry;
+    const parsed = report.parse(schema.event, general, path, [...verbs.keys()]);
+    if (!parsed) return [];
+    const event = { ...parsed, verbs: planVerbs(report, verbs, entry as Mapping, path) };
     const name = event.name ?? `event ${index + 1}`;
     if (names.has(name)) report.add([...path, 'name'], `two events are named "${name}". Rename one.`);
     names.add(name);
@@ -36,7 +45,7 @@ function* faultsOf(event: Event): Iterable<[key: string, message: string]> {
   if (has('when') === (has('at') || has('every')))
     yield ['', 'an event needs either a time (`at`, `every`) or a condition (`when`).'];
   if (has('repeat') && !has('when')) yield ['repeat', '`repeat` goes with `when`. For a time, use `every`.'];
-  if (!has('change') && !has('add') && !ON_AGENTS.some(has))
+  if (!has('change') && !has('add') && !ON_AGENTS.some(has) && event.verbs.length === 0)
     yield ['', 'this event does nothing. Add change, set, add, remove, tie or cut.'];
   if (has('count') && has('share')) yield ['share', 'give a `count` or a `share`, not both.'];
   if (has('like') && !has('add')) yield ['like', '`like` goes with `add`.'];
@@ -44,7 +53,7 @@ function* faultsOf(event: Event): Iterable<[key: string, message: string]> {
     yield ['remove', 'those removed cannot be changed too. Use two events.'];
   for (const key of CHOOSING.filter(has)) {
     if (has('add')) yield [key, `those added are the chosen, so \`${key}\` does nothing. Remove it.`];
-    else if (!ON_AGENTS.some(has))
+    else if (!touchesAgents(event))
       yield [key, `\`${key}\` chooses agents, but nothing is done to them. Add set, remove, tie or cut.`];
     else if ((key === 'top' || key === 'per') && !has('count') && !has('share'))
       yield [key, `\`${key}\` needs a \`count\` or a \`share\`.`];
@@ -105,6 +114,7 @@ function planIntervention(planning: Planning, event: Event, name: string, path: 
     ...{ repeat: !!event.repeat, remove: !!event.remove, where: () => report.locate(path, 'key') },
     change: event.change && planChange(planning, event.change, [...path, 'change'], plan),
     cut: event.cut && ties('cut'),
+    verbs: event.verbs,
   };
   const tie = event.tie && ties('tie');
   if (tie) intervention.tie = { ...tie, count: event.tie!.count, weight: event.tie!.weight };
@@ -127,14 +137,16 @@ function planIntervention(planning: Planning, event: Event, name: string, path: 
         [...path, 'like'],
         `no group of the population is named "${event.like}". ${suggest(event.like, groups)}`,
       );
-  } else if (ON_AGENTS.some((key) => event[key] !== undefined)) {
+  } else if (touchesAgents(event)) {
     const [where, top, per] = [
       expression('where', 'flag'),
       expression('top', 'number'),
       expression<number | string>('per'),
     ];
-    const holders = vocabulary.kinds.filter((kind) =>
-      set.every(({ field }) => field.kinds.includes(kind) || field.owner === 'persona'),
+    const holders = vocabulary.kinds.filter(
+      (kind) =>
+        set.every(({ field }) => field.kinds.includes(kind) || field.owner === 'persona') &&
+        event.verbs.every(({ owner, toAgents }) => !toAgents || plan.instances[owner].kinds.includes(kind)),
     );
     const people = holders.filter((kind) => vocabulary.people.includes(kind));
     const kinds = planKinds(
@@ -145,7 +157,10 @@ function planIntervention(planning: Planning, event: Event, name: string, path: 
     );
     const lacking = kinds.find((kind) => vocabulary.kinds.includes(kind) && !holders.includes(kind));
     if (lacking)
-      report.add([...path, 'kind'], `an agent of the kind "${lacking}" does not have all the fields that are set.`);
+      report.add(
+        [...path, 'kind'],
+        `an agent of the kind "${lacking}" does not have all the fields that ${set.length > 0 ? 'are set' : 'this changes'}.`,
+      );
     intervention.choice = { kinds, where, top, per, count: event.count, share: event.share };
   }
   return intervention;

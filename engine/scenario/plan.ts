@@ -186,6 +186,16 @@ export interface TiePlan {
   to?: Placed<number>;
 }
 
+/** An intervention that a mechanic declares, as one event uses it. */
+export interface VerbPlan {
+  /** The index of its instance. */
+  owner: number;
+  name: string;
+  toAgents: boolean;
+  given: unknown;
+  path: Path;
+}
+
 export interface InterventionPlan {
   name: string;
   /** The time when it is first due. */
@@ -207,6 +217,7 @@ export interface InterventionPlan {
   set: Assignment[];
   tie?: TiePlan & { count: number; weight?: number };
   cut?: TiePlan;
+  verbs: VerbPlan[];
   remove: boolean;
   path: Path;
   where(): string;

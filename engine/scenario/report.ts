@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 
 import { compileExpression, type Expression, type ExpressionOptions } from '../expressions/expression.js';
-import { ExpressionError, type Vocabulary } from '../expressions/vocabulary.js';
+import { ExpressionError, type Call, type Vocabulary } from '../expressions/vocabulary.js';
 import { counted, InputError, suggest, type Problem } from '../world/problems.js';
 import { isMapping, type Mapping, type Path, type Pointer } from './source.js';
 
@@ -27,6 +27,8 @@ export class Report {
   readonly substituted = new Map<string, string>();
   /** Places whose one fault is enough to report. */
   readonly explained = new Set<string>();
+  /** The calls of mechanics' functions in all expressions so far. */
+  readonly calls: (Call & { path: Path })[] = [];
 
   constructor(readonly locate: (path: Path, pointer: Pointer) => string) {}
 
@@ -66,7 +68,8 @@ export class Report {
     options?: Partial<ExpressionOptions>,
   ): Placed<Result> | undefined {
     return this.attempt(path, () => {
-      const expression = compileExpression(String(source), vocabulary, { stream: path.join(' '), ...options });
+      const words = { ...vocabulary, onCall: (call: Call) => this.calls.push({ ...call, path }) };
+      const expression = compileExpression(String(source), words, { stream: path.join(' '), ...options });
       return { ...(expression as Expression<Result>), where: () => this.locate(path, 0) };
     });
   }

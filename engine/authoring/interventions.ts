@@ -1,0 +1,33 @@
+import type { z } from 'zod';
+
+import type { Group } from '../world/group.js';
+import type { AgentOf, Declared, Writing } from './contexts.js';
+
+/** A verb for a scenario's `events`, as in `{ at: 3, count: 10, tell: { claim: closure } }`. */
+export interface Intervention<Given, D extends Declared> {
+  description: string;
+  /** What the scenario writes after the verb. */
+  takes: z.ZodType<Given>;
+  /** Whether it is done to the agents that the event chooses, as by default, or to the world. */
+  to?: 'agents' | 'world';
+  /** Carries it out. `event` is the id of the intervention's event. For the world, `chosen` is empty. */
+  apply(context: Writing<D> & { readonly event: number }, given: Given, chosen: Group<AgentOf<D>>): void;
+}
+
+/** Reports a fault at its place in the scenario, or at a key inside that. */
+type Refuse = (message: string, ...inside: (string | number)[]) => void;
+
+/** All that a scenario asks of one mechanic, for the checks that no single schema can make. */
+export interface Usage<Settings = object, Verbs = Record<string, unknown>> {
+  readonly settings: Settings;
+  readonly refuse: Refuse;
+  readonly interventions: readonly {
+    [Verb in keyof Verbs]: { readonly verb: Verb; readonly given: Verbs[Verb]; readonly refuse: Refuse };
+  }[keyof Verbs][];
+  /** Each call of one of its `functions`. An argument that is not a constant is `undefined`. */
+  readonly calls: readonly {
+    readonly name: string;
+    readonly given: readonly (string | number | undefined)[];
+    readonly refuse: (message: string) => void;
+  }[];
+}

@@ -1,0 +1,52 @@
+import { suggest, z } from '../../authoring/index.js';
+import { claimName, content, type settings } from './state.js';
+
+export const telling = content.partial().extend({
+  claim: claimName.describe('Its name. A new claim needs a `text` too.'),
+  firsthand: z.boolean().default(false).describe('Makes each of the chosen a source of its own, as witnesses are.'),
+  believe: z.boolean().default(true).describe('If false, they hear it and believe it only as their trust has it.'),
+});
+
+type Refuse = (message: string, ...inside: string[]) => void;
+
+interface Asked {
+  settings: z.output<typeof settings>;
+  refuse: Refuse;
+  interventions: readonly { given: z.output<typeof telling>; refuse: Refuse }[];
+  calls: readonly { name: string; given: readonly unknown[]; refuse: Refuse }[];
+}
+
+/** Refuses the name of a claim that nothing defines, and two definitions of one claim that differ. */
+export function check({ settings, refuse, interventions, calls }: Asked): void {
+  const defined = new Map<string, Partial<z.output<typeof content>>>();
+  const unknown = (name: string) =>
+    `unknown claim "${name}". ${defined.size > 0 ? suggest(name, defined.keys()) : 'Define it under `claims`, or `tell` it with a `text`.'}`;
+  const define = (name: string, given: Partial<z.output<typeof content>>, complain: (message: string) => void) => {
+    if (given.corrects !== undefined && !defined.has(given.corrects))
+      complain(`${unknown(given.corrects)} A correction comes after the claim that it corrects.`);
+    defined.set(name, given);
+  };
+  for (const [name, given] of Object.entries(settings.claims))
+    define(name, given, (message) => refuse(message, 'claims', name, 'corrects'));
+  for (const { given, refuse } of interventions)
+    if (given.text !== undefined && !defined.has(given.claim))
+      define(given.claim, given, (message) => refuse(message, 'corrects'));
+
+  for (const { given, refuse } of interventions) {
+    const first = defined.get(given.claim);
+    if (!first) refuse(`${unknown(given.claim)}${defined.size > 0 ? ' A new claim needs a `text`.' : ''}`, 'claim');
+    for (const key of ['text', 'truth', 'corrects', 'action'] as const) {
+      if (first && given[key] !== undefined && given[key] !== first[key])
+        refuse(`"${given.claim}" is defined already, without this \`${key}\`. Leave it out, or name a new claim.`, key);
+    }
+    if (given.firsthand && given.source !== undefined && given !== first)
+      refuse('with `firsthand` each agent is its own source. Remove one of the two.', 'source');
+  }
+  if (settings.focus !== undefined && !defined.has(settings.focus)) refuse(unknown(settings.focus), 'focus');
+  for (const { name, given, refuse } of calls) {
+    const [claim] = given;
+    if (given.length !== 1 || typeof claim !== 'string')
+      refuse(`${name}(…) takes the name of one claim in quotes, as in ${name}('closure').`);
+    else if (!defined.has(claim)) refuse(unknown(claim));
+  }
+}

@@ -1,0 +1,53 @@
+import type { Instance, InterventionPlan, VerbPlan } from './plan.js';
+import type { Report } from './report.js';
+import type { Mapping, Path } from './source.js';
+
+type Verb = Omit<VerbPlan, 'given' | 'path'> & { instance: Instance };
+
+/** The mechanics' interventions, by the keys that an event can use: `mechanic.verb`, and the verb where only one has it. */
+export function verbsOf(instances: readonly Instance[]): Map<string, Verb> {
+  const all = instances.flatMap((instance, owner) =>
+    Object.entries(instance.definition.interventions).map(([name, { to }]) => ({
+      instance,
+      owner,
+      name,
+      toAgents: to !== 'world',
+    })),
+  );
+  const alone = all.filter((verb) => all.every((other) => other === verb || other.name !== verb.name));
+  return new Map([
+    ...alone.map((verb) => [verb.name, verb] as const),
+    ...all.map((verb) => [`${verb.instance.name}.${verb.name}`, verb] as const),
+  ]);
+}
+
+/** Checks what an event gives to each verb that it uses. */
+export function planVerbs(report: Report, verbs: Map<string, Verb>, event: Mapping, at: Path): VerbPlan[] {
+  return Object.keys(event).flatMap((key) => {
+    if (!verbs.has(key)) return [];
+    const { instance, ...verb } = verbs.get(key)!;
+    const path = [...at, key];
+    return { ...verb, path, given: report.parse(instance.definition.interventions[verb.name].takes, event[key], path) };
+  });
+}
+
+/** Lets each mechanic check all that the scenario asks of it. */
+export function checkUsage(report: Report, instances: readonly Instance[], events: readonly InterventionPlan[]): void {
+  if (report.problems.length > 0) return;
+  const refusing =
+    (path: Path) =>
+    (message: string, ...inside: Path) =>
+      report.add([...path, ...inside], message);
+  instances.forEach(({ name, definition, settings, path }, index) =>
+    definition.check?.({
+      settings: settings.values,
+      refuse: refusing(path),
+      interventions: events
+        .flatMap(({ verbs }) => verbs.filter(({ owner }) => owner === index))
+        .map(({ name, given, path }) => ({ verb: name, given, refuse: refusing(path) })),
+      calls: report.calls
+        .filter(({ owner }) => owner === name)
+        .map(({ name, given, path, offset }) => ({ name, given, refuse: (why) => report.add(path, why, offset) })),
+    }),
+  );
+}
