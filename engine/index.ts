@@ -14,6 +14,8 @@ export { fork, type ForkOptions } from './master/fork.js';
 export { resume, type ResumeOptions } from './master/resume.js';
 export type { GroupComparison, Marginal } from './master/sample.js';
 export { simulate, type RunResult, type SimulateOptions, type TickReport } from './master/simulate.js';
+export { growTrunk, type Trunk, type TrunkOptions } from './master/trunk.js';
+export { verify, type Verdict, type VerifyOptions } from './master/verify.js';
 export type { Moment } from './record/moment.js';
 export { claims, type Claim, type Claims, type Telling } from './mechanics/claims/index.js';
 export { listScenarios, type ScenarioListing } from './scenario/catalogue.js';

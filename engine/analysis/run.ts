@@ -32,7 +32,7 @@ export class Run {
     return this.record.reader.header.seed;
   }
 
-  /** `running` is also what a run that was killed stays at. */
+  /** `running` only while a process is writing it. */
   get status(): Status {
     return this.record.reader.ending.status;
   }

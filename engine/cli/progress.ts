@@ -8,9 +8,9 @@ function roughly(seconds: number): string {
   return seconds < 5_400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3_600).toFixed(1)} h`;
 }
 
-export function progressLine(tick: number, left: number, seconds: number): string {
+export function progressLine(tick: number, left: number, seconds: number, from = 0): string {
   const filled = Math.round((WIDTH * tick) / Math.max(1, tick + left));
-  const remaining = tick === 0 ? '' : `, about ${roughly((seconds * left) / tick)} left`;
+  const remaining = tick === from ? '' : `, about ${roughly((seconds * left) / (tick - from))} left`;
   return `${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} tick ${counted(tick)} of ${counted(tick + left)}${remaining}`;
 }
 
@@ -18,10 +18,10 @@ export function progressLine(tick: number, left: number, seconds: number): strin
 export function showProgress(position: Int32Array): () => void {
   const { stderr } = process;
   if (!stderr.isTTY) return () => undefined;
-  const started = performance.now();
+  const [started, from] = [performance.now(), position[0]];
   const draw = (line: string) => stderr.write(`\r${line.slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
   const timer = setInterval(
-    () => draw(progressLine(position[0], position[1], (performance.now() - started) / 1_000)),
+    () => draw(progressLine(position[0], position[1], (performance.now() - started) / 1_000, from)),
     REDRAW_MS,
   );
   return () => {

@@ -85,10 +85,10 @@ const goOn = (run: string, maxSize?: number): string =>
 function announce({ run, tick, agents, ticks, projectedBytes, notes }: Start, cap = USUAL_MAX_BYTES): void {
   for (const note of notes) console.error(printable(note));
   if (ticks === 0 && tick > 0) return;
-  const from = tick > 0 ? ` from tick ${counted(tick)}` : '';
+  const length = tick > 0 ? `on, up to tick ${counted(tick + ticks)},` : `for up to ${counted(ticks)} ticks`;
   const thinned = projectedBytes > cap ? `; past ${readableSize(cap)} it keeps only metrics and keyframes` : '';
   console.error(
-    `Running ${counted(agents)} agents${from} for up to ${counted(ticks)} ticks into ${run} (up to about ${readableSize(projectedBytes)}${thinned}).`,
+    `Running ${counted(agents)} agents ${length} into ${run} (up to about ${readableSize(projectedBytes)}${thinned}).`,
   );
 }
 

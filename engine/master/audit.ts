@@ -19,7 +19,8 @@ export interface Difference {
 
 type Finding = Omit<Difference, 'tick'> | undefined;
 
-const shown = (value: unknown): string => (typeof value === 'number' ? `${value}` : (JSON.stringify(value) ?? 'nothing'));
+const shown = (value: unknown): string =>
+  typeof value === 'number' ? `${value}` : (JSON.stringify(value) ?? 'nothing');
 const unlike = (kept: unknown, made: unknown): string =>
   `the file has ${shown(kept)}, and the simulation gives ${shown(made)}`;
 const compared = (field: string, kept: unknown, made: unknown): Finding =>
@@ -97,7 +98,9 @@ export class Audit {
       for (const [index, column] of store.columns.entries()) {
         const { layout, values } = column;
         const unsaved = stateHash.digests.get(column)?.unsaved;
-        const due = unsaved ? unsaved.includes(1) || saved.has(`${at} ${index}`) : layout.tier === 'bookkeeping' && progress;
+        const due = unsaved
+          ? unsaved.includes(1) || saved.has(`${at} ${index}`)
+          : layout.tier === 'bookkeeping' && progress;
         if (!due) continue;
         unsaved?.fill(0);
         const named = store === world.agents && this.reader.header.fields.find((each) => each.column === layout.name);
@@ -142,13 +145,20 @@ export class Audit {
 }
 
 function firstUnlike(kept: unknown[], made: unknown[]): Finding {
-  const at = (kept.length > made.length ? kept : made).findIndex((_, each) => !isDeepStrictEqual(kept[each], made[each]));
+  const at = (kept.length > made.length ? kept : made).findIndex(
+    (_, each) => !isDeepStrictEqual(kept[each], made[each]),
+  );
   return at < 0 ? undefined : { field: 'events', detail: unlike(kept[at], made[at]) };
 }
 
 function isSameChunk(kept: EventChunk, made: EventChunk): boolean {
   const [a, b] = [kept, made].map(encodeChunk);
-  return kept.first === made.first && a.extra === b.extra && bytesOf(a.heads).equals(b.heads) && bytesOf(a.values).equals(b.values);
+  return (
+    kept.first === made.first &&
+    a.extra === b.extra &&
+    bytesOf(a.heads).equals(b.heads) &&
+    bytesOf(a.values).equals(b.values)
+  );
 }
 
 function keyframe(kept: Progress, progress: Progress): Finding {

@@ -67,9 +67,9 @@ export interface RunResult {
   pooledTurns: number;
 }
 
-/** Where a run's ticks and answers go: into a file, or into a comparison with one. */
+/** Where a run's ticks and answers go: into a file, into a comparison with one, or into memory. */
 export interface Recorder {
-  readonly file: string;
+  readonly file: string | null;
   readonly thinnedFrom?: number;
   tick(ticksLeft: number): void;
   keep: AnswerBook['keep'];
@@ -150,8 +150,8 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
     };
     const ending = await endingOf(play(simulation, report, recorder), simulation, recorder);
     const kept = recorder?.close(ending);
-    if (recorder && kept === undefined) throw new Error(`${run} could not be written, because ${ending.reason}.`);
-    if (recorder && kept !== last.ticks) notes.push(`The file ends at tick ${kept}.`);
+    if (run && kept === undefined) throw new Error(`${run} could not be written, because ${ending.reason}.`);
+    if (run && kept !== last.ticks) notes.push(`The file ends at tick ${kept}.`);
     notes.push(...closingNotes(simulation, ending.status, recorder?.thinnedFrom, options.maxBytes));
     const { readings, ticks, agents, turns, hash } = last;
     return {
@@ -200,7 +200,7 @@ async function endingOf(
     const cause = error instanceof RunError && error.cause instanceof DiskFull ? error.cause : error;
     if (cause instanceof Stopped || cause instanceof DiskFull) return { status: 'stopped', reason: cause.message };
     recorder?.close({ status: 'failed', reason: messageOf(error) });
-    if (error instanceof RunError) error.run = recorder?.file;
+    if (error instanceof RunError) error.run = recorder?.file ?? undefined;
     throw error;
   }
 }

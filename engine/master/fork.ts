@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 
 import { checkDestination, claimDestination, type Destination } from '../record/destination.js';
 import type { Header } from '../record/format.js';
@@ -10,7 +9,7 @@ import { RunWriter } from '../record/writer.js';
 import { addEvents, type Changes } from '../scenario/added-events.js';
 import { counted, InputError } from '../world/problems.js';
 import { checkRunOptions, conduct, type Course, type RunOptions, type RunResult } from './conduct.js';
-import { headerOf } from './header.js';
+import { headerOf, shapeOf } from './header.js';
 import { Recording, type ModuleOptions } from './recording.js';
 import { rejoin, studyToRejoin } from './rejoin.js';
 
@@ -64,9 +63,9 @@ function courseOf(reader: RunReader, options: ForkOptions): Omit<Course, 'began'
     },
     async arrive(simulation) {
       header = { ...headerOf(plan, simulation.world, level, end), parent };
-      const reshaped = after >= 0 && !isDeepStrictEqual(shapeOf(header), shapeOf(old));
+      const reshaped = after >= 0 && shapeOf(header) !== shapeOf(old);
       if (reshaped) after = -1;
-      if (after >= 0) await rejoin(recording, 'forked', simulation, after, header);
+      if (after >= 0) await rejoin(recording, 'forked', simulation, after);
       else simulation.begin();
       return reshaped ? ['These events need state that the parent did not keep, so the fork starts from tick 0.'] : [];
     },
@@ -82,7 +81,3 @@ function courseOf(reader: RunReader, options: ForkOptions): Omit<Course, 'began'
     },
   };
 }
-
-/** What the stored frames and events of a run depend on, as its file has it. */
-const shapeOf = ({ stores, fields, eventTypes }: Header): unknown =>
-  JSON.parse(JSON.stringify([stores, fields, eventTypes]));

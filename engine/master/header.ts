@@ -9,10 +9,17 @@ import type { World } from '../world/world.js';
 import { ENGINE_EVENTS } from './journal.js';
 import { blueprintOf } from './pipeline.js';
 
+export function engineVersion(): string {
+  const { version } = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')) as { version: string };
+  return version;
+}
+
+/** What the stored frames and events of a run depend on. Two runs can share ticks only if it is the same. */
+export const shapeOf = ({ stores, fields, eventTypes }: Header): string => JSON.stringify([stores, fields, eventTypes]);
+
 /** What a reader needs to make sense of a run without running any of it. */
 export function headerOf(plan: Plan, world: World, level: Level, end: Plan['end']): Header {
   const { study, instances, grid, plane, calendar, fields } = plan;
-  const { version } = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')) as { version: string };
   const modules = Object.entries(study.modules).map(([place, { file, hash }]) => [place, { file, hash }] as const);
   const shape = (grid ?? plane)?.shape;
   const outcomes = blueprintOf(plan).outcomes.map(({ owner, name, definition }) => ({
@@ -28,7 +35,7 @@ export function headerOf(plan: Plan, world: World, level: Level, end: Plan['end'
       modules: Object.fromEntries(modules),
     },
     ...{ local, level, calendar, end, fields, seed: world.seed },
-    versions: { populace: version, node: process.versions.node },
+    versions: { populace: engineVersion(), node: process.versions.node },
     stores: world.stores.map(({ name, columns }) => ({ name, columns: columns.map(({ layout }) => layout) })),
     networks: plan.networks.map(({ name, directed, weighted }) => ({ name, directed, weighted })),
     space: shape ? { type: grid ? 'grid' : 'plane', width: shape.width, height: shape.height } : null,

@@ -1,7 +1,7 @@
-import type { Header } from '../record/format.js';
 import type { Study } from '../scenario/study.js';
 import { InputError, messageOf } from '../world/problems.js';
 import { Stopped } from './failure.js';
+import { engineVersion } from './header.js';
 import { Unavailable, type ModuleOptions, type Recording } from './recording.js';
 import type { Simulation } from './simulation.js';
 
@@ -28,14 +28,13 @@ export async function rejoin(
   purpose: Purpose,
   simulation: Simulation,
   tick: number,
-  { versions }: Header,
 ): Promise<void> {
   const { journal } = simulation;
   const { routine } = journal;
   const needed = recording.reader.header.versions.populace;
   journal.routine = false;
   try {
-    if (needed === versions.populace) recording.restore(simulation, tick);
+    if (needed === engineVersion()) recording.restore(simulation, tick);
     else {
       simulation.begin();
       recording.check(simulation);
@@ -44,9 +43,9 @@ export async function rejoin(
   } catch (error) {
     if (error instanceof Stopped) throw error;
     const advice =
-      needed === versions.populace
+      needed === engineVersion()
         ? '`populace verify` tells where the file is at fault.'
-        : `It needs Populace ${needed}, and this is ${versions.populace}.`;
+        : `It needs Populace ${needed}, and this is ${engineVersion()}.`;
     throw refusal(recording, purpose, `${messageOf(error)} ${advice}`);
   }
   journal.drain();

@@ -1,6 +1,9 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+
 import { WriteLock } from '../record/lock.js';
+import { IncompleteFile } from '../record/opening.js';
 import { RunReader } from '../record/reader.js';
-import { codeOf } from '../record/sqlite.js';
+import { codeOf, openDatabase } from '../record/sqlite.js';
 import { RunWriter } from '../record/writer.js';
 import { compile } from '../scenario/compile.js';
 import { counted, InputError, messageOf } from '../world/problems.js';
@@ -8,7 +11,6 @@ import { checkRunOptions, conduct, type Course, type Recorder, type RunOptions, 
 import { headerOf } from './header.js';
 import { Recording, type ModuleOptions } from './recording.js';
 import { rejoin, studyToRejoin } from './rejoin.js';
-import type { Simulation } from './simulation.js';
 
 export interface ResumeOptions extends RunOptions, ModuleOptions {}
 
@@ -20,29 +22,46 @@ export async function resume(file: string, options: ResumeOptions = {}): Promise
   const began = performance.now();
   checkRunOptions(options, { modules: 0 });
   // Whatever is no run file is refused before a lock is put beside it.
-  open(file).close();
+  const notes = inspect(file);
   const lock = lockOf(file);
   const readers: RunReader[] = [];
   try {
-    const reader = open(file);
+    const reader = new RunReader(file, { incomplete: true });
     readers.push(reader);
     const parent = parentOf(reader);
     if (parent) readers.push(parent);
-    return await conduct({ ...courseOf(reader, parent, lock, options), began }, options);
+    return await conduct({ ...courseOf(reader, parent, lock, notes, options), began }, options);
   } finally {
     lock.release();
     for (const reader of readers) reader.close();
   }
 }
 
-const open = (file: string): RunReader => new RunReader(file);
+function inspect(file: string): string[] {
+  try {
+    new RunReader(file).close();
+    return [];
+  } catch (error) {
+    if (!(error instanceof IncompleteFile)) throw error;
+    if (!existsSync(`${file}-journal`))
+      return [
+        `${file} is incomplete without its -wal file, so the ticks and answers that were in that are made again.`,
+      ];
+    // A connection that may write takes back what a kill left half done.
+    openDatabase(file).exec('PRAGMA user_version').close();
+    return [];
+  }
+}
 
 function lockOf(file: string): WriteLock {
   try {
+    accessSync(file, constants.W_OK);
     return new WriteLock(file);
   } catch (error) {
-    if (!/^SQLITE_(CANTOPEN|READONLY)/.test(codeOf(error))) throw error;
-    throw new InputError(`${file} cannot be written: ${messageOf(error)}. Copy it to a folder of your own.`);
+    if (!/^(SQLITE_CANTOPEN|SQLITE_READONLY|EACCES|EROFS|EPERM)/.test(codeOf(error))) throw error;
+    throw new InputError(
+      `${file} cannot be written: ${messageOf(error)}. Resume a copy that you may write, or fork it.`,
+    );
   }
 }
 
@@ -50,6 +69,7 @@ function courseOf(
   reader: RunReader,
   parent: RunReader | undefined,
   lock: WriteLock,
+  notes: string[],
   options: ResumeOptions,
 ): Omit<Course, 'began'> {
   const { file, header, lastTick, ending } = reader;
@@ -68,7 +88,6 @@ function courseOf(
   // Under event time the last tick was cut short at the old end, so a longer run takes it again.
   const cutShort = ticks !== undefined && lastTick > 0 && reader.tick(lastTick).time >= (header.end.time ?? Infinity);
   const after = cutShort ? lastTick - 1 : lastTick;
-  const headerFor = ({ world }: Simulation) => headerOf(plan, world, level, end);
   let writer: RunWriter | undefined;
   let finished = false;
   return {
@@ -80,16 +99,16 @@ function courseOf(
       return own ?? inherited;
     },
     async arrive(simulation) {
-      await rejoin(recording, 'resumed', simulation, after, headerFor(simulation));
+      await rejoin(recording, 'resumed', simulation, after);
       finished = ending.status === 'done' && simulation.ended !== undefined;
-      if (!finished) return [];
+      if (!finished) return notes;
       const advice =
         simulation.progress().halted === undefined ? ' To extend it, give the new total with --ticks.' : '';
       return [`${file} is done already, because ${simulation.ended}.${advice}`];
     },
     record(simulation) {
       if (finished) return untouched(file, after);
-      const { versions } = headerFor(simulation);
+      const { versions } = headerOf(plan, simulation.world, level, end);
       return (writer = new RunWriter(
         lock,
         { ...header, versions, end },

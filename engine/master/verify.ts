@@ -7,13 +7,12 @@ import { RunError, Stopped } from './failure.js';
 import { engineVersion } from './header.js';
 import { Recording, Unavailable, type ModuleOptions } from './recording.js';
 
-export interface VerifyOptions extends ModuleOptions, Pick<RunOptions, 'workers' | 'smallestPooledBatch' | 'signal' | 'onTick'> {}
+export interface VerifyOptions
+  extends ModuleOptions, Pick<RunOptions, 'workers' | 'smallestPooledBatch' | 'signal' | 'onTick'> {}
 
 /** `ticks` and `hash` are those of the file's last tick. */
 export type Verdict = { run: string; ticks: number; hash: string } & (
-  | { verdict: 'identical' }
-  | ({ verdict: 'different' } & Difference)
-  | { verdict: 'cannot check'; reason: string }
+  { verdict: 'identical' } | ({ verdict: 'different' } & Difference) | { verdict: 'cannot check'; reason: string }
 );
 
 /**
@@ -37,7 +36,8 @@ export async function verify(file: string, options: VerifyOptions = {}): Promise
       return otherVersion(`it differs at tick ${difference.tick}, in ${difference.field}.`);
     } catch (error) {
       if (error instanceof Unavailable) return cannot(error.message);
-      if (error instanceof InputError && needed !== engineVersion()) return otherVersion(`it is refused: ${error.message}`);
+      if (error instanceof InputError && needed !== engineVersion())
+        return otherVersion(`it is refused: ${error.message}`);
       throw error;
     }
   } finally {
@@ -45,7 +45,11 @@ export async function verify(file: string, options: VerifyOptions = {}): Promise
   }
 }
 
-async function firstDifference(reader: RunReader, last: number, options: VerifyOptions): Promise<Difference | undefined> {
+async function firstDifference(
+  reader: RunReader,
+  last: number,
+  options: VerifyOptions,
+): Promise<Difference | undefined> {
   const { file, header, ending } = reader;
   const { seed, end, level } = header;
   const audit = new Audit(reader);
@@ -59,7 +63,11 @@ async function firstDifference(reader: RunReader, last: number, options: VerifyO
     recall(key) {
       const answer = reader.answer(key);
       if (answer !== undefined) return answer;
-      difference ??= { tick: reached + 1, field: 'calls', detail: 'the simulation asks a question that the file has no answer to' };
+      difference ??= {
+        tick: reached + 1,
+        field: 'calls',
+        detail: 'the simulation asks a question that the file has no answer to',
+      };
       throw new Stopped();
     },
     arrive: (simulation) => simulation.begin(),
@@ -70,9 +78,12 @@ async function firstDifference(reader: RunReader, last: number, options: VerifyO
         difference = audit.tick(simulation);
         const early = reached < last && simulation.ended !== undefined;
         // A run that is being extended has been done before, so the status is only as good as the ticks read with it.
-        const late = reached === last && simulation.ended === undefined && ending.status === 'done' && last === reader.lastTick;
+        const late =
+          reached === last && simulation.ended === undefined && ending.status === 'done' && last === reader.lastTick;
         if (early || late) {
-          const detail = early ? `the file goes on, but the run ends because ${simulation.ended}` : 'the file ends, but the run goes on';
+          const detail = early
+            ? `the file goes on, but the run ends because ${simulation.ended}`
+            : 'the file ends, but the run goes on';
           difference ??= { tick: reached, field: 'length', detail };
         }
         if (difference || reached === last) throw new Stopped();

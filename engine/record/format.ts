@@ -10,7 +10,8 @@ export const APPLICATION_ID = 0x50706c63;
 export const FORMAT_VERSION = 1;
 
 export type Level = 'full' | 'metrics';
-export type Status = 'running' | 'done' | 'stopped' | 'failed';
+/** `killed` is never stored: it is a file that says `running` while no process holds its lock. */
+export type Status = 'running' | 'done' | 'stopped' | 'killed' | 'failed';
 
 /** What is known of a run before its first tick. The table `run` holds each entry as JSON. */
 export interface Header {

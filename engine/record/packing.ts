@@ -34,7 +34,8 @@ function compress(bytes: Uint8Array): Buffer {
 }
 
 /** `mostBytes` keeps a forged file from unpacking without end. */
-export const unpack = (blob: Buffer, mostBytes: number): Buffer =>
-  blob[0] === RAW
-    ? blob.subarray(1)
-    : brotliDecompressSync(blob.subarray(1), { maxOutputLength: mostBytes, chunkSize: 1 << 18 });
+export function unpack(blob: Buffer, mostBytes: number): Buffer {
+  if (blob[0] === RAW) return blob.subarray(1);
+  if (blob[0] !== BROTLI) throw new Error('a block is damaged');
+  return brotliDecompressSync(blob.subarray(1), { maxOutputLength: mostBytes, chunkSize: 1 << 18 });
+}

@@ -1,14 +1,14 @@
-import { statSync } from 'node:fs';
-
 import { arrays, rowBytes, type Values } from '../world/column.js';
 import { limits } from '../world/limits.js';
 import { InputError } from '../world/problems.js';
 import type { Extent } from '../world/store.js';
 import { decodeChunk, type EventChunk, type Note } from './events.js';
-import { APPLICATION_ID, FORMAT_VERSION, type Ending, type Header } from './format.js';
+import type { Ending, Header } from './format.js';
 import type { Progress } from './keyframes.js';
+import { isBeingWritten } from './lock.js';
+import { closeRunFile, openRunFile } from './opening.js';
 import { unpack } from './packing.js';
-import { codeOf, openDatabase, type Database } from './sqlite.js';
+import type { Database } from './sqlite.js';
 
 export interface TickRow {
   tick: number;
@@ -34,8 +34,12 @@ export class RunReader {
   /** The last state read of each column, so that playing forward reads only the changes. */
   private readonly columns = new Map<string, { tick: number; bytes: Uint8Array }>();
 
-  constructor(readonly file: string) {
-    const database = (this.database = openRunFile(file));
+  /** `incomplete` accepts a copy that lacks its log. */
+  constructor(
+    readonly file: string,
+    options?: { incomplete?: boolean },
+  ) {
+    const database = (this.database = openRunFile(file, options));
     const entries = database.prepare('SELECT key, value FROM run').raw().all() as [string, string][];
     this.header = Object.fromEntries(entries.map(([key, value]) => [key, JSON.parse(value)])) as unknown as Header;
     const column = 'FROM blocks WHERE store = ? AND col = ?';
@@ -56,10 +60,11 @@ export class RunReader {
   }
 
   get ending(): Ending {
-    const [status, reason] = ['status', 'reason'].map(
-      (key) => JSON.parse(this.statements.entry.get(key) as string) as never,
-    );
-    return { status, reason };
+    const entry = (key: string) => JSON.parse(this.statements.entry.get(key) as string) as never;
+    // The status is read again, since a writer may have ended in between.
+    if (entry('status') === 'running' && !isBeingWritten(this.file) && entry('status') === 'running')
+      return { status: 'killed', reason: 'its process was killed' };
+    return { status: entry('status'), reason: entry('reason') };
   }
 
   /** The run file itself, and the files that the run was read from. */
@@ -129,32 +134,6 @@ export class RunReader {
   }
 
   close(): void {
-    this.database.close();
-  }
-}
-
-function openRunFile(file: string): Database {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
-    throw new InputError(`there is no run file ${file}. \`populace run\` writes them into runs/.`);
-  }
-  const database = openDatabase(file, { readonly: true });
-  const refuse = (message: string): never => {
-    database.close();
-    throw new InputError(`${file} ${message}`);
-  };
-  try {
-    const [id, version] = ['application_id', 'user_version'].map(
-      (name) => database.pragma(name, { simple: true }) as number,
-    );
-    if (id !== APPLICATION_ID) refuse('is not a run file, or its run ended before anything was written.');
-    if (version > FORMAT_VERSION)
-      refuse(`has format ${version}, and this Populace reads up to ${FORMAT_VERSION}. Upgrade Populace.`);
-    database.pragma('trusted_schema = OFF');
-    return database;
-  } catch (error) {
-    if (codeOf(error) === 'SQLITE_NOTADB')
-      refuse('is not a run file. Give the .sqlite file that `populace run` wrote.');
-    if (codeOf(error) === 'SQLITE_CORRUPT') refuse('is damaged or cut short. Copy it again from where it was written.');
-    throw error;
+    closeRunFile(this.database);
   }
 }

@@ -9,7 +9,7 @@ export type Database = Sqlite.Database;
 /** better-sqlite3 13 crashes the process on Node 20, and 12 cannot be relied on from Node 24 on. */
 const PACKAGE = Number(process.versions.node.split('.')[0]) >= 22 ? 'better-sqlite3' : 'better-sqlite3-12';
 
-export function openDatabase(file: string, options?: Sqlite.Options): Database {
+export function openDatabase(file: string | Buffer, options?: Sqlite.Options): Database {
   try {
     const Driver = createRequire(import.meta.url)(PACKAGE) as typeof Sqlite;
     return new Driver(file, options);

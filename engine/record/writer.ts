@@ -11,6 +11,7 @@ import { FrameWriter } from './frames.js';
 import { Heritage } from './heritage.js';
 import { KeyframeTimer, type Progress } from './keyframes.js';
 import { WriteLock } from './lock.js';
+import { migrate } from './migrations.js';
 import { Packer } from './packing.js';
 import type { RunReader } from './reader.js';
 import { nameOf, type Reading } from './readings.js';
@@ -83,8 +84,8 @@ export class RunWriter {
     database.exec(`
       PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
       PRAGMA wal_autocheckpoint = 2048; PRAGMA trusted_schema = OFF; BEGIN`);
-    if (origin.type !== 'resume')
-      database.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT_VERSION}; ${SCHEMA}`);
+    if (origin.type === 'resume') migrate(database);
+    else database.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT_VERSION}; ${SCHEMA}`);
     const insert = (table: string, columns: number) =>
       database.prepare(`INSERT OR REPLACE INTO ${table} VALUES (${'?,'.repeat(columns - 1)}?)`);
     this.statements = {

@@ -7,7 +7,7 @@ export interface RunListing {
   file: string;
   scenario: string;
   seed: string;
-  status: 'running' | 'done' | 'stopped' | 'failed';
+  status: 'running' | 'done' | 'stopped' | 'killed' | 'failed';
   /** Why the run ended. */
   reason: string | null;
   /** The last recorded tick. Tick 0 is the world at the start. */

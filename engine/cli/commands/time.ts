@@ -14,6 +14,10 @@ export function timeCommands(program: Command): void {
     .option('--ticks <count>', 'the new total length (default: as planned)', wholeNumber)
     .action(lazily(async () => (await import('../run.js')).resume));
 
+  fromRun('verify', 'simulate a run again from its file alone, and compare')
+    .option('--workers <count>', 'worker threads; 0 is none (default: as many as help)', wholeNumber)
+    .action(lazily(async () => (await import('../verify.js')).verify));
+
   simulating(fromRun('fork', 'make a new run that leaves this one at some moment, with a change'))
     .requiredOption('--at <time>', 'a tick, the time since the start (1d 9h), or a date (2027-02-13T06:00)')
     .option('--set <name=value>', 'give a param or a mechanic.setting a new value (repeatable)', assignment)

@@ -1,0 +1,88 @@
+import type { Checkpoint } from '../record/keyframes.js';
+import { addEvents, type Changes } from '../scenario/added-events.js';
+import type { Scenario } from '../scenario/load.js';
+import { counted, InputError } from '../world/problems.js';
+import { checkRunOptions, conduct, type Course, type Recorder, type RunOptions, type RunResult } from './conduct.js';
+import { Stopped } from './failure.js';
+import { headerOf, shapeOf } from './header.js';
+import type { Simulation } from './simulation.js';
+
+export interface TrunkOptions extends RunOptions {
+  seed?: string | number;
+  /** The tick at which the branches part. */
+  at: number;
+}
+
+/** The shared start of several runs, kept in memory. */
+export interface Trunk {
+  /** Runs on to the end with some changes, as a fork would, and writes no file. Branches share their answers. */
+  branch(options?: Changes & RunOptions): Promise<RunResult>;
+}
+
+/** Simulates a scenario up to a tick, once, so that the arms of an experiment need not each do so. */
+export async function growTrunk(scenario: Scenario, options: TrunkOptions): Promise<Trunk> {
+  checkRunOptions(options, { seed: 0, at: 0 });
+  const { at, ticks } = options;
+  const { plan, data } = scenario;
+  const end = ticks === undefined ? plan.end : { ticks };
+  const answers = new Map<string, string>();
+  const course = { plan, data, end, seed: String(options.seed ?? 1), recall: (key: string) => answers.get(key) };
+  const inMemory = (tick: () => void): Recorder => ({
+    file: null,
+    tick,
+    keep: ({ key }, answer) => void answers.set(key, answer),
+    checkpoint() {},
+    close: () => undefined,
+  });
+  const shape = ({ plan, world }: Simulation) => shapeOf(headerOf(plan, world, 'metrics', end));
+  let shared: { checkpoint: Checkpoint; shape: string } | undefined;
+  let time: number | undefined;
+
+  const record: Course['record'] = (simulation) =>
+    inMemory(() => {
+      const { clock } = simulation.world;
+      simulation.journal.drain();
+      // As in a fork, the tick itself is taken again, since an event shapes the step that leads to it.
+      if (clock.tick === at - 1) shared = { checkpoint: copyOf(simulation), shape: shape(simulation) };
+      if (clock.tick !== at) return;
+      time = clock.time;
+      throw new Stopped();
+    });
+  const grown = await conduct({ ...course, began: performance.now(), arrive: (each) => each.begin(), record }, options);
+  if (time === undefined)
+    throw new InputError(`the run has no tick ${at}: it ended at ${counted(grown.ticks)}, because ${grown.reason}.`);
+
+  return {
+    async branch(given = {}) {
+      const began = performance.now();
+      checkRunOptions(given, { set: 0, events: 0 });
+      if (given.ticks !== undefined && given.ticks < at)
+        throw new InputError(`ticks count from the start of the world, so give ${counted(at)} or more.`);
+      const own: Course = {
+        ...{ ...course, began, plan: addEvents(plan.study, given, time!).plan },
+        end: given.ticks === undefined ? end : { ticks: given.ticks },
+        arrive(simulation) {
+          if (shared?.shape === shape(simulation)) simulation.restore(shared.checkpoint);
+          else simulation.begin();
+          return [];
+        },
+        record: ({ journal }) => inMemory(() => journal.drain()),
+      };
+      return conduct(own, given);
+    },
+  };
+}
+
+function copyOf(simulation: Simulation): Checkpoint {
+  const { clock, stores } = simulation.world;
+  const copies = stores.map(({ columns, length }) =>
+    columns.map(({ values, width }) => values.slice(0, length * width)),
+  );
+  return {
+    tick: clock.tick,
+    time: clock.time,
+    extents: stores.map(({ length, counter }) => [length, counter]),
+    progress: structuredClone(simulation.progress()),
+    column: (store, index) => copies[store][index],
+  };
+}
