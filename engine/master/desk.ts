@@ -1,4 +1,8 @@
 import type { Answerer, Question } from '../authoring/mind.js';
+import type { ModelRequest } from '../authoring/model.js';
+import type { Gateway } from '../models/gateway.js';
+import { answerKey, isModelRequest, modelFor, rolesAt } from '../models/roles.js';
+import type { Call, Casting } from '../record/calls.js';
 import { messageOf } from '../world/problems.js';
 import type { Cast } from './cast.js';
 import { Stopped } from './failure.js';
@@ -8,10 +12,12 @@ import type { Reply, Suspended } from './thinker.js';
 /** Where answers are kept, as JSON. */
 export interface AnswerBook {
   find(key: string): string | undefined;
-  keep(question: Question, answer: string): void;
+  keep(call: Call): void;
+  /** The run's models, under whose names their answers are kept. */
+  readonly castings: readonly Casting[];
 }
 
-const MOST_IN_FLIGHT = 256;
+const FEWEST_LANES = 256;
 
 /** Gets the answers that suspended turns wait for, and runs each turn again as its answer comes. */
 export class Desk {
@@ -19,6 +25,8 @@ export class Desk {
   calls = 0;
   /** This tick's group questions, and all that a mind has passed over. */
   private readonly shared = new Map<string, Promise<Reply>>();
+  /** By the keys that they are kept under. Agents who want one text's embedding wait for one call. */
+  private readonly fetching = new Map<string, Promise<string>>();
   private readonly sent = new Map<number, number>();
   private failure: { error: unknown } | undefined;
 
@@ -26,6 +34,7 @@ export class Desk {
     private readonly pacer: Pacer,
     private readonly answerer?: Answerer,
     private readonly book?: AnswerBook,
+    private readonly gateway?: Gateway,
   ) {}
 
   startTick(): void {
@@ -67,9 +76,11 @@ export class Desk {
         while (next < items.length && !this.failure) await handle(items[next++]);
       } catch (error) {
         this.failure ??= { error };
+        this.gateway?.close(error);
       }
     };
-    await Promise.all(Array.from({ length: Math.min(items.length, MOST_IN_FLIGHT) }, lane));
+    const lanes = Math.min(items.length, Math.max(FEWEST_LANES, this.gateway?.capacity ?? 0));
+    await Promise.all(Array.from({ length: lanes }, lane));
   }
 
   private select({ parts, stage, tickFocus }: Cast, wave: readonly Suspended[]): void {
@@ -98,20 +109,36 @@ export class Desk {
 
   private async fetch(question: Question): Promise<string> {
     this.pacer.check();
-    let answer = this.book?.find(question.key);
+    const { content, tick } = question;
+    const request = isModelRequest(content) ? content : undefined;
+    const model = request && modelFor(rolesAt(this.book?.castings ?? [], tick), request);
+    const key = model ? answerKey(question.key, request, model) : question.key;
+    let answer = this.book?.find(key);
     if (answer === undefined) {
-      if (!this.answerer)
-        throw new Stopped(
-          `the mind "${question.mind}" asked a question, and nothing is there to answer it. A program can, with simulate(scenario, { answer })`,
-        );
-      try {
-        answer = JSON.stringify((await this.answerer(question)) ?? null);
-      } catch (error) {
-        throw new Stopped(`a question got no answer: ${messageOf(error)}`, { cause: error });
-      }
-      this.book?.keep(question, answer);
+      const forModel = model || !this.answerer ? request : undefined;
+      if (!this.fetching.has(key)) this.fetching.set(key, this.obtain({ ...question, key }, forModel));
+      answer = await this.fetching.get(key)!;
+      this.fetching.delete(key);
     }
     this.calls++;
     return answer;
+  }
+
+  private async obtain(question: Question, request?: ModelRequest): Promise<string> {
+    const { gateway, answerer } = this;
+    const viaGateway = request && gateway;
+    if (!viaGateway && !answerer)
+      throw new Stopped(
+        `the mind "${question.mind}" asked a question, and nothing is there to answer it. A program can, with simulate(scenario, { answer })`,
+      );
+    let answered: Pick<Call, 'answer' | 'receipt'>;
+    try {
+      answered = viaGateway ? await gateway.call(request) : { answer: JSON.stringify((await answerer!(question)) ?? null) };
+    } catch (error) {
+      const reason = viaGateway ? messageOf(error).replace(/\.$/, '') : `a question got no answer: ${messageOf(error)}`;
+      throw new Stopped(reason, { cause: error });
+    }
+    this.book?.keep({ ...question, ...answered });
+    return answered.answer;
   }
 }

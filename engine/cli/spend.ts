@@ -1,0 +1,17 @@
+import { dollars } from '../models/budget.js';
+import { flagOf, MODEL_OPTIONS, type Limits, type ModelOptions } from '../models/options.js';
+import type { Spend } from '../record/calls.js';
+import { counted } from '../world/problems.js';
+import { typed } from './printing.js';
+
+/** Nothing, if no call has been made. */
+export function spendInWords({ calls, inputTokens, outputTokens, cost }: Spend): string {
+  if (calls === 0) return '';
+  return `${counted(calls)} calls, ${counted(inputTokens + outputTokens)} tokens${cost > 0 ? `, ${dollars(cost)}` : ''}`;
+}
+
+/** The model flags of a command that goes on from this one: as they were given, with a spent limit raised. */
+export const modelFlagsOf = (options: ModelOptions, raise?: Limits): string =>
+  MODEL_OPTIONS.flatMap((name) =>
+    [{ ...options, ...raise }[name] ?? []].flat().map((value) => ` ${flagOf(name)} ${typed(String(value))}`),
+  ).join('');

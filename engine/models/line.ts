@@ -1,0 +1,74 @@
+import type { ChatRequest, ModelRequest } from '../authoring/model.js';
+import type { Endpoint } from './endpoints.js';
+import type { Optional } from './faults.js';
+import { asOllama, isOllama, ollamaWire } from './ollama.js';
+import { sdkWire } from './sdk.js';
+import { Throttle } from './throttle.js';
+import { USUAL_OUTPUT_LIMIT } from './tokens.js';
+import type { Returned, Wire } from './wire.js';
+
+/** vLLM takes what is left unset from the model's own files, where `top_k: 1` makes like agents identical. */
+const VLLM_SAMPLING = { top_k: -1, top_p: 1 };
+
+/** One model at one endpoint, and what has been learned about that server. */
+export class Line {
+  readonly throttle: Throttle;
+  hasAnswered = false;
+  /** Goes up with each thing learned, so that a call knows whether it was sent in an older way. */
+  edition = 0;
+  private readonly dropped = new Set<Optional>();
+  private wire: Promise<Wire> | Wire | undefined;
+  private isKnown: boolean;
+
+  constructor(
+    public endpoint: Endpoint,
+    readonly model: string,
+  ) {
+    this.throttle = new Throttle(endpoint);
+    this.isKnown = endpoint.protocol !== 'openai' || endpoint.url.startsWith('https://api.openai.com/');
+  }
+
+  /** `discard` is set if the reply must not be used, because the server turned out to need asking in another way. */
+  async send(request: ModelRequest, signal: AbortSignal): Promise<Returned & { discard?: boolean }> {
+    if (request.type === 'embedding' && !this.isKnown) {
+      if (await isOllama(this.endpoint, signal)) this.learn(asOllama(this.endpoint));
+      this.isKnown = true;
+    }
+    const { endpoint, model } = this;
+    const wire = await (this.wire ??=
+      endpoint.protocol === 'ollama' ? ollamaWire(endpoint, model) : sdkWire(endpoint, model, this.dropped.has('max_tokens')));
+    if (request.type === 'embedding') return wire.embed(request.text, signal);
+    const returned = await wire.chat(this.fitted(request), signal);
+    if (returned.server === 'ollama') this.learn(asOllama(endpoint));
+    else if (returned.server === 'vllm' && endpoint.body?.top_k === undefined)
+      this.learn({ ...endpoint, body: { ...VLLM_SAMPLING, ...endpoint.body } });
+    else return returned;
+    return { ...returned, discard: true };
+  }
+
+  /** Leaves a part out of later requests. False if it was left out already. */
+  drop(part: Optional): boolean {
+    if (this.dropped.has(part)) return false;
+    this.dropped.add(part);
+    this.learn(this.endpoint);
+    return true;
+  }
+
+  private learn(endpoint: Endpoint): void {
+    [this.endpoint, this.wire] = [endpoint, undefined];
+    this.edition++;
+  }
+
+  private fitted({ schema, sampling, ...request }: ChatRequest): ChatRequest {
+    const kept = <Value>(part: Optional, value: Value) => (this.dropped.has(part) ? undefined : value);
+    return {
+      ...request,
+      schema: kept('schema', schema),
+      sampling: {
+        temperature: kept('temperature', sampling.temperature),
+        reasoningEffort: kept('reasoning', sampling.reasoningEffort),
+        maxOutputTokens: sampling.maxOutputTokens ?? USUAL_OUTPUT_LIMIT,
+      },
+    };
+  }
+}

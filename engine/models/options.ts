@@ -1,0 +1,89 @@
+import { z } from 'zod';
+
+import { InputError } from '../world/problems.js';
+
+/** Dollars for a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  /** For input that the provider had cached. By default, as `input`. */
+  cachedInput?: number;
+}
+
+/** What a run may spend in all, over any number of resumes. With none given, 10,000 calls and 20 million tokens. */
+export interface Limits {
+  /** Requests sent, with retries, repairs and embeddings. */
+  maxCalls?: number;
+  /** Input and output together. */
+  maxTokens?: number;
+  /** In dollars. Every model then needs a price. */
+  maxCost?: number;
+}
+
+/** How hard one endpoint is driven. */
+export interface Pace {
+  /** The most calls in flight. The gateway finds the right number below it. */
+  concurrency?: number;
+  requestsPerMinute?: number;
+  tokensPerMinute?: number;
+  /** Seconds to wait for one reply. */
+  timeout?: number;
+}
+
+/** Which models play which roles, where they are served, and what they may cost. */
+export interface ModelOptions extends Limits, Pace {
+  /** Such as `ollama:qwen3`, or a bare name with `baseUrl`. `narrator=NAME` fills another role than the default. */
+  model?: string | readonly string[];
+  /** The address of a server, or of several that share the work. `narrator=URL` is for one role. */
+  baseUrl?: string | readonly string[];
+  /** The environment variable that holds the key for `baseUrl`. By default, POPULACE_API_KEY. */
+  keyEnv?: string;
+  /** Dollars for a million input and output tokens, as `0.25,2` or `narrator=3,15`. */
+  price?: string | readonly string[];
+  /** Seconds without any answer after which failures count as an outage. By default, 60. */
+  patience?: number;
+  /** Your file of models. By default, $POPULACE_MODELS or ~/.config/populace/models.yaml. */
+  modelsFile?: string;
+}
+
+/** Node's `fetch` gives up by itself after five minutes. */
+const LONGEST_TIMEOUT = 300;
+
+export const limitsShape = {
+  maxCalls: z.int().min(0).optional(),
+  maxTokens: z.int().min(0).optional(),
+  maxCost: z.number().min(0).optional(),
+};
+
+export const paceShape = {
+  concurrency: z.int().min(1).max(10_000).optional(),
+  requestsPerMinute: z.number().positive().optional(),
+  tokensPerMinute: z.number().positive().optional(),
+  timeout: z.number().positive().max(LONGEST_TIMEOUT).optional(),
+};
+
+export const variableName = z
+  .string()
+  .regex(/^[A-Z_][A-Z0-9_]*$/, 'give the name of an environment variable, such as LAB_KEY, and not the key itself');
+
+const texts = z.union([z.string(), z.array(z.string())]).optional();
+const shape = {
+  ...{ model: texts, baseUrl: texts, price: texts, keyEnv: variableName.optional() },
+  ...{ patience: z.number().min(0).optional(), modelsFile: z.string().optional() },
+  ...limitsShape,
+  ...paceShape,
+} satisfies Record<keyof ModelOptions, z.ZodType>;
+
+export const MODEL_OPTIONS = Object.keys(shape) as (keyof ModelOptions)[];
+
+export const flagOf = (option: string): string => `--${option.replace(/[A-Z]/g, (big) => `-${big.toLowerCase()}`)}`;
+
+export function checkModelOptions(options: ModelOptions): void {
+  const { error } = z.object(shape).safeParse(options);
+  if (error)
+    throw new InputError(error.issues.map(({ path, message }) => ({ where: flagOf(String(path[0])), message })));
+}
+
+/** The entries of an object that have a value, among those named. */
+export const givenOf = <Given extends object>(given: Given, names: object): Partial<Given> =>
+  Object.fromEntries(Object.entries(given).filter(([name, value]) => name in names && value !== undefined)) as never;

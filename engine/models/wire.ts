@@ -1,0 +1,40 @@
+import type { Json } from '../authoring/contexts.js';
+import type { ChatReply, ChatRequest } from '../authoring/model.js';
+import type { Endpoint } from './endpoints.js';
+import type { Usage } from './tokens.js';
+
+/** What one request brought back. */
+export interface Returned {
+  answer: ChatReply | number[];
+  /** What the server says it used, if it does. */
+  usage: Partial<Usage>;
+  /** The model that the server says replied. */
+  version?: string;
+  /** The request, without its prompt and schema. */
+  sampling?: Json;
+  /** Set if the reply shows a server that must be asked another way, and so cannot be trusted. */
+  server?: 'ollama' | 'vllm';
+}
+
+/** One model at one endpoint. A method sends one request, and throws if no answer comes. */
+export interface Wire {
+  chat(request: ChatRequest, signal: AbortSignal): Promise<Returned>;
+  embed(text: string, signal: AbortSignal): Promise<Returned>;
+}
+
+/** `fetch` would carry most kinds of key along a redirect, and the prompt too, so none is followed. */
+export const fetchFrom =
+  ({ query }: Endpoint) =>
+  (url: string | URL | Request, init?: RequestInit): Promise<Response> =>
+    fetch(`${url as string}${query}`, { ...init, redirect: 'manual' });
+
+const NOT_SAMPLING = new Set([
+  ...['model', 'messages', 'system', 'contents', 'systemInstruction', 'stream', 'tools', 'tool_choice'],
+  ...['response_format', 'format', 'responseSchema', 'responseJsonSchema', 'responseMimeType'],
+]);
+
+export function samplingOf(body: object): Json {
+  const entries = Object.entries(body).filter(([name, value]) => !NOT_SAMPLING.has(name) && value !== undefined);
+  const isNested = (value: unknown): value is object => !!value && typeof value === 'object' && !Array.isArray(value);
+  return Object.fromEntries(entries.map(([name, value]) => [name, isNested(value) ? samplingOf(value) : value])) as Json;
+}
