@@ -21,10 +21,22 @@ const layers = {
   ],
   population: ['world', 'files', 'exposure', 'networks', 'expressions', 'scenario'],
   record: ['world', 'authoring', 'expressions', 'scenario'],
-  master: ['world', 'exposure', 'networks', 'authoring', 'expressions', 'minds', 'scenario', 'population', 'record'],
-  analysis: ['world', 'expressions', 'scenario', 'record', 'master'],
+  models: ['world', 'files', 'authoring', 'scenario', 'record'],
+  master: [
+    'world',
+    'exposure',
+    'networks',
+    'authoring',
+    'expressions',
+    'minds',
+    'scenario',
+    'population',
+    'record',
+    'models',
+  ],
+  analysis: ['world', 'expressions', 'scenario', 'record', 'models', 'master'],
   server: ['world', 'scenario', 'record', 'analysis'],
-  cli: ['world', 'scenario', 'record', 'master', 'analysis', 'server'],
+  cli: ['world', 'scenario', 'record', 'models', 'master', 'analysis', 'server'],
 };
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });

@@ -27,7 +27,7 @@ async function bundleThreads() {
     minifyWhitespace: true,
     platform: 'node',
     format: 'esm',
-    external: ['piscina'],
+    external: ['piscina', '@ai-sdk/*'],
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },

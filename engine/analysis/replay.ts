@@ -50,7 +50,7 @@ export class Replay {
     const { seed, end } = reader.header;
     this.plan ??= compile(recording.study());
     return (this.simulation = new Simulation(this.plan, recording.data, seed, end, {
-      book: { find: (key) => reader.answer(key), keep() {} },
+      book: { find: (key) => reader.answer(key), keep() {}, castings: reader.header.models },
     }));
   }
 

@@ -130,18 +130,28 @@ function events(record: RunRecord): TidyTable {
 }
 
 function calls({ reader }: RunRecord): TidyTable {
-  const select =
-    'SELECT tick, mind, agent, group_name, question, answer, key FROM calls ORDER BY tick, mind, agent, group_name, key';
+  const types = {
+    tick: 'integer',
+    mind: 'text',
+    agent: 'integer',
+    group_name: 'text',
+    question: 'text',
+    answer: 'text',
+    model: 'text',
+    version: 'text',
+    sampling: 'text',
+    input_tokens: 'integer',
+    output_tokens: 'integer',
+    cached_tokens: 'integer',
+    estimated: 'integer',
+    cost: 'number',
+    seconds: 'number',
+    tries: 'integer',
+    key: 'text',
+  } as const;
+  const select = `SELECT ${Object.keys(types).join()} FROM calls ORDER BY tick, mind, agent, group_name, key`;
   return {
-    columns: columnsOf({
-      tick: 'integer',
-      mind: 'text',
-      agent: 'integer',
-      group_name: 'text',
-      question: 'text',
-      answer: 'text',
-      key: 'text',
-    }),
+    columns: columnsOf(types),
     batches: () => batched(reader.database.prepare(select).raw().iterate() as Iterable<Cell[]>),
   };
 }

@@ -7,6 +7,7 @@ import type { AgentOf, Declared, Reading, Writing } from './contexts.js';
 import type { Display } from './display.js';
 import type { Usage } from './interventions.js';
 import type { ExposureNeed } from './needs.js';
+import type { ModelRequest } from './model.js';
 
 export type Need = ExposureNeed<'neighbours' | 'network' | 'grid' | 'plane'> | Definition;
 export type Sees = Readonly<Record<string, Field | List>>;
@@ -95,6 +96,7 @@ export interface Definition<Offer = unknown> {
   readonly rule?: Hook;
   readonly batches?: Hook<Iterable<Batch>>;
   readonly nextTime?: Hook<number | undefined>;
+  readonly asks?: (settings: object) => readonly Pick<ModelRequest, 'type' | 'role'>[];
   readonly decide?: Hook;
   readonly select?: Hook<Iterable<object>>;
   readonly rejected?: Hook<void, [rejection: object]>;

@@ -5,6 +5,7 @@ import type { Random } from '../world/random.js';
 import type { AgentOf, Declared, Json, Outcome, Proposals, Reading, Writing } from './contexts.js';
 import { define, type Declarations, type Definition, type Sees } from './definition.js';
 import type { Gathered, None } from './mechanic.js';
+import type { ModelRequest } from './model.js';
 
 /** One mechanic's part in a turn. Every mind gets the same. */
 export interface Situation {
@@ -54,6 +55,8 @@ type Deciding<Actions, D extends Declared> = Omit<Reading<D>, 'agents' | 'settin
 interface Thinking<Actions, D extends Declared> {
   /** Actions that only this mind can take, to write its own fields and tables. */
   actions?: { [Name in keyof Actions]: Outcome<Actions[Name], D> };
+  /** The models that it will ask, so that a run that lacks one is refused before it starts. */
+  asks?(settings: Reading<D>['settings']): readonly Pick<ModelRequest, 'type' | 'role'>[];
   /** Takes a turn. It may run on any thread, and more than once. */
   decide(context: Deciding<Actions, D>): void;
   /** Chooses which of a batch's questions are sent. `sent` counts those of this mind earlier in the tick. */

@@ -6,6 +6,12 @@ export function wholeNumber(text: string): number {
   return value;
 }
 
+export function amount(text: string): number {
+  const value = /^\$?\d*\.?\d+(e\d+)?$/.test(text.trim()) ? Number(text.trim().replace('$', '')) : NaN;
+  if (!Number.isFinite(value)) throw new InvalidArgumentError('Give a number, such as 5 or 0.25.');
+  return value;
+}
+
 export function assignment(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const at = text.indexOf('=');
   if (at < 1) throw new InvalidArgumentError('Write it as name=value, with no spaces around the sign.');

@@ -17,6 +17,8 @@ export interface Order {
   options: RunOptions;
   /** The last tick that has ended, and the most that are left. */
   position: Int32Array;
+  /** The calls, input tokens, output tokens and dollars so far. */
+  spent: Float64Array;
 }
 
 export type Message =
@@ -27,7 +29,7 @@ export type Message =
   | { type: 'failed'; message: string; run?: string };
 
 const MOST_KEPT = 256;
-const { call, source, options, position } = workerData as Order;
+const { call, source, options, position, spent } = workerData as Order;
 const port = parentPort!;
 const send = (message: Message): void => port.postMessage(message);
 const stop = new AbortController();
@@ -42,6 +44,7 @@ try {
     ...(options as Parameters<typeof fork>[1]),
     signal: stop.signal,
     onStart: (start) => send({ type: 'start', start }),
+    onSpend: ({ calls, inputTokens, outputTokens, cost }) => spent.set([calls, inputTokens, outputTokens, cost]),
     onTick({ tick, ticksLeft, metrics }) {
       position.set([tick, Math.min(ticksLeft, 0x7fffffff)]);
       if ((history.length > 0 && tick % stride !== 0) || history.push(metrics) <= MOST_KEPT) return;

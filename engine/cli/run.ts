@@ -8,8 +8,9 @@ import { counted, InputError, messageOf } from '../world/problems.js';
 import { aligned, printable, sparkline, typed } from './printing.js';
 import { showProgress } from './progress.js';
 import type { Message, Order } from './run-thread.js';
+import { modelFlagsOf, spendInWords } from './spend.js';
 
-type Options = Omit<SimulateOptions, 'answer' | 'signal' | 'onStart' | 'onTick'> & {
+type Options = Omit<SimulateOptions, 'answer' | 'signal' | 'onStart' | 'onTick' | 'onSpend'> & {
   json?: boolean;
   force?: boolean;
   maxSize?: number;
@@ -29,7 +30,10 @@ export const fork = (file: string, options: Options): Promise<void> => launch('f
 async function launch(call: Order['call'], source: string, { json, force, maxSize, ...given }: Options): Promise<void> {
   const position = new Int32Array(new SharedArrayBuffer(8));
   const options = { ...given, ...(force && { overwrite: force }), maxBytes: maxSize };
-  const order: Order = { call, source, position, options };
+  const spent = new Float64Array(new SharedArrayBuffer(32));
+  const order: Order = { call, source, position, spent, options };
+  const goOn = (run: string, raise?: RunResult['raise']): string =>
+    `Go on with: populace resume ${typed(run)}${maxSize === undefined ? '' : ` --max-size ${maxSize / 1e6}MB`}${modelFlagsOf(given, raise)}`;
   const thread = new Worker(new URL('../../threads/run.js', import.meta.url), { workerData: order, stdout: true });
   // What a user's module prints is no result, and must not spoil --json.
   thread.stdout.pipe(process.stderr);
@@ -41,7 +45,7 @@ async function launch(call: Order['call'], source: string, { json, force, maxSiz
   thread.on('message', (message: Message) => {
     if (message.type !== 'start') return void (outcome = message);
     announce((start = message.start), maxSize);
-    hideProgress = showProgress(position);
+    hideProgress = showProgress(position, spent);
   });
   for (const signal of ['SIGINT', 'SIGTERM'] as const) {
     process.on(signal, () => {
@@ -60,7 +64,9 @@ async function launch(call: Order['call'], source: string, { json, force, maxSiz
     for (const note of result.notes.slice(start?.notes.length)) console.error(printable(note));
     console.log(json ? JSON.stringify(contractOf(result)) : printable(summaryOf(result, history)));
     if (result.status === 'stopped')
-      console.error(`Stopped after tick ${result.ticks}, because ${result.reason}.\n${goOn(result.run!, maxSize)}`);
+      console.error(
+        `Stopped after tick ${result.ticks}, because ${printable(result.reason)}.\n${goOn(result.run!, result.raise)}`,
+      );
     else if (!json)
       console.error(
         `\nReplay it: populace view ${typed(result.run!)}\nExport it: populace export ${typed(result.run!)} --out ${typed(`${parse(result.run!).name}.csv`)}`,
@@ -74,13 +80,10 @@ async function launch(call: Order['call'], source: string, { json, force, maxSiz
     const { abandon } = await import('../record/writer.js');
     // Quick ticks share a transaction, so the last few can be lost with the thread.
     const last = abandon(start.run, { status: interruption ? 'stopped' : 'failed', reason });
-    console.error(`Ticks 0 to ${last} are in ${start.run}.\n${goOn(start.run, maxSize)}`);
-  } else if (call === 'resume') console.error(goOn(source, maxSize));
+    console.error(`Ticks 0 to ${last} are in ${start.run}.\n${goOn(start.run)}`);
+  } else if (call === 'resume') console.error(goOn(source));
   process.exitCode = interruption ? STOPPED : 1;
 }
-
-const goOn = (run: string, maxSize?: number): string =>
-  `Go on with: populace resume ${typed(run)}${maxSize === undefined ? '' : ` --max-size ${maxSize / 1e6}MB`}`;
 
 function announce({ run, tick, agents, ticks, projectedBytes, notes }: Start, cap = USUAL_MAX_BYTES): void {
   for (const note of notes) console.error(printable(note));
@@ -114,6 +117,7 @@ function summaryOf(result: RunResult, history: RunResult['metrics'][]): string {
     return [`  ${name}`, sparkline(values, 32), `${figure(values[0])} → ${figure(metrics[name])}`];
   });
   const more = names.length > rows.length ? `\n  … and ${counted(names.length - rows.length)} more` : '';
+  const spend = result.model.inputTokens > 0 ? `\nModels: ${spendInWords({ ...result.model, cost: result.cost })}` : '';
   const time = (seconds.setup + seconds.simulate).toFixed(2);
-  return `${run}: ${counted(ticks)} ticks, ${counted(agents)} agents, ${counted(turns)} turns in ${time} s.${result.status === 'done' ? ` It ended because ${reason}.` : ''}\nSeed ${seed}, hash ${hash}\n\n${aligned(rows)}${more}`.trimEnd();
+  return `${run}: ${counted(ticks)} ticks, ${counted(agents)} agents, ${counted(turns)} turns in ${time} s.${result.status === 'done' ? ` It ended because ${reason}.` : ''}\nSeed ${seed}, hash ${hash}${spend}\n\n${aligned(rows)}${more}`.trimEnd();
 }

@@ -1,4 +1,9 @@
 import type { Answerer } from '../authoring/mind.js';
+import { NO_SPEND } from '../models/budget.js';
+import type { GatewayOptions } from '../models/gateway.js';
+import { ModelHalt } from '../models/halt.js';
+import { MODEL_OPTIONS, type Limits, type ModelOptions } from '../models/options.js';
+import type { CallRecord } from '../record/calls.js';
 import { readableSize, USUAL_MAX_BYTES } from '../record/destination.js';
 import type { Ending, Level } from '../record/format.js';
 import { byName } from '../record/readings.js';
@@ -9,16 +14,17 @@ import { limits } from '../world/limits.js';
 import { counted, InputError, messageOf, suggest } from '../world/problems.js';
 import type { AnswerBook } from './desk.js';
 import { RunError, Stopped } from './failure.js';
+import type { Models } from './models.js';
 import { Pool, type PoolOptions } from './pool.js';
 import { projectedBytes } from './projection.js';
 import { Simulation } from './simulation.js';
 import { perform, type Steps } from './steps.js';
 
 /** What everything that simulates can be told. */
-export interface RunOptions extends PoolOptions, Budget {
+export interface RunOptions extends PoolOptions, Budget, ModelOptions, Pick<GatewayOptions, 'onSpend'> {
   /** The length of the run, counted from tick 0, in place of the scenario's. Its stop condition still holds. */
   ticks?: number;
-  /** Answers what minds `ask`. */
+  /** Answers what minds `ask`, except what goes to a `model`. */
   answer?: Answerer;
   /** Stops the run. The tick that is under way is dropped. */
   signal?: AbortSignal;
@@ -56,8 +62,12 @@ export interface RunResult {
   hash: string;
   seconds: { setup: number; simulate: number };
   metrics: TickReport['metrics'];
-  /** `calls` counts answered questions. */
+  /** `calls` counts requests to models, retries included. In a run with no model it counts answered questions. */
   model: { calls: number; inputTokens: number; outputTokens: number; failures: number };
+  /** In dollars, of the models whose price is known. */
+  cost: number;
+  /** If the budget stopped the run: a limit with which it could go on. */
+  raise?: Limits;
   status: 'done' | 'stopped';
   /** Why the run ended. */
   reason: string;
@@ -72,7 +82,8 @@ export interface Recorder {
   readonly file: string | null;
   readonly thinnedFrom?: number;
   tick(ticksLeft: number): void;
-  keep: AnswerBook['keep'];
+  /** Where answers and spend are kept, if they are. */
+  readonly calls?: Pick<CallRecord, 'find' | 'keep' | 'save'>;
   /** Called when the run stops between two ticks. */
   checkpoint(): void;
   /** Returns the last tick that was kept. */
@@ -88,6 +99,7 @@ export interface Course {
   level?: Level;
   /** When the work began, by `performance.now()`. */
   began: number;
+  models: Models;
   /** An answer that is on record already. */
   recall?: AnswerBook['find'];
   /** Brings a new simulation to the tick to start from. Returns notes for the user. */
@@ -103,17 +115,25 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
     plan.stop ? 0 : simulation.ticksLeft / (simulation.world.clock.tick - (from ?? 0) + 1),
   );
   let recorder: Recorder | undefined;
+  const gateway = course.models.connect?.((ledger) => recorder?.calls?.save(ledger));
+  /** With no file, only what can be asked for again is kept. */
+  const embeddings = new Map<string, string>();
   const book: AnswerBook = {
+    castings: course.models.castings,
     find(key) {
-      const answer = course.recall?.(key);
+      const answer = recorder?.calls?.find(key) ?? embeddings.get(key) ?? course.recall?.(key);
       if (answer === undefined && from === undefined) throw new Error('an answer that it was given is not on record.');
       return answer;
     },
-    keep: (...call) => recorder?.keep(...call),
+    keep(call) {
+      if (recorder?.calls) recorder.calls.keep(call);
+      else if (call.receipt && call.answer.startsWith('[')) embeddings.set(call.key, call.answer);
+    },
   };
   const simulation: Simulation = new Simulation(plan, data, seed, end, {
     pool,
     book,
+    gateway,
     signal: options.signal,
     answerer: options.answer,
   });
@@ -122,7 +142,7 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
   try {
     const [, joined] = await Promise.all([pool?.prepare(), Promise.resolve().then(() => course.arrive(simulation))]);
     from = world.clock.tick;
-    const notes = [...joined];
+    const notes = [...joined, ...(course.models.notes ?? [])];
     recorder = course.record?.(simulation);
     const run = recorder?.file ?? null;
     const started = performance.now();
@@ -153,15 +173,21 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
     if (run && kept === undefined) throw new Error(`${run} could not be written, because ${ending.reason}.`);
     if (run && kept !== last.ticks) notes.push(`The file ends at tick ${kept}.`);
     notes.push(...closingNotes(simulation, ending.status, recorder?.thinnedFrom, options.maxBytes));
+    notes.push(...(gateway?.notes ?? []));
     const { readings, ticks, agents, turns, hash } = last;
+    const { cost, ...spend } = (book.castings.length > 0 && gateway?.budget.spent) || {
+      ...NO_SPEND,
+      calls: simulation.desk.calls,
+    };
     return {
       ...{ run, seed, ticks, agents, turns, hash },
       seconds: { setup: (started - began) / 1_000, simulate: (performance.now() - started) / 1_000 },
       metrics: byName(readings),
-      model: { calls: simulation.desk.calls, inputTokens: 0, outputTokens: 0, failures: 0 },
-      ...{ ...ending, notes, pooledTurns: pool?.pooledTurns ?? 0 },
+      model: { ...spend, failures: 0 },
+      ...{ ...ending, cost, notes, pooledTurns: pool?.pooledTurns ?? 0 },
     };
   } finally {
+    gateway?.close();
     await pool?.close();
   }
 }
@@ -192,13 +218,16 @@ async function endingOf(
   steps: Steps,
   simulation: Simulation,
   recorder?: Recorder,
-): Promise<Pick<RunResult, 'status' | 'reason'>> {
+): Promise<Pick<RunResult, 'status' | 'reason' | 'raise'>> {
   try {
     await perform(steps);
     return { status: 'done', reason: simulation.ended! };
   } catch (error) {
     const cause = error instanceof RunError && error.cause instanceof DiskFull ? error.cause : error;
-    if (cause instanceof Stopped || cause instanceof DiskFull) return { status: 'stopped', reason: cause.message };
+    if (cause instanceof Stopped || cause instanceof DiskFull) {
+      const raise = cause.cause instanceof ModelHalt ? cause.cause.raise : undefined;
+      return { status: 'stopped', reason: cause.message, ...(raise && { raise }) };
+    }
     recorder?.close({ status: 'failed', reason: messageOf(error) });
     if (error instanceof RunError) error.run = recorder?.file ?? undefined;
     throw error;
@@ -207,8 +236,8 @@ async function endingOf(
 
 const RUN_OPTIONS = Object.keys({
   ...{ ticks: 0, workers: 0, smallestPooledBatch: 0, maxBytes: 0, minFreeBytes: 0 },
-  ...{ answer: 0, signal: 0, onStart: 0, onTick: 0 },
-} satisfies Record<keyof RunOptions, 0>);
+  ...{ answer: 0, signal: 0, onStart: 0, onTick: 0, onSpend: 0 },
+} satisfies Record<Exclude<keyof RunOptions, keyof ModelOptions>, 0>).concat(MODEL_OPTIONS);
 
 /** Checks the options that all share, and refuses any that is neither among those nor among a call's `own`. */
 export function checkRunOptions<Options extends RunOptions>(

@@ -1,9 +1,10 @@
 import type { Answerer, Question } from '../authoring/mind.js';
 import type { ModelRequest } from '../authoring/model.js';
 import type { Gateway } from '../models/gateway.js';
+import { ModelHalt } from '../models/halt.js';
 import { answerKey, isModelRequest, modelFor, rolesAt } from '../models/roles.js';
 import type { Call, Casting } from '../record/calls.js';
-import { messageOf } from '../world/problems.js';
+import { InputError, messageOf } from '../world/problems.js';
 import type { Cast } from './cast.js';
 import { Stopped } from './failure.js';
 import type { Pacer } from './pacer.js';
@@ -133,8 +134,11 @@ export class Desk {
       );
     let answered: Pick<Call, 'answer' | 'receipt'>;
     try {
-      answered = viaGateway ? await gateway.call(request) : { answer: JSON.stringify((await answerer!(question)) ?? null) };
+      answered = viaGateway
+        ? await gateway.call(request)
+        : { answer: JSON.stringify((await answerer!(question)) ?? null) };
     } catch (error) {
+      if (viaGateway && !(error instanceof ModelHalt || error instanceof InputError)) throw error;
       const reason = viaGateway ? messageOf(error).replace(/\.$/, '') : `a question got no answer: ${messageOf(error)}`;
       throw new Stopped(reason, { cause: error });
     }

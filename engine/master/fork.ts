@@ -10,6 +10,7 @@ import { addEvents, type Changes } from '../scenario/added-events.js';
 import { counted, InputError } from '../world/problems.js';
 import { checkRunOptions, conduct, type Course, type RunOptions, type RunResult } from './conduct.js';
 import { headerOf, shapeOf } from './header.js';
+import { modelsForFork } from './models.js';
 import { Recording, type ModuleOptions } from './recording.js';
 import { rejoin, studyToRejoin } from './rejoin.js';
 
@@ -53,16 +54,17 @@ function courseOf(reader: RunReader, options: ForkOptions): Omit<Course, 'began'
   // Only ticks before the fork's time are shared: an event shapes the jump of the clock to it, and the starting state.
   let after = reader.tick(tick).time < time ? tick : tick - 1;
   let header: Header;
+  const models = modelsForFork(plan, options, old.models, tick);
   let writer: RunWriter | undefined;
   return {
-    ...{ plan, data: recording.data, seed, end, level },
+    ...{ plan, data: recording.data, seed, end, level, models },
     recall(key) {
       const answer = reader.answer(key);
       if (answer !== undefined) writer?.adopt(key, reader);
       return answer;
     },
     async arrive(simulation) {
-      header = { ...headerOf(plan, simulation.world, level, end), parent };
+      header = { ...headerOf(plan, simulation.world, level, end), parent, models: models.castings };
       const reshaped = after >= 0 && shapeOf(header) !== shapeOf(old);
       if (reshaped) after = -1;
       if (after >= 0) await rejoin(recording, 'forked', simulation, after);

@@ -34,7 +34,7 @@ export function headerOf(plan: Plan, world: World, level: Level, end: Plan['end'
       document: JSON.parse(JSON.stringify(study.document, named)) as typeof study.document,
       modules: Object.fromEntries(modules),
     },
-    ...{ local, level, calendar, end, fields, seed: world.seed },
+    ...{ local, level, calendar, end, fields, seed: world.seed, models: [] },
     versions: { populace: engineVersion(), node: process.versions.node },
     stores: world.stores.map(({ name, columns }) => ({ name, columns: columns.map(({ layout }) => layout) })),
     networks: plan.networks.map(({ name, directed, weighted }) => ({ name, directed, weighted })),

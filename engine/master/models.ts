@@ -18,18 +18,24 @@ export interface Models {
 
 type Options = ModelOptions & GatewayOptions & { answer?: unknown };
 
-const mindsOf = ({ instances }: Plan) => instances.filter(({ role, definition }) => role === 'mind' && definition !== rule);
+const mindsOf = ({ instances }: Plan) =>
+  instances.filter(({ role, definition }) => role === 'mind' && definition !== rule);
 
 /** What the minds say that they will ask. */
 export const needsOf = (plan: Plan): Need[] =>
-  mindsOf(plan).flatMap(({ definition, settings }) => definition.asks?.(settings.worldwide) ?? []);
+  mindsOf(plan).flatMap(({ definition, settings }) => definition.asks?.(settings.values) ?? []);
 
 /** Throws an InputError, before anything is written, if a mind would find no model. */
 export const modelsForNewRun = (plan: Plan, options: Options): Models => modelsOf(plan, options, [], 0);
 
 /** From `since` on, a fork asks the models that are named now, and otherwise its parent's. Its budget starts anew. */
-export const modelsForFork = (plan: Plan, options: Options, { header }: RunReader, since: number): Models =>
-  modelsOf(plan, options, header.models.filter((casting) => casting.since <= since), since);
+export const modelsForFork = (plan: Plan, options: Options, castings: readonly Casting[], since: number): Models =>
+  modelsOf(
+    plan,
+    options,
+    castings.filter((casting) => casting.since <= since),
+    since,
+  );
 
 /** A run keeps each model that has answered in it. */
 export function modelsForResume(plan: Plan, options: Options, { file, header, database, lastTick }: RunReader): Models {

@@ -9,6 +9,7 @@ import { compile } from '../scenario/compile.js';
 import { counted, InputError, messageOf } from '../world/problems.js';
 import { checkRunOptions, conduct, type Course, type Recorder, type RunOptions, type RunResult } from './conduct.js';
 import { headerOf } from './header.js';
+import { modelsForResume } from './models.js';
 import { Recording, type ModuleOptions } from './recording.js';
 import { rejoin, studyToRejoin } from './rejoin.js';
 
@@ -88,10 +89,11 @@ function courseOf(
   // Under event time the last tick was cut short at the old end, so a longer run takes it again.
   const cutShort = ticks !== undefined && lastTick > 0 && reader.tick(lastTick).time >= (header.end.time ?? Infinity);
   const after = cutShort ? lastTick - 1 : lastTick;
+  const models = modelsForResume(plan, options, reader);
   let writer: RunWriter | undefined;
   let finished = false;
   return {
-    ...{ plan, data: recording.data, seed, end, level },
+    ...{ plan, data: recording.data, seed, end, level, models },
     recall(key) {
       const own = reader.answer(key);
       const inherited = own === undefined ? parent?.answer(key) : undefined;
@@ -111,7 +113,7 @@ function courseOf(
       const { versions } = headerOf(plan, simulation.world, level, end);
       return (writer = new RunWriter(
         lock,
-        { ...header, versions, end },
+        { ...header, versions, end, models: models.castings },
         { type: 'resume', after },
         simulation,
         options,
@@ -123,7 +125,6 @@ function courseOf(
 const untouched = (file: string, last: number): Recorder => ({
   file,
   tick() {},
-  keep() {},
   checkpoint() {},
   close: () => last,
 });

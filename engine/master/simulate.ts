@@ -6,6 +6,7 @@ import { rememberModule } from '../scenario/named-modules.js';
 import { InputError } from '../world/problems.js';
 import { checkRunOptions, conduct, type Course, type RunOptions, type RunResult } from './conduct.js';
 import { headerOf } from './header.js';
+import { modelsForNewRun } from './models.js';
 
 export type { RunResult, TickReport } from './conduct.js';
 
@@ -26,8 +27,9 @@ export async function simulate(source: ScenarioSource | Scenario, options: Simul
   const { plan, data, files } = source instanceof Scenario ? source : loadScenario(source, options);
   checkDestination(options, files.keys());
   const end = options.ticks === undefined ? plan.end : { ticks: options.ticks };
+  const models = modelsForNewRun(plan, options);
   const course: Course = {
-    ...{ plan, data, seed, end, level, began },
+    ...{ plan, data, seed, end, level, began, models },
     arrive(simulation) {
       const notes = simulation.begin();
       return [...data.notes, ...notes];
@@ -35,7 +37,7 @@ export async function simulate(source: ScenarioSource | Scenario, options: Simul
     record(simulation) {
       if (!level) return undefined;
       Object.values(plan.study.modules).forEach(rememberModule);
-      const header = headerOf(plan, simulation.world, level, end);
+      const header = { ...headerOf(plan, simulation.world, level, end), models: models.castings };
       const lock = claimDestination(options, `${plan.study.stem}-${seed}`);
       return new RunWriter(lock, header, { type: 'new', inputs: files }, simulation, options);
     },

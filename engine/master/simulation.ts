@@ -1,4 +1,5 @@
 import type { Answerer } from '../authoring/mind.js';
+import type { Gateway } from '../models/gateway.js';
 import { bindRewiring } from '../population/wire.js';
 import type { Checkpoint, Progress } from '../record/keyframes.js';
 import type { Reading } from '../record/readings.js';
@@ -31,6 +32,7 @@ export interface Surroundings {
   signal?: AbortSignal;
   answerer?: Answerer;
   book?: AnswerBook;
+  gateway?: Gateway;
 }
 
 /** The game master: one world, from its start or from a keyframe, one tick at a time. */
@@ -63,7 +65,7 @@ export class Simulation {
     this.centralities = new Centralities(plan.networks, this.stage);
     this.stateHash = new StateHash(this.world);
     this.pacer = new Pacer(surroundings.signal);
-    this.desk = new Desk(this.pacer, surroundings.answerer, surroundings.book);
+    this.desk = new Desk(this.pacer, surroundings.answerer, surroundings.book, surroundings.gateway);
     this.agenda = agendaOf(plan.interventions);
     this.bound = this.bind(plan);
   }

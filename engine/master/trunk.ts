@@ -5,6 +5,7 @@ import { counted, InputError } from '../world/problems.js';
 import { checkRunOptions, conduct, type Course, type Recorder, type RunOptions, type RunResult } from './conduct.js';
 import { Stopped } from './failure.js';
 import { headerOf, shapeOf } from './header.js';
+import { modelsForFork, modelsForNewRun } from './models.js';
 import type { Simulation } from './simulation.js';
 
 export interface TrunkOptions extends RunOptions {
@@ -26,11 +27,19 @@ export async function growTrunk(scenario: Scenario, options: TrunkOptions): Prom
   const { plan, data } = scenario;
   const end = ticks === undefined ? plan.end : { ticks };
   const answers = new Map<string, string>();
-  const course = { plan, data, end, seed: String(options.seed ?? 1), recall: (key: string) => answers.get(key) };
+  const models = modelsForNewRun(plan, options);
+  const course = {
+    plan,
+    data,
+    end,
+    models,
+    seed: String(options.seed ?? 1),
+    recall: (key: string) => answers.get(key),
+  };
   const inMemory = (tick: () => void): Recorder => ({
     file: null,
     tick,
-    keep: ({ key }, answer) => void answers.set(key, answer),
+    calls: { find: () => undefined, keep: ({ key, answer }) => void answers.set(key, answer), save() {} },
     checkpoint() {},
     close: () => undefined,
   });
@@ -61,6 +70,7 @@ export async function growTrunk(scenario: Scenario, options: TrunkOptions): Prom
       const own: Course = {
         ...{ ...course, began, plan: addEvents(plan.study, given, time!).plan },
         end: given.ticks === undefined ? end : { ticks: given.ticks },
+        models: modelsForFork(plan, { ...options, signal: undefined, ...given }, models.castings, at),
         arrive(simulation) {
           if (shared?.shape === shape(simulation)) simulation.restore(shared.checkpoint);
           else simulation.begin();

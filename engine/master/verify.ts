@@ -60,6 +60,7 @@ async function firstDifference(
   const course: Course = {
     ...{ plan: compile(recording.study(options.modules)), data: recording.data, seed, end, level },
     began: performance.now(),
+    models: { castings: header.models },
     recall(key) {
       const answer = reader.answer(key);
       if (answer !== undefined) return answer;
@@ -88,7 +89,6 @@ async function firstDifference(
         }
         if (difference || reached === last) throw new Stopped();
       },
-      keep() {},
       checkpoint() {},
       close: () => last,
     }),

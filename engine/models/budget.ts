@@ -5,7 +5,8 @@ import { flagOf, type Limits } from './options.js';
 
 const USUAL = { maxCalls: 10_000, maxTokens: 20_000_000 };
 
-export const dollars = (cost: number): string => `$${cost >= 0.1 || cost === 0 ? cost.toFixed(2) : +cost.toPrecision(2)}`;
+export const dollars = (cost: number): string =>
+  `$${cost >= 0.1 || cost === 0 ? cost.toFixed(2) : +cost.toPrecision(2)}`;
 
 const MEASURES = {
   maxCalls: { of: ({ calls }: Spend) => calls, shown: (limit: number) => `${counted(limit)} calls` },
@@ -31,7 +32,8 @@ const plus = (a: Spend, b: Spend, sign = 1): Spend => ({
  */
 export function limitsOf(given: Limits, earlier: Limits = {}, spent = NO_SPEND): Limits {
   if (Object.keys(given).length > 0) return { ...earlier, ...given };
-  const capped = (name: keyof typeof USUAL) => Math.min(earlier[name] ?? Infinity, MEASURES[name].of(spent) + USUAL[name]);
+  const capped = (name: keyof typeof USUAL) =>
+    Math.min(earlier[name] ?? Infinity, MEASURES[name].of(spent) + USUAL[name]);
   return { ...earlier, maxCalls: capped('maxCalls'), maxTokens: capped('maxTokens') };
 }
 

@@ -26,7 +26,9 @@ const modelsFile = z.strictObject({
       z.string(),
       z.strictObject({
         ...endpoint,
-        price: z.strictObject({ input: dollars, output: dollars.default(0), cachedInput: dollars.optional() }).optional(),
+        price: z
+          .strictObject({ input: dollars, output: dollars.default(0), cachedInput: dollars.optional() })
+          .optional(),
         endpoints: z.array(z.strictObject(endpoint)).min(1).optional(),
       }),
     )
@@ -69,7 +71,8 @@ export function readModelsFile(given?: string): ModelsFile {
   const report = new Report((path, pointer) => source.locate(path, pointer));
   for (const path of secretsIn(source.value, []))
     report.add(path, 'a key does not belong in a file. Put it in a variable, and name that: `keyEnv: LAB_KEY`.', 'key');
-  if (!isMapping(source.value ?? {})) report.add([], 'a file of models is a mapping of `roles`, `models` and `budget`.');
+  if (!isMapping(source.value ?? {}))
+    report.add([], 'a file of models is a mapping of `roles`, `models` and `budget`.');
   report.close();
   const parsed = report.parse(modelsFile, source.value ?? {}, []);
   report.close();

@@ -44,7 +44,8 @@ export class Dispatcher {
   halt(error: unknown): void {
     this.halted ??= { error };
     for (const timer of [this.timer, ...this.resting.values()]) clearTimeout(timer);
-    for (const waiting of [...this.resting.keys(), ...[...this.queues.values()].flat()]) waiting.refuse(this.halted.error);
+    for (const waiting of [...this.resting.keys(), ...[...this.queues.values()].flat()])
+      waiting.refuse(this.halted.error);
     this.resting.clear();
     this.queues.clear();
   }

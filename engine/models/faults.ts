@@ -39,13 +39,23 @@ const OVERFLOW =
 const NO_CREDIT = /insufficient_quota|credit balance|billing_hard_limit|insufficient (credits|balance)/i;
 const FILTERED = /content_filter|content_policy|invalid_prompt|requires moderation|was flagged/i;
 const WRONG_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid_api_key/i;
-const WRONG_MODEL = /model_not_found|not a valid model|invalid model|model\b.{0,200}(not found|does not exist)|"model: /i;
+const WRONG_MODEL =
+  /model_not_found|not a valid model|invalid model|model\b.{0,200}(not found|does not exist)|"model: /i;
 const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|ENETUNREACH|CONNECT_TIMEOUT|CERT|SSL|SELF_SIGNED|bad port/;
 const UNSUPPORTED: [Optional, RegExp][] = [
   ['max_tokens', /max_tokens.*max_completion_tokens/is],
-  ['temperature', /temperature.*(not support|unsupported|deprecated|not allowed)|(not support|unsupported).*temperature/is],
-  ['reasoning', /reasoning[_.]effort|not support (the effort|thinking)|thinking[_ ](level|budget)|only works in thinking/i],
-  ['schema', /(response_format|json_schema).*(not support|unsupported|unavailable)|(not support|unsupported).*(response_format|json_schema)/is],
+  [
+    'temperature',
+    /temperature.*(not support|unsupported|deprecated|not allowed)|(not support|unsupported).*temperature/is,
+  ],
+  [
+    'reasoning',
+    /reasoning[_.]effort|not support (the effort|thinking)|thinking[_ ](level|budget)|only works in thinking/i,
+  ],
+  [
+    'schema',
+    /(response_format|json_schema).*(not support|unsupported|unavailable)|(not support|unsupported).*(response_format|json_schema)/is,
+  ],
 ];
 const LONGEST_QUOTE = 300;
 
@@ -84,7 +94,8 @@ export function faultOf(error: unknown, endpoint: Endpoint, model: string): Faul
     const cause = withoutKey(causesOf(error), endpoint).slice(0, LONGEST_QUOTE);
     if (!UNREACHABLE.test(cause))
       return { type: 'passing', reason: `${url} gave no whole reply (${cause})`, overloaded: false, billed: true };
-    const advice = protocol === 'ollama' ? 'Start it with `ollama serve`' : 'Check the address, and that the server runs';
+    const advice =
+      protocol === 'ollama' ? 'Start it with `ollama serve`' : 'Check the address, and that the server runs';
     const reason = `${url} cannot be reached (${cause}). ${advice}`;
     return { type: 'passing', reason, overloaded: false, billed: false, wrongAfter: 1 };
   }
@@ -93,8 +104,13 @@ export function faultOf(error: unknown, endpoint: Endpoint, model: string): Faul
   const detail = typeof inner === 'string' ? { message: inner } : inner;
   // OpenRouter puts errors inside a 200.
   const status = statusCode < 300 && Number(detail?.code) >= 400 ? Number(detail?.code) : statusCode;
-  const words = [detail?.message, message, /^\s*</.test(text) ? 'a web page' : text].find((it) => typeof it === 'string')!;
-  const quote = withoutKey(words, endpoint).replace(/[\s\p{Cc}]+/gu, ' ').trim().slice(0, LONGEST_QUOTE);
+  const words = [detail?.message, message, /^\s*</.test(text) ? 'a web page' : text].find(
+    (it) => typeof it === 'string',
+  )!;
+  const quote = withoutKey(words, endpoint)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
+    .slice(0, LONGEST_QUOTE);
   const said = `(HTTP ${status}${quote && `: ${quote}`})`;
   const fatal = (reason: string): Fault => ({ type: 'fatal', reason });
   const isRefused = status >= 400 && status < 500 && ![408, 409, 425, 429].includes(status);
@@ -111,11 +127,14 @@ export function faultOf(error: unknown, endpoint: Endpoint, model: string): Faul
   if (status === 401 || status === 403 || (isRefused && WRONG_KEY.test(text)))
     return fatal(key ? `${url} refused the key ${said}. Check ${keyEnv}` : `${url} needs a key ${said}. Set ${keyEnv}`);
   if (isRefused && WRONG_MODEL.test(text)) {
-    const advice = protocol === 'ollama' ? `Fetch it with \`ollama pull ${model}\`, or see \`ollama list\`` : 'Check --model';
+    const advice =
+      protocol === 'ollama' ? `Fetch it with \`ollama pull ${model}\`, or see \`ollama list\`` : 'Check --model';
     return fatal(`${url} has no model "${model}" ${said}. ${advice}`);
   }
   if (status === 404 || status === 405)
-    return fatal(`${url} did not find the route or the model ${said}. Check --model, and --base-url, which often ends in /v1`);
+    return fatal(
+      `${url} did not find the route or the model ${said}. Check --model, and --base-url, which often ends in /v1`,
+    );
   if (isRefused) {
     if (status === 413 || OVERFLOW.test(text)) return { type: 'answer', reply: { type: 'overflow' } };
     const reason = `${url} refused the request ${said}`;

@@ -48,7 +48,9 @@ const spendOf = (usage: Usage, { price }: Model): Spend => ({
 
 /** What a server leaves out, or gives as zero, is estimated. */
 function usageOf(request: ModelRequest, { answer, usage }: Returned): Usage & { estimated: boolean } {
-  const [input, output] = [usage.inputTokens, usage.outputTokens].map((count) => (count! > 0 ? Math.ceil(count!) : undefined));
+  const [input, output] = [usage.inputTokens, usage.outputTokens].map((count) =>
+    count! > 0 ? Math.ceil(count!) : undefined,
+  );
   const inputTokens = input ?? inputTokensOf(request);
   return {
     ...{ inputTokens, outputTokens: output ?? ('text' in answer ? tokensIn(answer.text) : 0) },
@@ -110,7 +112,10 @@ export class Gateway {
       const outcome = await this.send(line, request);
       const now = performance.now();
       const usage = 'returned' in outcome ? usageOf(request, outcome.returned) : undefined;
-      const used = spendOf(usage ?? ('fault' in outcome && 'billed' in outcome.fault && outcome.fault.billed ? guess : UNUSED), model);
+      const used = spendOf(
+        usage ?? ('fault' in outcome && 'billed' in outcome.fault && outcome.fault.billed ? guess : UNUSED),
+        model,
+      );
       throttle.end(used.inputTokens + used.outputTokens - ticket.tokens, now);
       try {
         this.budget.settle(ticket.most, used);
@@ -125,7 +130,12 @@ export class Gateway {
           return {
             answer: JSON.stringify('text' in answer ? { ...answer, text: clean(answer.text) } : answer),
             receipt: {
-              ...{ model: model.label, version: typeof version === 'string' ? clean(version) : undefined, sampling, tries },
+              ...{
+                model: model.label,
+                version: typeof version === 'string' ? clean(version) : undefined,
+                sampling,
+                tries,
+              },
               ...{ ...UNUSED, estimated: false, ...usage },
               ...{ cost: model.price && used.cost, seconds: (now - started) / 1_000 },
             },
@@ -189,13 +199,24 @@ export class Gateway {
     throw new ModelHalt(`a text of ${request.text.length} characters ${why} the embedding model ${label}`);
   }
 
-  private adapt(line: Line, edition: number, { part, reason }: Extract<Fault, { type: 'unsupported' }>, model: Model): void {
+  private adapt(
+    line: Line,
+    edition: number,
+    { part, reason }: Extract<Fault, { type: 'unsupported' }>,
+    model: Model,
+  ): void {
     if (!line.drop(part) && edition === line.edition) throw new ModelHalt(reason);
     if (part !== 'max_tokens') this.notes.add(`${model.label} refuses ${DROPPED[part]}, so none was sent.`);
   }
 
   /** Throws if it is no use to try again. */
-  private endure(model: Served, line: Line, fault: Extract<Fault, { type: 'passing' }>, tries: number, now: number): void {
+  private endure(
+    model: Served,
+    line: Line,
+    fault: Extract<Fault, { type: 'passing' }>,
+    tries: number,
+    now: number,
+  ): void {
     const { reason, retryAfter = 0, wrongAfter = Infinity } = fault;
     const { patience = 60 } = this.options;
     const isWrong = ({ hasAnswered, throttle }: Line) => !hasAnswered && throttle.failuresInARow >= wrongAfter;

@@ -36,7 +36,9 @@ export class Line {
     }
     const { endpoint, model } = this;
     const wire = await (this.wire ??=
-      endpoint.protocol === 'ollama' ? ollamaWire(endpoint, model) : sdkWire(endpoint, model, this.dropped.has('max_tokens')));
+      endpoint.protocol === 'ollama'
+        ? ollamaWire(endpoint, model)
+        : sdkWire(endpoint, model, this.dropped.has('max_tokens')));
     if (request.type === 'embedding') return wire.embed(request.text, signal);
     const returned = await wire.chat(this.fitted(request), signal);
     if (returned.server === 'ollama') this.learn(asOllama(endpoint));

@@ -1,6 +1,15 @@
 import { InputError } from '../world/problems.js';
 import { readModelsFile, type ModelsFile } from './config.js';
-import { addressOf, endpointOf, lacksKey, MOST_IN_FLIGHT, OWN_KEY, variable, type Endpoint, type EndpointSettings } from './endpoints.js';
+import {
+  addressOf,
+  endpointOf,
+  lacksKey,
+  MOST_IN_FLIGHT,
+  OWN_KEY,
+  variable,
+  type Endpoint,
+  type EndpointSettings,
+} from './endpoints.js';
 import { checkModelOptions, givenOf, limitsShape, paceShape } from './options.js';
 import type { Limits, ModelOptions, Pace, Price } from './options.js';
 import { HOW_TO_GET_A_MODEL, PROVIDERS, splitModel } from './providers.js';
@@ -53,7 +62,9 @@ export class Lineup {
     for (const [role = DEFAULT, model] of byRole(options.model)) {
       if (splitModel(model).name === '') throw new InputError('--model needs a name, such as ollama:qwen3:8b.');
       if (chosen.has(role))
-        throw new InputError(`--model names two models for the role "${role}". Give each its role: --model cheap=NAME.`);
+        throw new InputError(
+          `--model names two models for the role "${role}". Give each its role: --model cheap=NAME.`,
+        );
       chosen.set(role, model);
     }
     const usual = variable('POPULACE_MODEL');
@@ -73,7 +84,9 @@ export class Lineup {
     const label = modelFor(this.roles, need);
     if (label) return label;
     if (need.type === 'embedding')
-      throw new InputError('this needs an embedding model. Add one, such as --model embedding=ollama:nomic-embed-text.');
+      throw new InputError(
+        'this needs an embedding model. Add one, such as --model embedding=ollama:nomic-embed-text.',
+      );
     if (this.options.baseUrl?.length) throw new InputError("--base-url needs --model, with the model's name there.");
     throw new InputError(`this needs a language model, and none is named. ${HOW_TO_GET_A_MODEL}`);
   }

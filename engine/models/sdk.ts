@@ -1,4 +1,9 @@
-import type { EmbeddingModelV3, LanguageModelV3, LanguageModelV3Message, SharedV3ProviderOptions } from '@ai-sdk/provider';
+import type {
+  EmbeddingModelV3,
+  LanguageModelV3,
+  LanguageModelV3Message,
+  SharedV3ProviderOptions,
+} from '@ai-sdk/provider';
 
 import type { ChatRequest, Message } from '../authoring/model.js';
 import type { Endpoint } from './endpoints.js';
@@ -29,7 +34,11 @@ async function clientOf(endpoint: Endpoint, model: string, extra: object, newLim
     return send(url, isChat ? { ...init, body: JSON.stringify({ ...body, ...extra }) } : init);
   };
   // Given no key at all, the SDK would take the provider's from the environment, whatever the address.
-  const settings = { baseURL: endpoint.url, apiKey: endpoint.key ?? '', fetch: Object.keys(extra).length > 0 ? withExtra : send };
+  const settings = {
+    baseURL: endpoint.url,
+    apiKey: endpoint.key ?? '',
+    fetch: Object.keys(extra).length > 0 ? withExtra : send,
+  };
   if (endpoint.protocol === 'anthropic') {
     const anthropic = (await import('@ai-sdk/anthropic')).createAnthropic(settings);
     return {
@@ -110,7 +119,11 @@ export async function sdkWire(endpoint: Endpoint, model: string, newLimit: boole
     async embed(text, abortSignal) {
       const { embeddings, usage, response } = await client.embedding().doEmbed({ values: [text], abortSignal });
       if (!embeddings[0]?.length) throw new BadReply(200, JSON.stringify(response?.body));
-      return { answer: embeddings[0], usage: { inputTokens: usage?.tokens }, version: (response?.body as RawReply).model };
+      return {
+        answer: embeddings[0],
+        usage: { inputTokens: usage?.tokens },
+        version: (response?.body as RawReply).model,
+      };
     },
   };
 }

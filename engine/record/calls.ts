@@ -92,7 +92,9 @@ export class CallRecord {
 export function ledgerIn(database: Database): Ledger | undefined {
   const row = database.prepare('SELECT calls, input_tokens, output_tokens, cost, limits FROM spend').raw().get();
   if (!row) return undefined;
-  const [calls, inputTokens, outputTokens, cost] = (row as unknown[]).map((cell) => Math.min(1e12, Math.max(0, Number(cell) || 0)));
+  const [calls, inputTokens, outputTokens, cost] = (row as unknown[]).map((cell) =>
+    Math.min(1e12, Math.max(0, Number(cell) || 0)),
+  );
   const limits = Object.entries(JSON.parse((row as string[])[4]) as object).filter(
     ([name, limit]) => /^max(Calls|Tokens|Cost)$/.test(name) && typeof limit === 'number',
   );

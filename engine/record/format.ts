@@ -3,6 +3,7 @@ import type { NamedField } from '../expressions/vocabulary.js';
 import type { Study } from '../scenario/study.js';
 import type { Calendar } from '../world/clock.js';
 import type { ColumnLayout } from '../world/column.js';
+import { CALLS_SCHEMA, type Casting } from './calls.js';
 import type { EventType } from './events.js';
 
 /** "Pplc", in the file's header. */
@@ -32,6 +33,8 @@ export interface Header {
   histograms: string[];
   /** By the name of the mechanic. */
   displays: Record<string, Display>;
+  /** The language models that it asks. A fork can change them, so there may be several entries. */
+  models: readonly Casting[];
   /** Set on a fork. */
   parent?: Parent;
 }
@@ -75,7 +78,7 @@ export const SCHEMA = `
   CREATE TABLE notes (id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, type TEXT NOT NULL, agent INTEGER, cause INTEGER, detail TEXT);
   CREATE TABLE series (id INTEGER PRIMARY KEY, metric TEXT NOT NULL, by_field TEXT, group_name TEXT, part TEXT);
   CREATE TABLE measurements (tick INTEGER NOT NULL, series INTEGER NOT NULL, value REAL, PRIMARY KEY (tick, series)) WITHOUT ROWID;
-  CREATE TABLE calls (key TEXT PRIMARY KEY, tick INTEGER NOT NULL, mind TEXT NOT NULL, agent INTEGER, group_name TEXT, question TEXT NOT NULL, answer TEXT NOT NULL);
+  ${CALLS_SCHEMA}
   CREATE VIEW metrics AS
     SELECT tick, time, metric, by_field, group_name, part, value
     FROM measurements JOIN series ON series = id JOIN ticks USING (tick);

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { rmSync, statSync } from 'node:fs';
 
-import type { Question } from '../authoring/mind.js';
 import type { StateHash } from '../world/hash.js';
 import type { World } from '../world/world.js';
+import { CallRecord } from './calls.js';
 import { freeBytes, readableSize, USUAL_MAX_BYTES } from './destination.js';
 import { encodeChunk, type EventChunk, type Note } from './events.js';
 import { APPLICATION_ID, FORMAT_VERSION, SCHEMA, type Ending, type Header } from './format.js';
@@ -55,6 +55,7 @@ export class RunWriter {
   /** The first tick that was left out because of the size cap. */
   thinnedFrom: number | undefined;
   readonly file: string;
+  readonly calls: CallRecord;
   private readonly database: Database;
   private readonly statements;
   private readonly frames: FrameWriter;
@@ -99,9 +100,9 @@ export class RunWriter {
         note: insert('notes', 6),
         series: insert('series', 5),
         measurement: insert('measurements', 3),
-        call: insert('calls', 7),
       },
     };
+    this.calls = new CallRecord(database, (write) => this.writeSoon(write));
     this.frames = new FrameWriter(database, source.world, source.stateHash);
     this.full = header.level === 'full';
     this.writing(() => {
@@ -147,11 +148,9 @@ export class RunWriter {
     this.writing(() => (this.heritage ??= new Heritage(this.database, parent, -1)).adopt(key));
   }
 
-  /** Keeps an answer. All that arrive in one turn of the event loop are committed together. */
-  keep({ key, tick, mind, agent, group, content }: Question, answer: string): void {
-    this.writing(() =>
-      this.statements.call.run(key, tick, mind, agent ?? null, group ?? null, JSON.stringify(content), answer),
-    );
+  /** All answers that arrive in one turn of the event loop are committed together. */
+  private writeSoon(write: () => void): void {
+    this.writing(write);
     this.flush ??= setImmediate(() => {
       try {
         this.commit();

@@ -42,7 +42,7 @@ const DEFINITION_KEYS = Object.keys({
     describe: 0,
     rule: 0,
   },
-  ...{ batches: 0, nextTime: 0, decide: 0, select: 0, rejected: 0, interventions: 0, check: 0, display: 0 },
+  ...{ batches: 0, nextTime: 0, asks: 0, decide: 0, select: 0, rejected: 0, interventions: 0, check: 0, display: 0 },
 } satisfies Record<keyof Definition, 0>);
 
 const OUTCOME_KEYS = ['description', 'takes', 'available', 'independent', 'resolve'];

@@ -2,10 +2,11 @@ import { type Command, Option } from 'commander';
 
 import { size, wholeNumber } from '../arguments.js';
 import { lazily, scenarioCommand } from './declaring.js';
+import { withModelFlags } from './models.js';
 
 /** Adds the options of a command that simulates into a run file. */
 export const simulating = (command: Command): Command =>
-  command
+  withModelFlags(command)
     .option('--workers <count>', 'worker threads; 0 is none (default: as many as help)', wholeNumber)
     .option('--max-size <size>', 'past this, the file keeps only metrics and keyframes (default: 1GB)', size);
 
