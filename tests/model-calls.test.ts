@@ -24,8 +24,9 @@ test('records each call with its prompt, reply, model, sampling, tokens, cost an
   expect(first).toMatchObject({ input_tokens: 100, output_tokens: 10, estimated: 0, cost: 0.0002 });
   expect(first.seconds).toBeGreaterThan(0);
   expect(JSON.parse(first.sampling)).toEqual({ temperature: 0.7, max_tokens: 20 });
-  expect(JSON.parse(first.question).messages).toEqual(server.requests[0].messages);
-  expect(JSON.parse(first.answer)).toEqual({ type: 'text', text: JSON.stringify(vote(server.requests[0])) });
+  const sent = server.requests.find(({ prompt }) => prompt.includes('Voter 0. 0 votes'));
+  expect(JSON.parse(first.question).messages).toEqual(sent.messages);
+  expect(JSON.parse(first.answer)).toEqual({ type: 'text', text: JSON.stringify(vote(sent)) });
   expect(server.requests[0].schema).toMatchObject({ required: ['yes'] });
   expect(readFileSync(`${folder}/${run}`, 'latin1')).not.toContain(server.origin);
 });

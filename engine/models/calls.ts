@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 
 import type { ChatReply, ChatRequest, EmbeddingRequest, ModelRequest } from '../authoring/model.js';
@@ -56,7 +56,10 @@ export class Calls {
     const lineup = new Lineup(options);
     const trial = new Gateway(lineup, undefined, () => undefined, {});
     for (const need of options.needs ?? []) trial.check(need);
-    if (file !== undefined) mkdirSync(dirname(file), { recursive: true });
+    if (file !== undefined) {
+      mkdirSync(dirname(file), { recursive: true });
+      if (!existsSync(file)) appendFileSync(file, '');
+    }
     this.lock = file === undefined ? undefined : new WriteLock(file);
     try {
       this.database = open(file ?? '');
