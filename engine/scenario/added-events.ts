@@ -4,10 +4,10 @@ import type { Scalar } from '../expressions/vocabulary.js';
 import { readYaml } from '../files/yaml.js';
 import { limits } from '../world/limits.js';
 import { InputError } from '../world/problems.js';
-import { compile } from './compile.js';
+import { compile, recompile } from './compile.js';
 import type { Plan } from './plan.js';
 import { displayed, isMapping, readInput, type Mapping, type Path, type Pointer } from './source.js';
-import type { Inputs, Study } from './study.js';
+import type { Study } from './study.js';
 
 /** What a branch does that its trunk did not. */
 export interface Changes {
@@ -55,7 +55,7 @@ export function addEvents(
     return own ? own.locate(path.slice(2), pointer) : path.join('.');
   };
   const document = timed.length === 0 ? study.document : { ...study.document, events: [...earlier, ...timed] };
-  const plan = compile({ ...study, document }, locate, known(study));
+  const plan = recompile({ ...study, document }, locate);
   const early = plan.interventions.slice(earlier.length).filter((event) => event.at! < time);
   if (early.length === 0) return { plan, events: timed, files };
   throw new InputError(
@@ -100,11 +100,3 @@ function readEvents(file: string, files: Map<string, Uint8Array>): Added[] {
   if (Array.isArray(list) && list.length > 0) return list.map((event, index) => entry(event, index));
   throw new InputError(`${displayed(file)} lists no events. Write one on each line, as: - { change: { trust: 0.6 } }`);
 }
-
-/** The study's files are read already. Giving them as inputs has each change tried now, as it is for a scenario. */
-const known = ({ tables, edges, transcripts, modules }: Study): Inputs => ({
-  table: (path) => tables[path.join('/')],
-  edges: (path) => edges[path.join('/')],
-  transcripts: (path) => transcripts[path.join('/')],
-  module: (path) => modules[path.join('/')],
-});

@@ -116,6 +116,15 @@ const structureOf = ({ instances, metrics }: Plan): string =>
     metrics.map(({ name }) => name),
   ]);
 
+/** As `compile`, for a study whose files are read already but whose events are new, and so have their changes tried. */
+export function recompile(study: Study, locate: Report['locate']): Plan {
+  const plan = compile(study, locate);
+  const report = new Report(locate);
+  checkChanges(plan, report);
+  report.close();
+  return plan;
+}
+
 /** Tries each intervention's change now, so that a bad value cannot end a run halfway. */
 function checkChanges(plan: Plan, report: Report): void {
   for (const { change, path } of plan.interventions) {

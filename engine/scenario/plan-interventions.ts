@@ -42,7 +42,7 @@ export function planInterventions(planning: Planning, events: readonly unknown[]
 
 function* faultsOf(event: Event): Iterable<[key: string, message: string]> {
   const has = (key: keyof Event) => event[key] !== undefined;
-  if (has('when') === (has('at') || has('every')))
+  if (has('when') ? has('every') : !has('at') && !has('every'))
     yield ['', 'an event needs either a time (`at`, `every`) or a condition (`when`).'];
   if (has('repeat') && !has('when')) yield ['repeat', '`repeat` goes with `when`. For a time, use `every`.'];
   if (!has('change') && !has('add') && !ON_AGENTS.some(has) && event.verbs.length === 0)

@@ -11,7 +11,7 @@ export const event = z.strictObject({
   name: z.string().optional(),
   at: time.optional().describe('When it happens. What is due at 0 is part of the starting state.'),
   every: time.optional().describe('Repeats it at this interval.'),
-  when: expression.optional().describe('It happens the first time that this holds.'),
+  when: expression.optional().describe('It happens the first time that this holds, from `at` on.'),
   repeat: z.boolean().optional().describe('With `when`: it happens after every tick in which that holds.'),
   change: z
     .record(z.string(), z.unknown())
