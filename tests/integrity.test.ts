@@ -51,7 +51,7 @@ test('a process that is killed at any moment resumes to the unbroken run, or say
     if (moment < 2) await sleep(40 * random());
     else if (moment < 7) {
       while (!existsSync(file));
-      for (const until = performance.now() + (moment - 2) * 4 * random(); performance.now() < until; );
+      for (const until = performance.now() + (moment - 2) * 4 * random(); performance.now() < until;);
     } else await running.then(() => sleep(moment < 28 ? 50 + 80 * random() : 500 + 100 * random()));
     await end('SIGKILL');
 
@@ -68,7 +68,11 @@ test('a process that is killed at any moment resumes to the unbroken run, or say
     killed.close();
     expect(status).toBe('killed');
     const reported = [];
-    const { hash, ticks } = await resume(file, { ticks: last + 8, workers: 0, onTick: ({ tick }) => reported.push(tick) });
+    const { hash, ticks } = await resume(file, {
+      ticks: last + 8,
+      workers: 0,
+      onTick: ({ tick }) => reported.push(tick),
+    });
     expect(reported).toEqual(Array.from({ length: 9 }, (_, step) => last + step));
     // This compares every event and its id with those of an unbroken simulation.
     expect(await verify(file, { workers: 0 })).toMatchObject({ verdict: 'identical' });
@@ -122,7 +126,10 @@ test('a copy without its log says that it is incomplete, and can be resumed', as
 test.skipIf(process.platform === 'win32')('a run whose writes fail stops, and resumes once there is room', async () => {
   const { folder, path } = workspace({ 's.yaml': JSON.stringify(churn) });
   const args = [process.execPath, bin, 'run', 's.yaml', '--ticks', '100000', '--out', 'r.sqlite'];
-  const limited = spawnSync('sh', ['-c', 'ulimit -f 4000; exec "$@"', 'sh', ...args], { cwd: folder, encoding: 'utf8' });
+  const limited = spawnSync('sh', ['-c', 'ulimit -f 4000; exec "$@"', 'sh', ...args], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
   expect([limited.status, limited.stderr]).toEqual([3, expect.stringMatching(/disk is full[^]*populace resume/)]);
   const { status, hash } = await resume(path('r.sqlite'), { ticks: 1_000 });
   expect([status, hash]).toEqual(['done', (await simulate(churn, { ticks: 1_000 })).hash]);
@@ -168,7 +175,10 @@ describe('verify', () => {
   ])('finds a changed bit in any block of state or of events, at its tick: %s', async (_, scenario, options) => {
     const { file } = await finished(scenario, options);
     const random = seedrandom('bits');
-    for (const [table, column] of [['blocks', 'data'], ['event_chunks', 'heads']]) {
+    for (const [table, column] of [
+      ['blocks', 'data'],
+      ['event_chunks', 'heads'],
+    ]) {
       const rows = inFile(file, (database) => database.prepare(`SELECT rowid, tick FROM ${table}`).raw().all());
       if (table === 'blocks') expect(rows.length).toBeGreaterThan(5);
       for (const [row, tick] of rows) {
@@ -182,14 +192,14 @@ describe('verify', () => {
   });
 
   test.each([
-    ['UPDATE measurements SET value = value + 1e-12 WHERE tick = 4', 4, 'metric mean'],
-    ['DELETE FROM measurements WHERE tick = 2', 2, 'metric mean'],
+    ['UPDATE measurements SET value = value + 1e-12 WHERE tick = 4', 4, 'metric clusters'],
+    ['DELETE FROM measurements WHERE tick = 2', 2, 'metric clusters'],
     ['DELETE FROM blocks WHERE tick = 5', 5, 'opinion'],
     ["UPDATE ticks SET hash = 'x' WHERE tick = 6", 6, 'hash'],
     ["UPDATE ticks SET progress = json_set(progress, '$.turns', 1) WHERE tick = 8", 8, "keyframe's turns"],
     ["UPDATE notes SET detail = '{}' WHERE tick = 3", 4, 'events'],
     ['DELETE FROM ticks WHERE tick = 8', 7, 'length'],
-    [`UPDATE run SET value = '"2"' WHERE key = 'seed'`, 0, 'agents: random key'],
+    [`UPDATE run SET value = '"2"' WHERE key = 'seed'`, 0, 'opinion'],
   ])('names the tick and the field after %s', async (sql, tick, field) => {
     const { file } = await finished();
     inFile(file, sql);

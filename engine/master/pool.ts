@@ -70,6 +70,7 @@ export class Pool {
   private readonly spares: IntentColumns[] = [];
   private plan: Plan;
   private edition = 0;
+  private ready = false;
   private closed = false;
   /** Milliseconds: in all on batches worth sending, and for one turn here and on workers. */
   private readonly cost = { spent: 0, inline: Infinity, pooled: Infinity, trials: 0 };
@@ -108,7 +109,7 @@ export class Pool {
   }
 
   takes(size: number): boolean {
-    return size >= this.smallest;
+    return this.ready && size >= this.smallest;
   }
 
   noteInline(size: number, milliseconds: number): void {
@@ -194,5 +195,6 @@ export class Pool {
     // A worker that dies between jobs is replaced. One that dies in a job fails that job.
     this.threads = threads.on('error', () => undefined);
     await Promise.all(Array.from({ length: this.workers }, () => threads.run(undefined)));
+    this.ready = true;
   }
 }
