@@ -105,6 +105,14 @@ const parts = {
       row(`Reading ${table.name}, over its parser alone (≤ 2)`, atMost(table.ratio, 2));
   },
 
+  time(): void {
+    head('Resume and fork, with 100,000 agents', 'Result');
+    const { checkpoints, resume, fork } = trial('timeMachine');
+    row('A run with metrics and checkpoints, over one with no file (≤ 1.1)', atMost(checkpoints, 1.1));
+    row('Seconds until a resume has started (≤ 1)', atMost(resume, 1, ''));
+    row('Seconds until the slowest fork has started (≤ 1)', atMost(fork, 1, ''));
+  },
+
   start(): void {
     const cwd = mkdtempSync(join(tmpdir(), 'populace-bench-'));
     // Node reads these certificates at every start, which takes longer than starting does.

@@ -11,6 +11,7 @@ import { wolfSheep } from './floors/wolf-sheep.js';
 import { populationTrial } from './population.js';
 import { median, type Sample } from './samples.js';
 import { tableTrial } from './tables.js';
+import { timeMachineTrial } from './time-machine.js';
 
 type Size = Record<string, number>;
 
@@ -38,6 +39,7 @@ async function withFile<Result>(use: (out: string) => Promise<Result>): Promise<
 /** Each trial runs in a process of its own, so that none inherits another's compiled code or garbage. */
 export const trials = {
   population: populationTrial,
+  timeMachine: timeMachineTrial,
   tables: tableTrial,
 
   /** The floor and the engine in alternation, seed by seed. The first third warms up, and is dropped. */

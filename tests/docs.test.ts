@@ -82,7 +82,7 @@ test('the tutorial quotes the message that a misspelt label gets', () => {
   expect(read('docs/tutorial.md')).toContain(`\n${stderr.trim()}\n`);
 });
 
-test.each(['README.md', 'docs/commands.md', 'docs/gallery.md', 'docs/populations.md'])(
+test.each(['README.md', 'docs/commands.md', 'docs/gallery.md', 'docs/populations.md', 'docs/resume-verify-fork.md'])(
   'the examples of %s run',
   (page) => {
     expect(commandsOf(page)).not.toEqual([]);
