@@ -1,7 +1,10 @@
 /** The public API: all that a scenario's module or a program may import. */
 export * from './authoring/index.js';
 
+export type { NamedAgent } from './analysis/agents.js';
+export type { Consequences, TracedEvent } from './analysis/causes.js';
 export type { Format } from './analysis/formats.js';
+export type { Explanation, FamilyTree, Link, RunClaim, TreeNode } from './analysis/lineage.js';
 export type { Output } from './analysis/output.js';
 export { importPersonas, samplePersonas, type PersonaOptions, type Personas } from './analysis/personas.js';
 export { openRun, type Rows, type Run, type TableOptions } from './analysis/run.js';

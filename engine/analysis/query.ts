@@ -2,6 +2,7 @@ import type Sqlite from 'better-sqlite3';
 
 import { openDatabase } from '../record/sqlite.js';
 import { InputError, messageOf, suggest } from '../world/problems.js';
+import { NoteIndex } from './note-index.js';
 import type { RunRecord } from './record.js';
 import type { Cell } from './state.js';
 import { batched, TABLES, type TableName, type TidyTable } from './tables.js';
@@ -22,6 +23,7 @@ export async function query<Result>(
   const database = openDatabase(record.reader.file, { readonly: true });
   try {
     database.pragma('trusted_schema = OFF');
+    if (/\bnotes\b/i.test(sql)) unpackNotes(record, database);
     const statement = await prepare(record, database, sql);
     if (!statement.readonly || !statement.reader)
       throw new InputError('a query can only read. Start it with SELECT or WITH.');
@@ -79,6 +81,18 @@ function columnAdvice(database: Sqlite.Database, message: string): string {
     name,
     [...UNPACKED, ...STORED].flatMap((table) => names.all(table) as string[]),
   )}`;
+}
+
+/** Puts a view in front of the table of notes, which adds those that are packed. */
+function unpackNotes({ reader }: RunRecord, database: Sqlite.Database): void {
+  database.exec(`
+    CREATE TEMP TABLE packed_notes AS SELECT * FROM main.notes LIMIT 0;
+    CREATE TEMP VIEW notes AS SELECT * FROM main.notes UNION ALL SELECT * FROM packed_notes ORDER BY id; BEGIN`);
+  const insert = database.prepare('INSERT INTO packed_notes VALUES (@id, @tick, @type, @agent, @cause, @detail)');
+  const index = new NoteIndex(reader);
+  for (const place of index.places)
+    for (const cursor = index.open(place); cursor.next();) insert.run({ ...cursor.note(), tick: place.tick });
+  database.exec('COMMIT');
 }
 
 async function unpack(database: Sqlite.Database, name: string, table: TidyTable): Promise<void> {

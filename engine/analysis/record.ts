@@ -30,10 +30,10 @@ export class RunRecord {
     const { reader } = this;
     if (reader.tick(tick).events === (tick === 0 ? 0 : reader.tick(tick - 1).events)) return [];
     const kept = reader.chunk(tick);
-    const { chunk, notes } = kept
-      ? { chunk: kept, notes: reader.notesAmong(kept) }
+    const events = kept
+      ? { chunk: kept, notes: reader.notesAmong(kept), packs: reader.packs(kept.first, kept.first + kept.types.length) }
       : await (await this.replay()).eventsTo(tick);
-    return eventsOf(chunk!, notes, Math.max(0, tick - 1), reader.header.eventTypes);
+    return eventsOf(events.chunk!, events, Math.max(0, tick - 1), reader.header.eventTypes);
   }
 
   /** Loaded on demand, since most readers never need the engine. */

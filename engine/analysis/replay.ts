@@ -1,6 +1,6 @@
 import { Recording } from '../master/recording.js';
 import { Simulation } from '../master/simulation.js';
-import type { EventChunk, Note } from '../record/events.js';
+import type { TickEvents } from '../record/events.js';
 import type { RunReader } from '../record/reader.js';
 import { compile } from '../scenario/compile.js';
 import type { Plan } from '../scenario/plan.js';
@@ -26,7 +26,7 @@ export class Replay {
   }
 
   /** The events that led to a tick. */
-  eventsTo(tick: number): Promise<{ chunk?: EventChunk; notes: Note[] }> {
+  eventsTo(tick: number): Promise<TickEvents> {
     return this.rebuilding(async () => {
       const simulation = tick === 0 ? this.create() : await this.reach(tick - 1);
       simulation.journal.routine = true;

@@ -1,11 +1,17 @@
 import type { Status } from '../record/format.js';
 import { InputError, suggest } from '../world/problems.js';
+import { findAgent, type NamedAgent } from './agents.js';
+import { Causes, type Consequences, type TracedEvent } from './causes.js';
 import { objectsOf } from './formats.js';
+import { Lineage, type Explanation, type FamilyTree, type RunClaim } from './lineage.js';
 import { deliver, formatOf, type Output } from './output.js';
 import { query } from './query.js';
 import { RunRecord } from './record.js';
 import type { Cell } from './state.js';
 import { TABLES, type TableName, type TidyTable } from './tables.js';
+
+/** How many events or adoptions are listed, unless the caller asks for more. */
+const USUAL_LIMIT = 100_000;
 
 export type Rows = Record<string, Cell>[];
 
@@ -91,6 +97,39 @@ export class Run {
         throw new InputError("a query's columns have no fixed types, so it is written as CSV or JSON Lines.");
       return query(record, sql, (table) => deliver(table, output, record.reader));
     });
+  }
+
+  /** The agent with this id or name. */
+  agent(given: number | string): Promise<NamedAgent> {
+    return this.reading((record) => findAgent(record, given));
+  }
+
+  /** The claims that were made in the run. */
+  claims(): Promise<RunClaim[]> {
+    return this.reading((record) => new Lineage(record).claims());
+  }
+
+  /** Who told whom, from a claim's origin to an agent, given by id or name. `at` is a tick, by default the last. */
+  why(agent: number | string, claim: string, { at }: { at?: number } = {}): Promise<Explanation> {
+    return this.reading((record) => new Lineage(record).explain(agent, claim, at));
+  }
+
+  /** The adoptions of a claim, each with its teller: the first 100,000, unless `limit` says otherwise. */
+  familyTree(claim: string, { at, limit = USUAL_LIMIT }: { at?: number; limit?: number } = {}): Promise<FamilyTree> {
+    return this.reading((record) => new Lineage(record).tree(claim, { at, limit }));
+  }
+
+  /** An event's causes from the first on, and then the event. */
+  causes(event: number): Promise<TracedEvent[]> {
+    return this.reading(async (record) => {
+      const causes = new Causes(record);
+      return causes.traced(await causes.back(event));
+    });
+  }
+
+  /** What followed from an event. All of it is counted, and the first 100,000 are listed unless `limit` says otherwise. */
+  consequences(event: number, { limit = USUAL_LIMIT } = {}): Promise<Consequences> {
+    return this.reading((record) => new Causes(record).forward(event, limit));
   }
 
   close(): void {

@@ -7,6 +7,7 @@ import type { AgentOf, Declared, Reading, Writing } from './contexts.js';
 import type { Display } from './display.js';
 import type { Usage } from './interventions.js';
 import type { ExposureNeed } from './needs.js';
+import type { DeclaredNote } from './notes.js';
 import type { ModelRequest } from './model.js';
 
 export type Need = ExposureNeed<'neighbours' | 'network' | 'grid' | 'plane'> | Definition;
@@ -36,6 +37,8 @@ export interface Declarations<Settings extends z.ZodObject, Own, Persona, Tables
   setup?(context: Writing<D>): void;
   /** Runs at the end of every tick. */
   advance?(context: Writing<D>): void;
+  /** The shapes of the notes that it makes in great numbers, or that `why` should follow. */
+  notes?: Readonly<Record<string, DeclaredNote>>;
   /** Hints for the viewer. Without them it still shows all that is declared. */
   display?: Display;
   /** Measured after every tick. `undefined` is a missing value. */
@@ -81,6 +84,7 @@ export interface Definition<Offer = unknown> {
   readonly interventions: Readonly<Record<string, InterventionDefinition>>;
   readonly metrics: Readonly<Record<string, Hook<number | undefined>>>;
   readonly functions: Readonly<Record<string, Hook<number | boolean | undefined, [Agent, ...unknown[]]>>>;
+  readonly notes?: Readonly<Record<string, DeclaredNote>>;
   readonly display?: Display;
   readonly callDepth?: number;
   readonly longestStep?: number;

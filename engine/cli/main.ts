@@ -10,6 +10,7 @@ import { scenarioCommands } from './commands/scenarios.js';
 import { tableCommands } from './commands/tables.js';
 import { timeCommands } from './commands/time.js';
 import { viewCommands } from './commands/view.js';
+import { whyCommands } from './commands/why.js';
 
 const { version } = createRequire(import.meta.url)('populace/package.json') as { version: string };
 const program = new Command('populace')
@@ -20,6 +21,7 @@ const program = new Command('populace')
 scenarioCommands(program);
 runCommands(program);
 timeCommands(program);
+whyCommands(program);
 viewCommands(program);
 tableCommands(program);
 personaCommands(program);

@@ -7,7 +7,7 @@ interface Options {
   format?: Format;
 }
 
-async function reading(file: string, read: (run: Run) => Promise<void>): Promise<void> {
+export async function reading(file: string, read: (run: Run) => Promise<void>): Promise<void> {
   const run = openRun(file);
   try {
     if (run.status !== 'done')

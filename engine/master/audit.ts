@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 
 import { encodeChunk, eventsOf, type EventChunk } from '../record/events.js';
 import type { Progress } from '../record/keyframes.js';
+import { notesIn, type Pack } from '../record/packed-notes.js';
 import type { RunReader, TickRow } from '../record/reader.js';
 import { nameOf, type Reading } from '../record/readings.js';
 import { rowBytes } from '../world/column.js';
@@ -130,16 +131,18 @@ export class Audit {
 
   private events({ journal }: Simulation, { tick, events }: TickRow): Finding {
     const { reader } = this;
-    const { chunk, notes } = journal.drain();
+    const made = journal.drain();
+    const { chunk, notes, packs } = made;
     const counted = compared('number of events', events, journal.next);
     if (counted) return counted;
-    const noted = this.noted.all(tick === 0 ? 0 : reader.tick(tick - 1).events, events);
+    const from = tick === 0 ? 0 : reader.tick(tick - 1).events;
+    const noted = this.noted.all(from, events);
     const expected = notes.map((note) => ({ ...note, tick: Math.max(0, tick - 1) }));
-    const inNotes = firstUnlike(noted, expected);
+    const inNotes = firstUnlike(noted, expected) ?? unlikePacks(reader.packs(from, events), packs);
     const kept = reader.chunk(tick);
     if (inNotes || !kept || (chunk && isSameChunk(kept, chunk))) return inNotes;
     const listed = (each?: EventChunk) =>
-      each ? [...eventsOf(each, notes, Math.max(0, tick - 1), reader.header.eventTypes)] : [];
+      each ? [...eventsOf(each, made, Math.max(0, tick - 1), reader.header.eventTypes)] : [];
     return firstUnlike(listed(kept), listed(chunk)) ?? { field: 'events', detail: 'their stored bytes differ' };
   }
 }
@@ -149,6 +152,17 @@ function firstUnlike(kept: unknown[], made: unknown[]): Finding {
     (_, each) => !isDeepStrictEqual(kept[each], made[each]),
   );
   return at < 0 ? undefined : { field: 'events', detail: unlike(kept[at], made[at]) };
+}
+
+function unlikePacks(kept: Pack[], made: Pack[]): Finding {
+  const outline = ({ first, last, legend }: Pack) => JSON.stringify([first, last, legend]);
+  for (let at = 0; at < Math.max(kept.length, made.length); at++) {
+    const [a, b] = [kept.at(at), made.at(at)];
+    if (a && b && outline(a) === outline(b) && bytesOf(a.bytes).equals(b.bytes)) continue;
+    const [theirs, ours] = [a, b].map((pack) => [...notesIn(pack ? [pack] : [])]);
+    return firstUnlike(theirs, ours) ?? { field: 'events', detail: 'their stored bytes differ' };
+  }
+  return undefined;
 }
 
 function isSameChunk(kept: EventChunk, made: EventChunk): boolean {

@@ -1,4 +1,5 @@
 import type { Json } from '../authoring/contexts.js';
+import type { NoteType } from '../record/packed-notes.js';
 import type { Plan } from '../scenario/plan.js';
 import { limits } from '../world/limits.js';
 import { counted, InputError } from '../world/problems.js';
@@ -74,6 +75,11 @@ export class Cast implements Authority {
   note(type: string, about: { agent?: number; cause?: number; detail?: Json }): number {
     this.stage.world.mustBeWritable('A note was made');
     return this.journal.note(type, about);
+  }
+
+  pack(type: NoteType, agent: number, cause?: number, detail?: object): number {
+    this.stage.world.mustBeWritable('A note was made');
+    return this.journal.pack(type, agent, cause, detail);
   }
 
   /** Tries each mechanic's `observe` on a few agents, and refuses one whose keys are not those of its `sees`. */

@@ -1,5 +1,6 @@
 import type { Json } from '../authoring/contexts.js';
-import { NOTE, type EventChunk, type EventType, type Note } from '../record/events.js';
+import { NOTE, type EventChunk, type EventType, type Note, type TickEvents } from '../record/events.js';
+import { NotePacker, type NoteType } from '../record/packed-notes.js';
 
 export const CHOSEN = 1;
 export const BIRTH = 2;
@@ -34,6 +35,7 @@ export class Journal {
   private objects: Json[] = [];
   private rejections: EventChunk['rejections'] = [];
   private notes: Note[] = [];
+  private readonly packer = new NotePacker();
 
   /** Keeps the event that has just been given its id. A cause is stored as the distance back to it. */
   keep(type: number, agent: number, cause: number): void {
@@ -86,15 +88,25 @@ export class Journal {
     return id;
   }
 
+  /** A note of a declared type. `agent` is -1 for none. */
+  pack(type: NoteType, agent: number, cause = this.current, detail: object = {}): number {
+    if (!(cause < this.next) || cause % 1 !== 0) throw new RangeError(`${cause} is not the id of an earlier event.`);
+    this.packer.add(this.next, type, agent, cause, detail as Record<string, unknown>);
+    const id = this.next++;
+    if (this.routine) this.keep(NOTE, -1, -1);
+    return id;
+  }
+
   /** Hands over what has been gathered. The arrays are reused, so read them before the next tick. */
-  drain(): { chunk?: EventChunk; notes: Note[] } {
+  drain(): TickEvents {
     const { count, notes, objects, rejections } = this;
     if (notes.length > 0) this.notes = [];
-    if (count === 0) return { notes };
+    const packs = this.packer.drain();
+    if (count === 0) return { notes, packs };
     const [types, agents, causes] = [this.types, this.agents, this.causes].map((column) => column.subarray(0, count));
     const values = this.values.subarray(0, this.valueCount);
     [this.count, this.valueCount, this.objects, this.rejections] = [0, 0, [], []];
-    return { notes, chunk: { first: this.next - count, types, agents, causes, values, objects, rejections } };
+    return { notes, packs, chunk: { first: this.next - count, types, agents, causes, values, objects, rejections } };
   }
 }
 

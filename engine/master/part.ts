@@ -1,4 +1,5 @@
 import type { Json } from '../authoring/contexts.js';
+import type { NoteType } from '../record/packed-notes.js';
 import type { Instance } from '../scenario/plan.js';
 import type { Mapping } from '../scenario/source.js';
 import type { Clock } from '../world/clock.js';
@@ -16,6 +17,7 @@ export interface Authority {
   spawn(parent: number, kind?: string): number;
   remove(row: number): boolean;
   note(type: string, about: { agent?: number; cause?: number; detail?: Json }): number;
+  pack(type: NoteType, agent: number, cause?: number, detail?: object): number;
   /** The id of the event that is being resolved. */
   readonly event: number;
   /** Stays on the whole world, and is entered once in each tick. */
@@ -62,6 +64,7 @@ export class Part {
   readonly own = (agent: Agent): Handle => this.view.at(this.rowOf(agent));
   /** The handle that turns and resolves get as `me`. */
   readonly me: Handle;
+  private readonly noteTypes = new Map<string, NoteType>();
   private used: Mapping | undefined;
   private offered: unknown;
 
@@ -96,6 +99,10 @@ export class Part {
       Object.keys(definition.globals).length === 0 ? undefined : viewOf('globals', definition.globals).at(0);
     this.members = stage.members(instance.kinds);
     this.me = this.view.at(0);
+    for (const [own, { role, detail }] of Object.entries(definition.notes ?? {})) {
+      const kinds = Object.entries(detail).map(([key, { type }]) => [key, type]) as NoteType['detail'];
+      this.noteTypes.set(own, { name: `${name}.${own}`, role, detail: kinds });
+    }
     this.settingsOf = bindSettings(instance, stage);
     this.settings = this.settingsOf(world.focus);
     for (const [key, run] of Object.entries(definition.functions)) {
@@ -121,11 +128,18 @@ export class Part {
       random,
       spawn: (parent: Agent, kind?: string) => this.view.at(authority.spawn(this.rowOf(parent), kind)),
       remove: (agent: Agent) => authority.remove(this.rowOf(agent)),
-      note: (type: string, { agent, ...about }: { agent?: Agent; cause?: number; detail?: Json } = {}) =>
-        authority.note(`${instance.name}.${type}`, { ...about, agent: agent?.id }),
+      note: this.note,
     };
     return Object.assign(this.reading(changes), extra);
   }
+
+  private readonly note = (type: string, about: { agent?: Agent; cause?: number; detail?: Json } = {}): number => {
+    const { agent, cause, detail } = about;
+    const declared = this.noteTypes.get(type);
+    return declared
+      ? this.authority.pack(declared, agent?.id ?? -1, cause, detail as object | undefined)
+      : this.authority.note(`${this.instance.name}.${type}`, { agent: agent?.id, cause, detail });
+  };
 
   private openUses(): Mapping {
     const used: Mapping = {};

@@ -1,5 +1,6 @@
 import type { Json } from '../authoring/contexts.js';
 import { valuesByCode, type Fields } from '../world/fields.js';
+import { notesIn, type Pack } from './packed-notes.js';
 
 export interface EventType {
   name: string;
@@ -29,6 +30,13 @@ export interface EventChunk {
   values: Float64Array;
   objects: Json[];
   rejections: [index: number, reason: string][];
+}
+
+/** All the events of one tick. The chunk is there only where routine events are kept. */
+export interface TickEvents {
+  chunk?: EventChunk;
+  notes: Note[];
+  packs: Pack[];
 }
 
 /** Something that an agent did, or that happened. An event of tick t lies between the states of ticks t and t + 1. */
@@ -77,12 +85,13 @@ export function decodeChunk(
 
 export function* eventsOf(
   chunk: EventChunk,
-  notes: readonly Note[],
+  { notes, packs }: TickEvents,
   tick: number,
   types: readonly EventType[],
 ): Generator<RunEvent> {
   const rejections = new Map(chunk.rejections);
   const noted = new Map(notes.map((note) => [note.id, note]));
+  const packed = notesIn(packs);
   const readers = types.map(({ takes }) =>
     Object.entries(takes).map(([name, field]) => {
       const coded = valuesByCode(field);
@@ -95,7 +104,7 @@ export function* eventsOf(
     const id = chunk.first + at;
     const type = chunk.types[at];
     if (type === NOTE) {
-      yield { ...noted.get(id)!, tick, rejected: null };
+      yield { ...(noted.get(id) ?? (packed.next().value as Note)), tick, rejected: null };
       continue;
     }
     const detail =

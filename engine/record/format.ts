@@ -76,6 +76,11 @@ export const SCHEMA = `
     first INTEGER NOT NULL, heads BLOB NOT NULL, arguments BLOB NOT NULL, extra TEXT
   );
   CREATE TABLE notes (id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, type TEXT NOT NULL, agent INTEGER, cause INTEGER, detail TEXT);
+  CREATE TABLE note_packs (
+    first INTEGER PRIMARY KEY, last INTEGER NOT NULL,
+    tick INTEGER NOT NULL,  -- the tick that these notes led to
+    legend TEXT NOT NULL, data BLOB NOT NULL
+  );
   CREATE TABLE series (id INTEGER PRIMARY KEY, metric TEXT NOT NULL, by_field TEXT, group_name TEXT, part TEXT);
   CREATE TABLE measurements (tick INTEGER NOT NULL, series INTEGER NOT NULL, value REAL, PRIMARY KEY (tick, series)) WITHOUT ROWID;
   ${CALLS_SCHEMA}

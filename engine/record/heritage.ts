@@ -32,7 +32,7 @@ export class Heritage {
     this.copy('series', 'id <= ?', this.database.prepare('SELECT max(series) FROM measurements').pluck().get());
     this.copy('notes', 'id < ?', this.parent.tick(last).events);
     this.copy('calls', 'tick < ?', last);
-    return this.proceed(0);
+    return this.copy('note_packs', 'first < ?', this.parent.tick(last).events) + this.proceed(0);
   }
 
   /** Copies one more tick's frame and events, and more for as long as it may. Returns the bytes written. */

@@ -7,6 +7,7 @@ import type { Ending, Header } from './format.js';
 import type { Progress } from './keyframes.js';
 import { isBeingWritten } from './lock.js';
 import { closeRunFile, openRunFile } from './opening.js';
+import type { Legend, Pack } from './packed-notes.js';
 import { unpack } from './packing.js';
 import type { Database } from './sqlite.js';
 
@@ -54,6 +55,7 @@ export class RunReader {
       blocks: database.prepare(`SELECT ranges, data ${column} AND tick BETWEEN ? AND ? ORDER BY tick`).raw(),
       chunk: database.prepare('SELECT first, heads, arguments, extra FROM event_chunks WHERE tick = ?').raw(),
       notes: database.prepare('SELECT id, type, agent, cause, detail FROM notes WHERE id >= ? AND id < ?'),
+      packs: database.prepare('SELECT first, last, legend, data FROM note_packs WHERE first >= ? AND first < ?').raw(),
       input: database.prepare('SELECT bytes FROM inputs WHERE file = ?').pluck(),
       answer: database.prepare('SELECT answer FROM calls WHERE key = ?').pluck(),
     };
@@ -123,6 +125,12 @@ export class RunReader {
 
   notesAmong({ first, types }: EventChunk): Note[] {
     return this.statements.notes.all(first, first + types.length) as Note[];
+  }
+
+  /** The packs of declared notes that start at these ids. */
+  packs(from: number, to: number): Pack[] {
+    const rows = this.statements.packs.all(from, to) as [number, number, string, Buffer][];
+    return rows.map(([first, last, legend, bytes]) => ({ first, last, legend: JSON.parse(legend) as Legend, bytes }));
   }
 
   input(file: string): Uint8Array {

@@ -5,7 +5,7 @@ import type { StateHash } from '../world/hash.js';
 import type { World } from '../world/world.js';
 import { CallRecord } from './calls.js';
 import { freeBytes, readableSize, USUAL_MAX_BYTES } from './destination.js';
-import { encodeChunk, type EventChunk, type Note } from './events.js';
+import { encodeChunk, type TickEvents } from './events.js';
 import { APPLICATION_ID, FORMAT_VERSION, SCHEMA, type Ending, type Header } from './format.js';
 import { FrameWriter } from './frames.js';
 import { Heritage } from './heritage.js';
@@ -21,7 +21,7 @@ import { codeOf, openDatabase, type Database } from './sqlite.js';
 export interface Recorded {
   readonly world: World;
   readonly stateHash: StateHash;
-  readonly journal: { routine: boolean; drain(): { chunk?: EventChunk; notes: Note[] } };
+  readonly journal: { routine: boolean; drain(): TickEvents };
   readonly readings: readonly Reading[];
   readonly hash: string;
   readonly people: number;
@@ -98,6 +98,7 @@ export class RunWriter {
       },
       ...{
         note: insert('notes', 6),
+        pack: insert('note_packs', 5),
         series: insert('series', 5),
         measurement: insert('measurements', 3),
       },
@@ -188,7 +189,7 @@ export class RunWriter {
     if (origin.type === 'resume') {
       const { after } = origin;
       database.prepare('DELETE FROM notes WHERE id >= (SELECT events FROM ticks WHERE tick = ?)').run(after);
-      for (const table of ['ticks', 'blocks', 'event_chunks', 'measurements'])
+      for (const table of ['ticks', 'blocks', 'event_chunks', 'note_packs', 'measurements'])
         database.prepare(`DELETE FROM ${table} WHERE tick > ?`).run(after);
       this.latest = this.kept = after;
       this.written = statSync(this.file).size;
@@ -241,14 +242,19 @@ export class RunWriter {
 
   private writeEvents(): number {
     const { tick } = this.source.world.clock;
-    const { chunk, notes } = this.source.journal.drain();
+    const { chunk, notes, packs } = this.source.journal.drain();
     for (const { id, type, agent, cause, detail } of notes)
       this.statements.note.run(id, Math.max(0, tick - 1), type, agent, cause, detail);
-    if (!chunk) return notes.length * ROW_BYTES;
+    let noted = notes.length * ROW_BYTES;
+    for (const { first, last, legend, bytes } of packs) {
+      this.statements.pack.run(first, last, tick, JSON.stringify(legend), bytes);
+      noted += bytes.length;
+    }
+    if (!chunk) return noted;
     const { heads, values, extra } = encodeChunk(chunk);
     const [packedHeads, packedValues] = [heads, values].map((bytes, index) => this.packers[index].pack([bytes]));
     this.statements.chunk.run(tick, chunk.first, packedHeads, packedValues, extra);
-    return packedHeads.length + packedValues.length + (extra?.length ?? 0);
+    return noted + packedHeads.length + packedValues.length + (extra?.length ?? 0);
   }
 
   private writeReadings(): number {

@@ -3,6 +3,7 @@ import { types } from 'node:util';
 import { z } from 'zod';
 
 import { isDefinition, type Definition } from '../authoring/definition.js';
+import { NOTE_ROLES } from '../authoring/notes.js';
 import type { Field, Fields } from '../world/fields.js';
 import { limits } from '../world/limits.js';
 import { suggest } from '../world/problems.js';
@@ -42,7 +43,18 @@ const DEFINITION_KEYS = Object.keys({
     describe: 0,
     rule: 0,
   },
-  ...{ batches: 0, nextTime: 0, asks: 0, decide: 0, select: 0, rejected: 0, interventions: 0, check: 0, display: 0 },
+  ...{
+    batches: 0,
+    nextTime: 0,
+    asks: 0,
+    decide: 0,
+    select: 0,
+    rejected: 0,
+    interventions: 0,
+    check: 0,
+    notes: 0,
+    display: 0,
+  },
 } satisfies Record<keyof Definition, 0>);
 
 const OUTCOME_KEYS = ['description', 'takes', 'available', 'independent', 'resolve'];
@@ -94,6 +106,14 @@ export function* faultsOf(definition: Definition): Generator<string> {
     if (typeof verb.apply !== 'function') yield `the intervention "${name}" needs an \`apply\` function.`;
     if (![undefined, 'agents', 'world'].includes(verb.to)) yield `\`to\` in "${name}" is 'agents' or 'world'.`;
     yield* strayKeys(verb, ['description', 'takes', 'to', 'apply'], `"${name}"`);
+  }
+  for (const [name, note] of Object.entries(definition.notes ?? {})) {
+    const { role, detail } = note;
+    yield* strayKeys(note, ['role', 'detail'], `the note "${name}"`);
+    if (!detail || Object.values(detail).some((field) => !['integer', 'flag', 'text'].includes(field?.type)))
+      yield `the note "${name}" needs a \`detail\` of integer(), flag() and text() alone.`;
+    if (role && !NOTE_ROLES.includes(role)) yield `the note "${name}" has no such role. ${suggest(role, NOTE_ROLES)}`;
+    if (role && detail?.claim?.type !== 'text') yield `the note "${name}" has a role, and so needs claim: text().`;
   }
   for (const [name, need] of Object.entries(uses)) {
     if (CONTEXT_NAMES.includes(name)) yield `"${name}" in \`uses\` is a name that every context has. Rename it.`;

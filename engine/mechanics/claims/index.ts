@@ -16,7 +16,7 @@ import {
 import { check, telling } from './check.js';
 import { cascadeMetrics, functions, meanSources } from './measures.js';
 import { Claims } from './offer.js';
-import { fields, holdingOf, isKnown, NONE, settings, sourceAt, sourcesOf, tables } from './state.js';
+import { fields, holdingOf, isKnown, NONE, notes, settings, sourceAt, sourcesOf, tables } from './state.js';
 import { describe, WITNESS } from './wording.js';
 
 export type { Claim, Claims, Telling } from './offer.js';
@@ -36,6 +36,7 @@ const gossiping = defineMechanic({
   fields,
   persona: {},
   tables,
+  notes,
   display: { colour: 'belief' },
   offers: (context): Claims => new Claims(context),
   check,
@@ -115,7 +116,7 @@ const gossiping = defineMechanic({
       resolve(context, { claim }) {
         const { me, neighbours, settings, random, tables } = context;
         const claims = new Claims(context);
-        const told = claims.say(me, claim);
+        const told = claims.say(me, claim, { during: context.event });
         if (!told) return reject('you do not know that claim');
         const around = audienceOf(neighbours, me);
         const most = settings.listeners ?? (neighbours.isEveryone ? 1 : around.size);
@@ -155,7 +156,7 @@ const gossiping = defineMechanic({
         if (!isKnown(holding)) return reject('you do not know that claim');
         const { action } = context.tables.claims.at(claim);
         if (action === undefined || holding.acted) return reject('there is nothing more to do about that claim');
-        return void new Claims(context).act(context.me, claim, action);
+        return void new Claims(context).act(context.me, claim, action, { during: context.event });
       },
     },
   },

@@ -163,6 +163,7 @@ export class Claims {
     const holding = this.holding(agent, claim);
     if (holding?.stance !== 'believes') return false;
     this.context.note('doubted', { agent, cause: cause ?? holding.basis, detail: { claim: this.nameOf(claim) } });
+    holding.basis = holding.exposure;
     this.stand(this.context.own(agent), holding, 'doubts');
     return true;
   }
@@ -209,7 +210,7 @@ export class Claims {
       holding.earlier = agent.last_holding;
       agent.last_holding = holding.id;
     }
-    holding.basis = heard;
+    holding.basis = holding.exposure = heard;
     holding.since = clock.tick;
     holding.level = level;
     if (convinced) this.adopt(agent, holding);
@@ -228,7 +229,7 @@ export class Claims {
     const { tables, note, clock } = this.context;
     const claim = tables.claims.at(holding.claim);
     const level = tables.levels.at(holding.level);
-    holding.basis = note('believed', { agent, cause: holding.basis, detail: { claim: claim.name } });
+    holding.basis = note('believed', { agent, cause: holding.exposure, detail: { claim: claim.name } });
     holding.since = clock.tick;
     holding.corroboration = NONE;
     this.stand(agent, holding, 'believes');

@@ -86,6 +86,8 @@ export const tables = {
     stance: category(STANCES),
     /** The event that it would point at: its adoption, or else the last hearing. */
     basis: event,
+    /** The hearing that convinced it, or else the last. */
+    exposure: event,
     /** The tick of that event. */
     since: integer(),
     level: link,
@@ -100,6 +102,20 @@ export const tables = {
   /** Those at one depth of one cascade. */
   levels: { cascade: integer(), depth: integer(), adoptions: integer(), deeper: link },
 };
+
+const about = { claim: text() };
+const during = integer({ optional: true });
+
+export const notes = {
+  made: { role: 'origin', detail: { ...about, text: text(), truth: flag(), source: text(), corrects: text() } },
+  said: { role: 'transmission', detail: { ...about, during } },
+  heard: { role: 'exposure', detail: { ...about, from: integer(), source: text(), during } },
+  believed: { role: 'adoption', detail: about },
+  corroborated: { detail: { ...about, source: text() } },
+  acted: { detail: { ...about, action: text(), during } },
+  doubted: { role: 'loss', detail: about },
+  forgot: { role: 'loss', detail: about },
+} as const;
 
 /** The part of the mechanic that is only state. It offers its whole context, which gives the types below. */
 export const state = defineMechanic({ name: 'claims', settings, fields, tables, offers: (context) => context });
