@@ -5,6 +5,7 @@ import { RunError, Stopped } from '../master/failure.js';
 import { fork } from '../master/fork.js';
 import { resume } from '../master/resume.js';
 import { simulate } from '../master/simulate.js';
+import { DiskFull } from '../record/writer.js';
 import { InputError, messageOf, type Problem } from '../world/problems.js';
 
 const CALLS = { simulate, resume, fork };
@@ -25,7 +26,7 @@ export type Message =
   | { type: 'start'; start: Parameters<NonNullable<RunOptions['onStart']>>[0] }
   | { type: 'result'; result: RunResult; history: TickReport['metrics'][] }
   | { type: 'refused'; problems: readonly Problem[] }
-  | { type: 'stopped' }
+  | { type: 'stopped'; reason: string }
   | { type: 'failed'; message: string; run?: string };
 
 const MOST_KEPT = 256;
@@ -55,7 +56,8 @@ try {
   send({ type: 'result', result, history: result.ticks % stride === 0 ? history : [...history, result.metrics] });
 } catch (error) {
   if (error instanceof InputError) send({ type: 'refused', problems: error.problems });
-  else if (error instanceof Stopped) send({ type: 'stopped' });
+  else if (error instanceof Stopped || (error instanceof DiskFull && call === 'resume'))
+    send({ type: 'stopped', reason: error.message });
   else send({ type: 'failed', message: messageOf(error), run: error instanceof RunError ? error.run : undefined });
 }
 // Whatever a user's module has left running must not keep the command from ending.

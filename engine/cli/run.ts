@@ -74,6 +74,7 @@ async function launch(call: Order['call'], source: string, { json, force, maxSiz
     if (result.status === 'stopped') process.exitCode = STOPPED;
     return;
   }
+  interruption ??= outcome?.reason;
   const reason = interruption ?? `the simulation's thread died (${death})`;
   console.error(`Stopped ${start ? `in tick ${position[0]}` : 'before the first tick'}, because ${reason}.`);
   if (start?.run) {

@@ -2,14 +2,13 @@ import { existsSync, realpathSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
 
 import { checkDestination, claimDestination, type Destination } from '../record/destination.js';
-import type { Header } from '../record/format.js';
 import { findMoment, type Moment } from '../record/moment.js';
 import { RunReader } from '../record/reader.js';
 import { RunWriter } from '../record/writer.js';
 import { addEvents, type Changes } from '../scenario/added-events.js';
 import { counted, InputError } from '../world/problems.js';
 import { checkRunOptions, conduct, type Course, type RunOptions, type RunResult } from './conduct.js';
-import { headerOf, shapeOf } from './header.js';
+import { headerOf } from './header.js';
 import { modelsForFork } from './models.js';
 import { Recording, type ModuleOptions } from './recording.js';
 import { rejoin, studyToRejoin } from './rejoin.js';
@@ -52,8 +51,7 @@ function courseOf(reader: RunReader, options: ForkOptions): Omit<Course, 'began'
   const end = ticks === undefined ? old.end : { ticks };
   const parent = { file: resolve(file), tick, hash: reader.tick(tick).hash, events };
   // Only ticks before the fork's time are shared: an event shapes the jump of the clock to it, and the starting state.
-  let after = reader.tick(tick).time < time ? tick : tick - 1;
-  let header: Header;
+  const after = reader.tick(tick).time < time ? tick : tick - 1;
   const models = modelsForFork(plan, options, old.models, tick);
   let writer: RunWriter | undefined;
   return {
@@ -64,14 +62,12 @@ function courseOf(reader: RunReader, options: ForkOptions): Omit<Course, 'began'
       return answer;
     },
     async arrive(simulation) {
-      header = { ...headerOf(plan, simulation.world, level, end), parent, models: models.castings };
-      const reshaped = after >= 0 && shapeOf(header) !== shapeOf(old);
-      if (reshaped) after = -1;
       if (after >= 0) await rejoin(recording, 'forked', simulation, after);
       else simulation.begin();
-      return reshaped ? ['These events need state that the parent did not keep, so the fork starts from tick 0.'] : [];
+      return [];
     },
     record(simulation) {
+      const header = { ...headerOf(plan, simulation.world, level, end), parent, models: models.castings };
       const lock = claimDestination(options, `${parse(file).name}-fork-${tick}`);
       return (writer = new RunWriter(
         lock,

@@ -1,7 +1,7 @@
 import type { Study } from '../scenario/study.js';
 import { InputError, messageOf } from '../world/problems.js';
 import { Stopped } from './failure.js';
-import { engineVersion } from './header.js';
+import { engineVersion, headerOf, shapeOf } from './header.js';
 import { Unavailable, type ModuleOptions, type Recording } from './recording.js';
 import type { Simulation } from './simulation.js';
 
@@ -31,9 +31,12 @@ export async function rejoin(
 ): Promise<void> {
   const { journal } = simulation;
   const { routine } = journal;
-  const needed = recording.reader.header.versions.populace;
+  const { header } = recording.reader;
+  const needed = header.versions.populace;
   journal.routine = false;
   try {
+    if (shapeOf(headerOf(simulation.plan, simulation.world, header.level, header.end)) !== shapeOf(header))
+      throw new Error('its state or its events are laid out in another way.');
     if (needed === engineVersion()) recording.restore(simulation, tick);
     else {
       simulation.begin();

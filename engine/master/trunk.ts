@@ -4,7 +4,6 @@ import type { Scenario } from '../scenario/load.js';
 import { counted, InputError } from '../world/problems.js';
 import { checkRunOptions, conduct, type Course, type Recorder, type RunOptions, type RunResult } from './conduct.js';
 import { Stopped } from './failure.js';
-import { headerOf, shapeOf } from './header.js';
 import { modelsForFork, modelsForNewRun } from './models.js';
 import type { Simulation } from './simulation.js';
 
@@ -43,8 +42,7 @@ export async function growTrunk(scenario: Scenario, options: TrunkOptions): Prom
     checkpoint() {},
     close: () => undefined,
   });
-  const shape = ({ plan, world }: Simulation) => shapeOf(headerOf(plan, world, 'metrics', end));
-  let shared: { checkpoint: Checkpoint; shape: string } | undefined;
+  let shared: Checkpoint | undefined;
   let time: number | undefined;
 
   const record: Course['record'] = (simulation) =>
@@ -52,7 +50,7 @@ export async function growTrunk(scenario: Scenario, options: TrunkOptions): Prom
       const { clock } = simulation.world;
       simulation.journal.drain();
       // As in a fork, the tick itself is taken again, since an event shapes the step that leads to it.
-      if (clock.tick === at - 1) shared = { checkpoint: copyOf(simulation), shape: shape(simulation) };
+      if (clock.tick === at - 1) shared = copyOf(simulation);
       if (clock.tick !== at) return;
       time = clock.time;
       throw new Stopped();
@@ -72,7 +70,7 @@ export async function growTrunk(scenario: Scenario, options: TrunkOptions): Prom
         end: given.ticks === undefined ? end : { ticks: given.ticks },
         models: modelsForFork(plan, { ...options, signal: undefined, ...given }, models.castings, at),
         arrive(simulation) {
-          if (shared?.shape === shape(simulation)) simulation.restore(shared.checkpoint);
+          if (shared) simulation.restore(shared);
           else simulation.begin();
           return [];
         },

@@ -82,38 +82,44 @@ export class RunWriter {
     private readonly budget: Budget,
   ) {
     const database = (this.database = openDatabase((this.file = lock.file)));
-    database.exec(`
+    try {
+      database.exec(`
       PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
       PRAGMA wal_autocheckpoint = 2048; PRAGMA trusted_schema = OFF; BEGIN`);
-    if (origin.type === 'resume') migrate(database);
-    else database.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT_VERSION}; ${SCHEMA}`);
-    const insert = (table: string, columns: number) =>
-      database.prepare(`INSERT OR REPLACE INTO ${table} VALUES (${'?,'.repeat(columns - 1)}?)`);
-    this.statements = {
-      ...{
-        run: insert('run', 2),
-        input: insert('inputs', 3),
-        tick: insert('ticks', 8),
-        chunk: insert('event_chunks', 5),
-      },
-      ...{
-        note: insert('notes', 6),
-        pack: insert('note_packs', 5),
-        series: insert('series', 5),
-        measurement: insert('measurements', 3),
-      },
-    };
-    this.calls = new CallRecord(database, (write) => this.writeSoon(write));
-    this.frames = new FrameWriter(database, source.world, source.stateHash);
-    this.full = header.level === 'full';
-    this.writing(() => {
-      this.setEntries({ ...header, status: 'running', reason: null });
-      this.prepare(origin);
-      const series = database.prepare('SELECT id, metric, by_field AS by, group_name AS "group", part FROM series');
-      for (const row of series.all() as (Reading & { id: number })[]) this.series.set(nameOf(row), row.id);
-    });
-    if (origin.type === 'fork' && origin.after >= 0) this.checkpoint();
-    this.thin();
+      if (origin.type === 'resume') migrate(database);
+      else
+        database.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT_VERSION}; ${SCHEMA}`);
+      const insert = (table: string, columns: number) =>
+        database.prepare(`INSERT OR REPLACE INTO ${table} VALUES (${'?,'.repeat(columns - 1)}?)`);
+      this.statements = {
+        ...{
+          run: insert('run', 2),
+          input: insert('inputs', 3),
+          tick: insert('ticks', 8),
+          chunk: insert('event_chunks', 5),
+        },
+        ...{
+          note: insert('notes', 6),
+          pack: insert('note_packs', 5),
+          series: insert('series', 5),
+          measurement: insert('measurements', 3),
+        },
+      };
+      this.calls = new CallRecord(database, (write) => this.writeSoon(write));
+      this.frames = new FrameWriter(database, source.world, source.stateHash);
+      this.full = header.level === 'full';
+      this.writing(() => {
+        this.setEntries({ ...header, status: 'running', reason: null });
+        this.prepare(origin);
+        const series = database.prepare('SELECT id, metric, by_field AS by, group_name AS "group", part FROM series');
+        for (const row of series.all() as (Reading & { id: number })[]) this.series.set(nameOf(row), row.id);
+      });
+      if (origin.type === 'fork' && origin.after >= 0) this.checkpoint();
+      this.thin();
+    } catch (error) {
+      this.leave(origin.type !== 'resume');
+      throw isFull(error) ? new DiskFull('the disk is full', { cause: error }) : error;
+    }
   }
 
   /** Records the tick that has just ended. `ticksLeft` is a guess, by which keyframes are spaced past the size cap. */
@@ -177,11 +183,15 @@ export class RunWriter {
       // On a full disk the committed ticks stay in the log, where readers find them.
       if (!(error instanceof DiskFull || isFull(error))) throw error;
     } finally {
-      database.close();
-      if (this.kept === undefined) for (const end of ['', '-wal', '-shm']) rmSync(this.file + end, { force: true });
-      this.lock.release();
+      this.leave(this.kept === undefined);
     }
     return this.kept;
+  }
+
+  private leave(remove: boolean): void {
+    this.database.close();
+    if (remove) for (const ending of ['', '-wal', '-shm']) rmSync(this.file + ending, { force: true });
+    this.lock.release();
   }
 
   private prepare(origin: Origin): void {
