@@ -3,13 +3,24 @@ export * from './authoring/index.js';
 
 export type { NamedAgent } from './analysis/agents.js';
 export type { Consequences, TracedEvent } from './analysis/causes.js';
+export {
+  compareRuns,
+  type AgentGap,
+  type Comparison,
+  type ComparisonSummary,
+  type MetricGap,
+} from './analysis/compare.js';
 export type { Format } from './analysis/formats.js';
+export type { RunInfo } from './analysis/info.js';
 export type { Explanation, FamilyTree, Link, RunClaim, TreeNode } from './analysis/lineage.js';
 export type { Output } from './analysis/output.js';
 export { importPersonas, samplePersonas, type PersonaOptions, type Personas } from './analysis/personas.js';
 export { openRun, type Rows, type Run, type TableOptions } from './analysis/run.js';
+export type { Shared, ShareOptions } from './analysis/sharing/share.js';
 export type { Cell } from './analysis/state.js';
 export type { TableName } from './analysis/tables.js';
+export type { Moments } from './analysis/ticks.js';
+export type { Unpacked } from './analysis/unpack.js';
 export { checkScenario, type ScenarioSummary } from './master/check.js';
 export type { RunOptions } from './master/conduct.js';
 export { RunError } from './master/failure.js';

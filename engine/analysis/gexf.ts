@@ -1,5 +1,5 @@
 import type { Cell } from './state.js';
-import type { TidyTable } from './tables.js';
+import type { TidyTable } from './tidy.js';
 
 const TYPES = { integer: 'long', number: 'double', flag: 'boolean', text: 'string' } as const;
 

@@ -15,7 +15,7 @@ import type { Writable } from 'node:stream';
 
 import { InputError, messageOf, suggest } from '../world/problems.js';
 import { FORMATS, writeTable, type Format } from './formats.js';
-import type { TidyTable } from './tables.js';
+import type { TidyTable } from './tidy.js';
 
 export interface Output {
   /** A file or a stream. A file is replaced, unless it is a run file or one of this run's inputs. */
@@ -50,20 +50,28 @@ function isDatabase(file: string): boolean {
   return start.toString() === 'SQLite format 3';
 }
 
-/** A file is written beside its place and then moved in, so that a failure leaves the old one as it was. */
 export async function deliver(table: TidyTable, output: Output, source: { files: readonly string[] }): Promise<void> {
   const { out } = output;
   const format = formatOf(output);
   if (typeof out !== 'string') return writeTable(table, format, out);
   const stats = existsSync(out) ? statSync(out) : undefined;
-  if (stats?.isDirectory()) throw new InputError(`${out} is a folder. Give a file's name.`);
-  if (stats && !stats.isFile()) return writeTable(table, format, out);
-  if (
-    stats &&
-    (isDatabase(out) || source.files.some((file) => existsSync(file) && realpathSync(file) === realpathSync(out)))
-  ) {
-    throw new InputError(`${out} is a run file or an input of this run, and would be lost. Choose another name.`);
-  }
+  if (stats && !stats.isFile() && !stats.isDirectory()) return writeTable(table, format, out);
+  if (stats?.isFile() && isDatabase(out)) throw wouldBeLost(out);
+  return replacing(out, source.files, (partial) => writeTable(table, format, partial));
+}
+
+const wouldBeLost = (out: string): InputError =>
+  new InputError(`${out} is a run file or an input of this run, and would be lost. Choose another name.`);
+
+/** A file is written beside its place and then moved in, so that a failure leaves the old one as it was. */
+export async function replacing(
+  out: string,
+  inputs: readonly string[],
+  write: (partial: string) => unknown,
+): Promise<void> {
+  if (existsSync(out) && statSync(out).isDirectory()) throw new InputError(`${out} is a folder. Give a file's name.`);
+  if (existsSync(out) && inputs.some((file) => existsSync(file) && realpathSync(file) === realpathSync(out)))
+    throw wouldBeLost(out);
   const partial = `${out}.${process.pid}.partial`;
   try {
     mkdirSync(dirname(out), { recursive: true });
@@ -72,7 +80,7 @@ export async function deliver(table: TidyTable, output: Output, source: { files:
     throw new InputError(`${out} cannot be written: ${messageOf(error)}. Choose another place with --out.`);
   }
   try {
-    await writeTable(table, format, partial);
+    await write(partial);
     renameSync(partial, out);
   } finally {
     rmSync(partial, { force: true });

@@ -11,7 +11,7 @@ import { withLabels } from './labels.js';
 import { deliver, type Output } from './output.js';
 import type { Rows } from './run.js';
 import type { Cell } from './state.js';
-import { batched, cellType, type TidyTable } from './tables.js';
+import { batched, cellType, type TidyTable } from './tidy.js';
 
 export interface PersonaOptions {
   /** How many people. By default, as many as the source has. Rows of a table are then drawn with replacement. */

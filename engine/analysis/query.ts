@@ -5,7 +5,8 @@ import { InputError, messageOf, suggest } from '../world/problems.js';
 import { NoteIndex } from './note-index.js';
 import type { RunRecord } from './record.js';
 import type { Cell } from './state.js';
-import { batched, TABLES, type TableName, type TidyTable } from './tables.js';
+import { tableOf, type TableName } from './tables.js';
+import { batched, type TidyTable } from './tidy.js';
 
 const STORED = ['metrics', 'calls', 'ticks', 'notes', 'run'];
 const UNPACKED: readonly string[] = ['agents', 'history', 'events', 'ties'] satisfies TableName[];
@@ -68,7 +69,7 @@ async function prepare(record: RunRecord, database: Sqlite.Database, sql: string
       if (!UNPACKED.includes(name) || unpacked.has(name))
         throw new InputError(`there is no table "${name}". ${suggest(name, [...UNPACKED, ...STORED])}`);
       unpacked.add(name);
-      await unpack(database, name, TABLES[name as TableName](record, record.reader.lastTick));
+      await unpack(database, name, tableOf(record, name as TableName));
     }
   }
 }

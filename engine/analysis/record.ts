@@ -1,8 +1,20 @@
 import { eventsOf, type RunEvent } from '../record/events.js';
 import { RunReader } from '../record/reader.js';
+import type { Plan } from '../scenario/plan.js';
 import type { Values } from '../world/column.js';
+import { InputError, messageOf } from '../world/problems.js';
 import type { Replay } from './replay.js';
 import { State } from './state.js';
+
+/** Readers of a record take turns, because they share one replay and one buffer for each column. */
+export function turns(): <Result>(read: () => Result | Promise<Result>) => Promise<Result> {
+  let queue: Promise<unknown> = Promise.resolve();
+  return (read) => {
+    const result = queue.then(read);
+    queue = result.catch(() => undefined);
+    return result;
+  };
+}
 
 /** A run's states and events: from its file where they were kept, and from a replay where not. One reader at a time. */
 export class RunRecord {
@@ -13,12 +25,13 @@ export class RunRecord {
     this.reader = new RunReader(file);
   }
 
-  async stateAt(tick: number): Promise<State> {
+  /** `whole` asks for the bookkeeping columns too, which only keyframes hold. */
+  async stateAt(tick: number, { whole = false } = {}): Promise<State> {
     const { reader } = this;
-    const { time, extents } = reader.tick(tick);
-    if (!extents) return (await this.replay()).stateAt(tick);
+    const { time, extents, progress } = reader.tick(tick);
+    if (!extents || (whole && !progress)) return (await this.replay(tick)).stateAt(tick);
     const read = new Map<string, Values>();
-    return new State(reader.header, tick, time, (store, column) => {
+    return new State(reader.header, tick, time, extents, (store, column) => {
       const key = `${store} ${column}`;
       if (!read.has(key)) read.set(key, reader.column(store, column, tick, extents[store][0]));
       return read.get(key)!;
@@ -32,12 +45,31 @@ export class RunRecord {
     const kept = reader.chunk(tick);
     const events = kept
       ? { chunk: kept, notes: reader.notesAmong(kept), packs: reader.packs(kept.first, kept.first + kept.types.length) }
-      : await (await this.replay()).eventsTo(tick);
+      : await (await this.replay(tick)).eventsTo(tick);
     return eventsOf(events.chunk!, events, Math.max(0, tick - 1), reader.header.eventTypes);
   }
 
+  /** The run's scenario, compiled. It needs the run's modules. */
+  async plan(): Promise<Plan> {
+    const [{ Recording }, { compile }] = await Promise.all([
+      import('../master/recording.js'),
+      import('../scenario/compile.js'),
+    ]);
+    try {
+      return compile(new Recording(this.reader).study());
+    } catch (error) {
+      throw new InputError(`${this.reader.file} cannot be measured anew: ${messageOf(error)}`);
+    }
+  }
+
   /** Loaded on demand, since most readers never need the engine. */
-  private async replay(): Promise<Replay> {
+  private async replay(tick: number): Promise<Replay> {
+    const { reader } = this;
+    if (reader.header.shareable) {
+      throw new InputError(
+        `${reader.file} is a shareable copy of a run that did not keep all of tick ${tick}, and cannot rebuild it. It has the agents of tick ${reader.keyframeBefore(tick)}.`,
+      );
+    }
     const { Replay } = await import('./replay.js');
     return (this.replayer ??= new Replay(this.reader));
   }

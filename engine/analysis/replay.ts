@@ -5,6 +5,7 @@ import type { RunReader } from '../record/reader.js';
 import { compile } from '../scenario/compile.js';
 import type { Plan } from '../scenario/plan.js';
 import { messageOf } from '../world/problems.js';
+import type { Extent } from '../world/store.js';
 import { State } from './state.js';
 
 /** Rebuilds what a run file left out, by simulating on from a keyframe. Every tick is checked against its hash. */
@@ -19,7 +20,8 @@ export class Replay {
 
   async stateAt(tick: number): Promise<State> {
     const { world } = await this.rebuilding(() => this.reach(tick));
-    return new State(this.reader.header, tick, world.clock.time, (store, index) => {
+    const extents = world.stores.map(({ length, counter }): Extent => [length, counter]);
+    return new State(this.reader.header, tick, world.clock.time, extents, (store, index) => {
       const { columns, length } = world.stores[store];
       return columns[index].values.subarray(0, length * columns[index].width);
     });

@@ -2,28 +2,25 @@ import type { Status } from '../record/format.js';
 import { InputError, suggest } from '../world/problems.js';
 import { findAgent, type NamedAgent } from './agents.js';
 import { Causes, type Consequences, type TracedEvent } from './causes.js';
-import { objectsOf } from './formats.js';
+import { collect, type Rows } from './formats.js';
+import { infoOf, type RunInfo } from './info.js';
 import { Lineage, type Explanation, type FamilyTree, type RunClaim } from './lineage.js';
 import { deliver, formatOf, type Output } from './output.js';
 import { query } from './query.js';
-import { RunRecord } from './record.js';
-import type { Cell } from './state.js';
-import { TABLES, type TableName, type TidyTable } from './tables.js';
+import { RunRecord, turns } from './record.js';
+import type { Shared, ShareOptions } from './sharing/share.js';
+import { tableOf, type TableName, type TableOptions } from './tables.js';
+import type { Unpacked } from './unpack.js';
 
 /** How many events or adoptions are listed, unless the caller asks for more. */
 const USUAL_LIMIT = 100_000;
 
-export type Rows = Record<string, Cell>[];
-
-export interface TableOptions {
-  /** For `agents` and `ties`: the tick. By default, the last. */
-  at?: number;
-}
+export type { Rows, TableOptions };
 
 /** A run file, open for reading. What its recording left out is rebuilt by a replay when it is asked for. */
 export class Run {
   private readonly record: RunRecord;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = turns();
 
   /** @internal */
   constructor(readonly file: string) {
@@ -79,12 +76,14 @@ export class Run {
 
   /** A whole table, in memory. For a large one, use `export`. */
   table(name: TableName, options?: TableOptions): Promise<Rows> {
-    return this.reading(() => collect(this.tidy(name, options)));
+    return this.reading((record) => collect(tableOf(record, name, options)));
   }
 
   /** Writes a table as CSV, JSON Lines or Parquet, or the ties as GEXF. By default it is the metrics. */
   export(options: Output & TableOptions & { table?: TableName }): Promise<void> {
-    return this.reading(({ reader }) => deliver(this.tidy(options.table ?? 'metrics', options), options, reader));
+    return this.reading((record) =>
+      deliver(tableOf(record, options.table ?? 'metrics', options), options, record.reader),
+    );
   }
 
   /** Runs read-only SQL over the run's tables. */
@@ -132,30 +131,29 @@ export class Run {
     return this.reading((record) => new Causes(record).forward(event, limit));
   }
 
+  /** Where the run came from, and what its file holds. */
+  info(): RunInfo {
+    return infoOf(this.record.reader);
+  }
+
+  /** Writes the scenario, its data and its modules into a new or empty folder, as files that run to the same hash. */
+  unpack(folder: string): Promise<Unpacked> {
+    return this.reading(async ({ reader }) => (await import('./unpack.js')).unpackRun(reader, folder));
+  }
+
+  /** Writes a run file with no input file, no model text, and no imported field that is not public. */
+  share(options: ShareOptions): Promise<Shared> {
+    return this.reading(async ({ reader }) => (await import('./sharing/share.js')).share(reader, options));
+  }
+
   close(): void {
     this.record.reader.close();
   }
 
-  /** @internal Readers take turns, because they share one replay and one buffer for each column. */
+  /** @internal */
   reading<Result>(read: (record: RunRecord) => Result | Promise<Result>): Promise<Result> {
-    const result = this.queue.then(() => read(this.record));
-    this.queue = result.catch(() => undefined);
-    return result;
+    return this.inTurn(() => read(this.record));
   }
-
-  private tidy(name: TableName, { at }: TableOptions = {}): TidyTable {
-    if (!Object.hasOwn(TABLES, name))
-      throw new InputError(`unknown table "${name}". ${suggest(name, Object.keys(TABLES))}`);
-    if (at !== undefined && name !== 'agents' && name !== 'ties')
-      throw new InputError(`"${name}" covers all ticks. A tick can be chosen for agents and ties.`);
-    return TABLES[name](this.record, this.record.reader.tick(at ?? this.ticks).tick);
-  }
-}
-
-async function collect(table: TidyTable): Promise<Rows> {
-  const batches: Rows[] = [];
-  for await (const rows of table.batches()) batches.push(objectsOf(table, rows));
-  return batches.flat();
 }
 
 /** Opens a run file for reading. It may still be being written. */

@@ -3,6 +3,7 @@ import type { Header } from '../record/format.js';
 import type { Values } from '../world/column.js';
 import { MISSING_INTEGER, valuesByCode, type Field } from '../world/fields.js';
 import { relationNames } from '../world/relation.js';
+import type { Extent } from '../world/store.js';
 import { decodeText } from '../world/texts.js';
 
 export type Cell = string | number | boolean | null;
@@ -12,10 +13,11 @@ export class State {
   private livingRows: Int32Array | undefined;
 
   constructor(
-    private readonly header: Header,
+    readonly header: Header,
     readonly tick: number,
     readonly time: number,
-    private readonly read: (store: number, column: number) => Values,
+    readonly extents: readonly Extent[],
+    readonly read: (store: number, column: number) => Values,
   ) {}
 
   values(store: string, column: string): Values {
@@ -42,6 +44,15 @@ export class State {
     return (this.livingRows = ordered ? rows : rows.sort((a, b) => ids[a] - ids[b]));
   }
 
+  /** Reads the text that a code stands for. */
+  texts(): (code: number) => string | null {
+    const [bytes, ends] = [
+      this.values('text bytes', 'bytes') as Uint8Array,
+      this.values('texts', 'ends') as Int32Array,
+    ];
+    return (code) => decodeText(bytes, ends, code) ?? null;
+  }
+
   /** Reads one field of the agents as people see it. A reference is its target's id, and a vector is JSON. */
   reader({ column, field }: Pick<NamedField, 'column' | 'field'>): (row: number) => Cell {
     const values = this.values('agents', column);
@@ -56,11 +67,8 @@ export class State {
         return (row) => decoded[values[row]] ?? null;
       }
       case 'text': {
-        const [bytes, ends] = [
-          this.values('text bytes', 'bytes') as Uint8Array,
-          this.values('texts', 'ends') as Int32Array,
-        ];
-        return (row) => decodeText(bytes, ends, values[row]) ?? null;
+        const textOf = this.texts();
+        return (row) => textOf(values[row]);
       }
       case 'reference': {
         const table = field.table === 'agents' ? 'agents' : `${column.split('.')[0]}.${field.table}`;

@@ -1,99 +1,91 @@
+import { findField } from '../expressions/vocabulary.js';
 import type { Header } from '../record/format.js';
-import { formatTime } from '../world/clock.js';
-import type { Field } from '../world/fields.js';
+import { InputError, messageOf, suggest } from '../world/problems.js';
 import { withLabels } from './labels.js';
+import { metricTable } from './metric-table.js';
 import type { RunRecord } from './record.js';
-import { agentFields, type Cell, type State } from './state.js';
+import { agentFields, type Cell } from './state.js';
+import { ticksOf, type Moments } from './ticks.js';
+import { BATCH_ROWS, batched, cellType, columnsOf, type TidyTable } from './tidy.js';
 
-export type CellType = 'integer' | 'number' | 'flag' | 'text';
-
-/** Rows that are read a batch at a time, so that a table of any size takes little memory. */
-export interface TidyTable {
-  columns: { name: string; type: CellType }[];
-  batches(): AsyncIterable<Cell[][]> | Iterable<Cell[][]>;
-  /** For ties: what else a graph file holds. */
-  graph?: { agents: TidyTable; networks: Header['networks'] };
+/** `at` and `every` are for `agents` and `ties`, which are otherwise of the last tick, and for `metric`. */
+export interface TableOptions extends Moments {
+  /** For `agents` and `history`: the fields to write after `tick` and `id`. By default, all. */
+  fields?: readonly string[];
+  /** For `metrics`: what to measure now, in place of what the run measured. */
+  metric?: string | readonly string[];
+  /** A field or an expression to split `metric` by. */
+  by?: string;
 }
 
-const BATCH_ROWS = 20_000;
-
-const columnsOf = (types: Record<string, CellType>): TidyTable['columns'] =>
-  Object.entries(types).map(([name, type]) => ({ name, type }));
-
-export const cellType = ({ type }: Field): CellType =>
-  type === 'number' || type === 'flag' ? type : type === 'integer' || type === 'reference' ? 'integer' : 'text';
-
-export function* batched<Item>(items: Iterable<Item>): Generator<Item[]> {
-  let batch: Item[] = [];
-  for (const item of items) {
-    if (batch.push(item) < BATCH_ROWS) continue;
-    yield batch;
-    batch = [];
-  }
-  if (batch.length > 0) yield batch;
+function* everyTick({ reader }: RunRecord): Generator<number> {
+  for (let tick = 0, last = reader.lastTick; tick <= last; tick++) yield tick;
 }
 
-function metrics({ reader }: RunRecord): TidyTable {
-  const { calendar } = reader.header;
-  const dated = calendar.start !== undefined;
-  const select = `SELECT tick, time, metric, by_field, group_name, part, value
-    FROM measurements JOIN series ON series = id JOIN ticks USING (tick) ORDER BY measurements.tick, series`;
+/** The agents' fields of these names, in their order. */
+function fieldsNamed(header: Header, names?: readonly string[]): ReturnType<typeof agentFields> {
+  const all = agentFields(header);
+  const find = (name: string) => {
+    let column: string | undefined;
+    try {
+      column = name === 'kind' ? name : findField(header, name)?.column;
+    } catch (error) {
+      throw new InputError(messageOf(error));
+    }
+    const known = all.map((field) => field.name);
+    if (!column) throw new InputError(`unknown field "${name}". ${suggest(name, known)}`);
+    return all.find((field) => field.column === column)!;
+  };
+  return names ? [...new Set(names.filter((name) => name !== 'tick' && name !== 'id').map(find))] : all;
+}
+
+function agentsAt(record: RunRecord, ticks: () => Iterable<number>, names?: readonly string[]): TidyTable {
+  const fields = withLabels(fieldsNamed(record.reader.header, names));
   return {
-    columns: columnsOf({
-      tick: 'integer',
-      time: dated ? 'text' : 'integer',
-      metric: 'text',
-      by_field: 'text',
-      group_name: 'text',
-      part: 'text',
-      value: 'number',
-    }),
-    *batches() {
-      for (const rows of batched(reader.database.prepare(select).raw().iterate() as Iterable<Cell[]>)) {
-        if (dated) for (const row of rows) row[1] = formatTime(calendar, row[1] as number)!;
-        yield rows;
+    columns: [
+      ...columnsOf({ tick: 'integer', id: 'integer' }),
+      ...fields.map(({ name, as }) => ({ name, type: cellType(as) })),
+    ],
+    async *batches() {
+      for (const tick of ticks()) {
+        const state = await record.stateAt(tick);
+        const ids = state.values('agents', 'id');
+        const readers = fields.map(({ shown, ...field }) => {
+          const read = state.reader(field);
+          return field.as === field.field ? read : (row: number) => shown(read(row));
+        });
+        const cellsOf = (row: number): Cell[] => {
+          const cells = new Array<Cell>(2 + readers.length);
+          cells[0] = tick;
+          cells[1] = ids[row];
+          for (let at = 0; at < readers.length; at++) cells[2 + at] = readers[at](row);
+          return cells;
+        };
+        for (let at = 0; at < state.rows.length; at += BATCH_ROWS)
+          yield [...state.rows.subarray(at, at + BATCH_ROWS)].map(cellsOf);
       }
     },
   };
 }
 
-function* agentRows(header: Header, state: State): Generator<Cell[]> {
-  const ids = state.values('agents', 'id');
-  const readers = withLabels(agentFields(header)).map(({ shown, ...field }) => ({ shown, read: state.reader(field) }));
-  for (const row of state.rows) {
-    const cells: Cell[] = [state.tick, ids[row]];
-    for (const { shown, read } of readers) cells.push(shown(read(row)));
-    yield cells;
-  }
-}
-
-function agentsAt(record: RunRecord, first: number, last: number): TidyTable {
-  const { header } = record.reader;
-  return {
-    columns: [
-      ...columnsOf({ tick: 'integer', id: 'integer' }),
-      ...withLabels(agentFields(header)).map(({ name, as }) => ({ name, type: cellType(as) })),
-    ],
-    async *batches() {
-      for (let tick = first; tick <= last; tick++) yield* batched(agentRows(header, await record.stateAt(tick)));
-    },
-  };
-}
-
-function ties(record: RunRecord, tick: number): TidyTable {
+function ties(record: RunRecord, options: TableOptions): TidyTable {
+  const { header, lastTick } = record.reader;
+  const ticks = ticksOf(record.reader, options) ?? [lastTick];
   return {
     columns: columnsOf({ tick: 'integer', network: 'text', source: 'integer', target: 'integer', weight: 'number' }),
-    graph: { agents: agentsAt(record, tick, tick), networks: record.reader.header.networks },
+    graph: ticks.length === 1 ? { agents: agentsAt(record, () => ticks), networks: header.networks } : undefined,
     async *batches() {
-      const state = await record.stateAt(tick);
-      const ids = state.values('agents', 'id');
-      for (const network of record.reader.header.networks) {
-        for (let at = 0; at < state.rows.length; at += BATCH_ROWS) {
-          const rows: Cell[][] = [];
-          state.forEachTie(network, state.rows.subarray(at, at + BATCH_ROWS), (from, to, weight) =>
-            rows.push([tick, network.name, ids[from], ids[to], weight]),
-          );
-          if (rows.length > 0) yield rows;
+      for (const tick of ticks) {
+        const state = await record.stateAt(tick);
+        const ids = state.values('agents', 'id');
+        for (const network of header.networks) {
+          for (let at = 0; at < state.rows.length; at += BATCH_ROWS / 4) {
+            const rows: Cell[][] = [];
+            state.forEachTie(network, state.rows.subarray(at, at + BATCH_ROWS / 4), (from, to, weight) =>
+              rows.push([tick, network.name, ids[from], ids[to], weight]),
+            );
+            if (rows.length > 0) yield rows;
+          }
         }
       }
     },
@@ -112,7 +104,7 @@ function events(record: RunRecord): TidyTable {
       detail: 'text',
     }),
     async *batches() {
-      for (let tick = 0, last = record.reader.lastTick; tick <= last; tick++) {
+      for (const tick of everyTick(record)) {
         for (const batch of batched(await record.eventsTo(tick))) {
           yield batch.map(({ id, tick, type, agent, cause, rejected, detail }) => [
             id,
@@ -156,14 +148,32 @@ function calls({ reader }: RunRecord): TidyTable {
   };
 }
 
-/** The tables of a run. `agents` and `ties` are of one tick; `history` is the agents at every tick. */
-export const TABLES = {
-  metrics,
-  agents: (record: RunRecord, tick: number) => agentsAt(record, tick, tick),
-  history: (record: RunRecord) => agentsAt(record, 0, record.reader.lastTick),
+/** The tables of a run. `agents` and `ties` are of the last tick, or those chosen; `history` is the agents at every tick. */
+const TABLES = {
+  metrics: metricTable,
+  agents(record: RunRecord, options: TableOptions) {
+    const ticks = ticksOf(record.reader, options) ?? [record.reader.lastTick];
+    return agentsAt(record, () => ticks, options.fields);
+  },
+  history: (record: RunRecord, { fields }: TableOptions) => agentsAt(record, () => everyTick(record), fields),
   events,
   ties,
   calls,
-} satisfies Record<string, (record: RunRecord, tick: number) => TidyTable>;
+} satisfies Record<string, (record: RunRecord, options: TableOptions) => TidyTable>;
 
 export type TableName = keyof typeof TABLES;
+
+/** One of a run's tables. An option that would do nothing to it is refused. */
+export function tableOf(record: RunRecord, name: TableName, options: TableOptions = {}): TidyTable {
+  const { at, every, fields, metric, by } = options;
+  if (!Object.hasOwn(TABLES, name))
+    throw new InputError(`unknown table "${name}". ${suggest(name, Object.keys(TABLES))}`);
+  if (metric !== undefined && name !== 'metrics')
+    throw new InputError(`--metric writes a table of metrics, not "${name}". Leave --table out.`);
+  if (by !== undefined && metric === undefined) throw new InputError('--by splits a metric. Name one with --metric.');
+  if (fields && name !== 'agents' && name !== 'history')
+    throw new InputError(`--fields chooses the columns of agents, not of "${name}". Add --table agents.`);
+  if ((at ?? every) !== undefined && name !== 'agents' && name !== 'ties' && metric === undefined)
+    throw new InputError(`"${name}" covers all ticks. Ticks can be chosen for agents, ties and --metric.`);
+  return TABLES[name](record, options);
+}

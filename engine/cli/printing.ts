@@ -1,3 +1,5 @@
+import { counted } from '../world/problems.js';
+
 /** Rows as aligned columns. */
 export function aligned(rows: readonly (readonly string[])[]): string {
   const widths = rows.reduce<number[]>(
@@ -38,3 +40,7 @@ export function sparkline(values: readonly (number | null)[], width: number): st
     )
     .join('');
 }
+
+/** A metric's value, to four digits unless it is whole. */
+export const figure = (value: number | null = null): string =>
+  value === null ? 'missing' : Number.isInteger(value) ? counted(value) : `${+value.toPrecision(4)}`;

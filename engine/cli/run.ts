@@ -5,7 +5,7 @@ import { Worker } from 'node:worker_threads';
 import type { RunResult, SimulateOptions } from '../master/simulate.js';
 import { readableSize, USUAL_MAX_BYTES } from '../record/destination.js';
 import { counted, InputError, messageOf } from '../world/problems.js';
-import { aligned, printable, sparkline, typed } from './printing.js';
+import { aligned, figure, printable, sparkline, typed } from './printing.js';
 import { showProgress } from './progress.js';
 import type { Message, Order } from './run-thread.js';
 import { modelFlagsOf, spendInWords } from './spend.js';
@@ -110,8 +110,6 @@ const contractOf = ({ run, seed, ticks, agents, turns, hash, seconds, metrics, m
 
 function summaryOf(result: RunResult, history: RunResult['metrics'][]): string {
   const { run, seed, ticks, agents, turns, hash, seconds, metrics, reason } = result;
-  const figure = (value: number | null = null) =>
-    value === null ? 'missing' : Number.isInteger(value) ? counted(value) : `${+value.toPrecision(4)}`;
   const names = Object.keys(metrics);
   const rows = names.slice(0, MOST_SUMMARY_LINES).map((name) => {
     const values = history.map((tick) => tick[name] ?? null);

@@ -1,11 +1,19 @@
+import { format as formatPath, parse } from 'node:path';
+
 import type { Format } from '../analysis/formats.js';
-import { openRun, type Run } from '../analysis/run.js';
+import { openRun, type Run, type TableOptions } from '../analysis/run.js';
+import type { Shared } from '../analysis/sharing/share.js';
 import type { TableName } from '../analysis/tables.js';
+import { counted, InputError } from '../world/problems.js';
+import { printable } from './printing.js';
 
 interface Options {
   out?: string;
   format?: Format;
 }
+
+type ExportOptions = Options &
+  TableOptions & { table?: TableName; shareable?: boolean; public?: string[]; force?: boolean };
 
 export async function reading(file: string, read: (run: Run) => Promise<void>): Promise<void> {
   const run = openRun(file);
@@ -18,8 +26,52 @@ export async function reading(file: string, read: (run: Run) => Promise<void>): 
   }
 }
 
-export const exportTable = (file: string, options: Options & { table: TableName; at?: number }): Promise<void> =>
-  reading(file, (run) => run.export({ ...options, out: options.out ?? process.stdout }));
+export function exportRun(file: string, { shareable, public: more, force, out, ...options }: ExportOptions) {
+  if (!shareable) {
+    if (more ?? force) throw new InputError(`--${more ? 'public' : 'force'} goes with --shareable.`);
+    return reading(file, (run) => run.export({ ...options, out: out ?? process.stdout }));
+  }
+  const [stray] = Object.keys(options);
+  if (stray) throw new InputError(`--shareable writes a whole run file, so it takes no --${stray}.`);
+  out ??= formatPath({ dir: parse(file).dir, name: `${parse(file).name}-shareable.sqlite` });
+  return reading(file, async (run) => {
+    const shared = await run.share({ out, overwrite: force, public: more });
+    console.log(out);
+    console.error(printable(reportOf(shared, run).join('\n')));
+  });
+}
+
+function reportOf({ fields, withheld, metrics, inputs, calls, textWithheld }: Shared, run: Run): string[] {
+  const line = (lead: string, names: string[]) => (names.length > 0 ? [`${lead}: ${names.join(', ')}.`] : []);
+  const derived = withheld.filter(({ name, from }) => name !== from);
+  const { ticks, recording } = run.info();
+  return [
+    ...line('Fields kept', fields),
+    `Left out: the scenario, ${counted(inputs)} input files with their paths, and ${counted(calls)} questions with their answers.`,
+    ...line(
+      'Left out as imported',
+      withheld.filter(({ name, from }) => name === from).map(({ name }) => name),
+    ),
+    ...line(
+      'Left out because they could give imported data away',
+      derived.map(({ name, from }) => `${name} (from ${from})`),
+    ),
+    ...line('Metrics left out', metrics.withheld),
+    ...line('Metrics without their groups', metrics.unsplit),
+    ...(textWithheld
+      ? ["Also left out: text that appeared after tick 0, vectors, rejections' reasons and notes' details."]
+      : []),
+    ...(withheld.length > 0
+      ? ['To keep any of those named, list them in --public, or under `public` in the scenario.']
+      : []),
+    'The copy can be viewed, exported, queried and compared. It cannot be verified, resumed, forked, unpacked or measured anew.',
+    ...(recording.states <= ticks
+      ? [
+          `It holds the agents of only ${counted(recording.states)} ticks. The others, and their events, cannot be rebuilt from it.`,
+        ]
+      : []),
+  ];
+}
 
 export const query = (file: string, sql: string, { out, format }: Options): Promise<void> =>
   reading(file, (run) => run.query(sql, { format, out: out ?? process.stdout }));

@@ -17,6 +17,8 @@ export interface Expression<Result = number | string | undefined> extends Pick<
   personal: boolean;
   /** Whether it reads anything but params. */
   worldly: boolean;
+  /** The parts of the world that it reads, such as `field persona.age`. */
+  sources: string[];
   bind(scene: Scene): (row: number, me?: number) => Result;
 }
 
@@ -67,6 +69,7 @@ export function compileExpression(source: string, vocabulary: Vocabulary, option
     asksKind: kind,
     personal: me || !!draws,
     worldly: program.worldly,
+    sources: [...translator.sources],
     bind,
   };
 }

@@ -30,6 +30,8 @@ interface Level {
 export class Translator {
   readonly program = new Program();
   readonly levels: Level[] = [{ me: false, kind: false }];
+  /** What it reads of the world: `field COLUMN`, `exposure NAME`, `mechanic NAME`, `metric NAME` or `quiet`. */
+  readonly sources = new Set<string>();
   private readonly expanding = new Set<string>();
 
   constructor(
@@ -124,11 +126,13 @@ export class Translator {
     if (!field)
       throw this.unknown('field', name, offset, [...this.fieldNames(name), 'id', 'kind', ...Object.keys(CLOCK)]);
     vocabulary.reads.add(field.column);
+    this.sources.add(`field ${field.column}`);
     if (!field.kinds.some((kind) => vocabulary.people.includes(kind))) levels.at(-1)!.kind = true;
     return program.read(field, row, offset);
   }
 
   private worldName(name: string, offset: number, metrics: readonly string[]): Code {
+    this.sources.add(metrics.includes(name) ? `metric ${name}` : name);
     if (metrics.includes(name))
       return { type: 'number', js: `${this.program.need((scene) => scene)}.metric(${literal(name)})` };
     if (name === 'quiet') return { type: 'number', js: `${this.program.need((scene) => scene)}.quiet` };
@@ -209,6 +213,7 @@ export class Translator {
     if (vocabulary.metrics && this.levels.length === 1) {
       throw new ExpressionError(`${name}(…) is about one agent. Put it inside count(…) or share(…).`, node.start);
     }
+    this.sources.add(`mechanic ${owner}`);
     const operands = takes(0, 16);
     const own = name.split('.').at(-1)!;
     const offset = operands.at(0)?.offset ?? node.start;
@@ -240,6 +245,7 @@ export class Translator {
     if (node.arguments.length > 1 || (node.arguments.length === 0 && name !== 'count')) {
       throw new ExpressionError(`${full}(…) takes one argument.`, node.start);
     }
+    if (ref && 'name' in ref) this.sources.add(`exposure ${ref.name}`);
     levels.push({ me: false, kind: false });
     const inner = node.arguments.length === 0 ? { ...constant(true), offset: 0 } : this.translate(node.arguments[0]);
     const level = levels.pop()!;

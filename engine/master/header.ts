@@ -3,6 +3,7 @@ import { join } from 'node:path';
 
 import { isDefinition } from '../authoring/definition.js';
 import type { Header, Level } from '../record/format.js';
+import { flowsOf } from '../scenario/flows.js';
 import type { Plan } from '../scenario/plan.js';
 import { packageRoot } from '../scenario/shipped.js';
 import type { World } from '../world/world.js';
@@ -43,6 +44,7 @@ export function headerOf(plan: Plan, world: World, level: Level, end: Plan['end'
     displays: Object.fromEntries(
       instances.flatMap(({ name, definition: { display } }) => (display ? [[name, display]] : [])),
     ),
+    flows: flowsOf(plan),
     histograms: plan.metrics.filter(({ measure }) => measure.type === 'histogram').map(({ name }) => name),
   };
 }

@@ -31,7 +31,8 @@ export class Recording {
 
   /** Modules come from the user's disk, and only if they are unchanged. No code in the file is ever run. */
   study(folder?: string): Study {
-    const { study, local } = this.reader.header;
+    const { study, local, shareable } = this.reader.header;
+    if (shareable) throw new Unavailable('it is a shareable copy, which holds no scenario or data. Use the original.');
     if (local.length > 0)
       throw new Unavailable(`"${local[0]}" was passed in by a program, so the file has no copy of it.`);
     const modules = Object.entries(study.modules).map(([place, wanted]) => {

@@ -114,7 +114,7 @@ export function* eventsOf(
       id,
       tick,
       type: types[type].name,
-      agent: chunk.agents[at],
+      agent: chunk.agents[at] < 0 ? null : chunk.agents[at],
       cause,
       rejected: rejections.get(at) ?? null,
       detail,

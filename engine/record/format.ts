@@ -1,5 +1,6 @@
 import type { Display } from '../authoring/display.js';
 import type { NamedField } from '../expressions/vocabulary.js';
+import type { Flows } from '../scenario/flows.js';
 import type { Study } from '../scenario/study.js';
 import type { Calendar } from '../world/clock.js';
 import type { ColumnLayout } from '../world/column.js';
@@ -35,6 +36,9 @@ export interface Header {
   displays: Record<string, Display>;
   /** The language models that it asks. A fork can change them, so there may be several entries. */
   models: readonly Casting[];
+  flows: Flows;
+  /** Set on a shareable copy: how many input files, calls and agents' fields it lacks. */
+  shareable?: { inputs: number; calls: number; fields: number };
   /** Set on a fork. */
   parent?: Parent;
 }

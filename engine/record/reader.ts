@@ -25,7 +25,7 @@ export interface TickRow {
   progress?: Progress;
 }
 
-const MOST_BLOB_BYTES = 2e9;
+export const MOST_BLOB_BYTES = 2e9;
 
 /** Reads what a run file holds, and nothing more. The file may still be being written. */
 export class RunReader {

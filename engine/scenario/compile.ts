@@ -8,6 +8,7 @@ import { planInterventions } from './plan-interventions.js';
 import { plainNames, planMetrics } from './plan-metrics.js';
 import { planPopulation } from './plan-population.js';
 import { checkUsage } from './plan-verbs.js';
+import { checkPublic } from './plan-public.js';
 import type { Plan, Planning } from './plan.js';
 import { Report } from './report.js';
 import * as schema from './schema.js';
@@ -46,11 +47,13 @@ export function compile(study: Study, locate: Report['locate'] = (path) => path.
   const { fields, kinds, people, reads } = vocabulary;
   const plan: Plan = {
     ...{ ...soFar, study, end, stop: stop && { ...stop, source }, fields, kinds, people, reads, interventions },
+    public: document.public ?? [],
     changed: ({ params, changes }) =>
       compile({ ...study, params: { ...study.params, ...params }, changes: { ...study.changes, ...changes } }, locate),
   };
   checkUsage(report, instances, interventions);
   checkWhole(plan, report);
+  checkPublic(plan, report);
   if (inputs && report.problems.length === 0) checkChanges(plan, report);
   report.close();
   return plan;

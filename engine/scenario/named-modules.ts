@@ -51,10 +51,12 @@ function namedBefore({ file, hash }: Identity): string[] {
   return files.includes(file) ? [file, ...files.filter((other) => other !== file)] : files;
 }
 
-/** The folder stands for any of those above the recorded path, which may be from another system. */
+/** The folder stands for any of those above the recorded path, which may be from another system. So does its `files`, where `unpack` writes. */
 function placesIn(folder: string, { file }: Identity): string[] {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new InputError(`there is no folder ${folder}.`);
   const steps = file.split(/[\\/]/).filter((step) => step !== '' && step !== '..' && !step.endsWith(':'));
-  return steps.map((_, from) => resolve(folder, ...steps.slice(from))).filter((place) => existsSync(place));
+  return [folder, join(folder, 'files')]
+    .flatMap((top) => steps.map((_, from) => resolve(top, ...steps.slice(from))))
+    .filter((place) => existsSync(place));
 }

@@ -91,7 +91,7 @@ export function applyParams(
 }
 
 /** Text from the command line is a number or a flag where it reads as one. */
-function typed(value: Scalar, usual: Scalar): Scalar {
+export function typed(value: Scalar, usual: Scalar): Scalar {
   if (typeof value !== 'string') return value;
   const text = value.trim();
   if (typeof usual === 'string') return value;

@@ -33,6 +33,8 @@ export interface Plan {
   instances: Instance[];
   metrics: MetricPlan[];
   interventions: InterventionPlan[];
+  /** What a shareable copy may hold, though it is imported or follows from what is. */
+  public: readonly string[];
   /** The columns that something reads. */
   reads: ReadonlySet<string>;
   /** The plan with other params or settings. */

@@ -1,15 +1,46 @@
 import type { Command } from 'commander';
 
-import { wholeNumber } from '../arguments.js';
 import { lazily, runCommand, writing } from './declaring.js';
 
+const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+const listed = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(',').flatMap((item) => item.trim() || []),
+];
+
+const choosingTicks = (command: Command): Command =>
+  command
+    .option('--at <times>', 'ticks or times, such as 0,50 or "1d 9h" (default for agents and ties: the last)', listed)
+    .option('--every <interval>', 'a number of ticks, or a length of time such as 1d');
+
 export function tableCommands(program: Command): void {
-  writing(runCommand(program, 'export', 'write a table of a run'))
-    .option('--table <table>', 'metrics, agents, history, events, ties or calls', 'metrics')
-    .option('--at <tick>', 'for agents and ties (default: the last tick)', wholeNumber)
-    .action(lazily(async () => (await import('../tables.js')).exportTable));
+  choosingTicks(writing(runCommand(program, 'export', 'write a table of a run, or a copy of it to share')))
+    .option('--table <table>', 'metrics (the default), agents, history, events, ties or calls')
+    .option('--fields <names>', "the agents' fields to write, such as age,opinion (default: all)", listed)
+    .option('--metric <expression>', 'measure this now, such as "gini(wealth)" (repeatable)', repeated)
+    .option('--by <field>', 'a field or an expression to split --metric by')
+    .option('--shareable', 'write a run file with no input file, no model text and no imported field')
+    .option('--public <names>', "for --shareable: more to keep, as in the scenario's `public`", listed)
+    .option('--force', 'for --shareable: replace the file that --out names')
+    .action(lazily(async () => (await import('../tables.js')).exportRun));
 
   writing(runCommand(program, 'query', "run read-only SQL over a run's tables"))
     .argument('<sql>', 'one SELECT over metrics, agents, history, events, ties or calls')
     .action(lazily(async () => (await import('../tables.js')).query));
+
+  runCommand(program, 'info', 'say where a run came from, and what its file holds')
+    .option('--json', 'print it as one JSON object')
+    .action(lazily(async () => (await import('../provenance.js')).info));
+
+  runCommand(program, 'unpack', "write a run's scenario, data and modules out as files")
+    .argument('<folder>', 'a new or empty folder')
+    .option('--json', 'print the result as one JSON object')
+    .action(lazily(async () => (await import('../provenance.js')).unpack));
+
+  choosingTicks(writing(program.command('compare').description('say where two runs part, and how they differ')))
+    .argument('<a>', 'a run file')
+    .argument('<b>', 'another')
+    .option('--table <table>', 'write a table in place of the summary: metrics or agents')
+    .option('--json', 'print the summary as one JSON object')
+    .action(lazily(async () => (await import('../compare.js')).compare));
 }

@@ -1,0 +1,270 @@
+import type { Scalar } from '../expressions/vocabulary.js';
+import type { RunReader } from '../record/reader.js';
+import { nameOf, type Reading } from '../record/readings.js';
+import { InputError, messageOf, suggest } from '../world/problems.js';
+import { differences, differingTables } from './differences.js';
+import { collect, type Rows } from './formats.js';
+import { paramsOf } from './info.js';
+import { deliver, type Output } from './output.js';
+import { RunRecord, turns } from './record.js';
+import { agentFields, type Cell } from './state.js';
+import { batched, columnsOf, type TidyTable } from './tidy.js';
+import { ticksOf, type Moments } from './ticks.js';
+
+/** How the agents of two runs differ at one tick. Agents are matched by id. */
+export interface AgentGap {
+  tick: number;
+  /** How many differ in anything. */
+  count: number;
+  /** Their ids, in order. A summary lists only the first few. */
+  ids: number[];
+  /** How many differ in each field. `(alive)` counts those who are in one run only, and `NAME (ties)` is a network. */
+  fields: Record<string, number>;
+  /** The mechanics' own tables that differ. */
+  tables: string[];
+}
+
+/** One metric, or one group or part of it, over the ticks that both runs have. A gap is B less A. */
+export interface MetricGap {
+  name: string;
+  /** The first tick at which the two differ. */
+  partsAt: number | null;
+  /** At the last tick that both have. */
+  a: number | null;
+  b: number | null;
+  gap: number | null;
+  widest: { tick: number; gap: number } | null;
+  /** The gap at each of the summary's `sampled` ticks. */
+  gaps: (number | null)[];
+}
+
+export interface ComparisonSummary {
+  runs: { run: string; scenario: string; seed: string; ticks: number; hash: string }[];
+  /** Whether they have the same length, and the same state at every tick. */
+  identical: boolean;
+  /** The first tick whose state differs, if any that both have does. */
+  partsAt: number | null;
+  /** The last tick that both have. */
+  ticks: number;
+  /** The params whose starting values differ. */
+  params: { name: string; a: Scalar | null; b: Scalar | null }[];
+  /** Where they part, and at the last tick that both have; or at the ticks that were asked for. */
+  agents: AgentGap[];
+  sampled: number[];
+  metrics: MetricGap[];
+  notes: string[];
+}
+
+type Series = Omit<Reading, 'value'>;
+
+const MOST_SAMPLED_TICKS = 200;
+const MOST_LISTED_IDS = 20;
+
+/** Two runs side by side, tick for tick. They may differ in length, seed, scenario and recording level. */
+export class Comparison {
+  /** The last tick that both runs have. */
+  readonly ticks: number;
+  private readonly readers: RunReader[];
+  private readonly inTurn = turns();
+
+  /** @internal */
+  constructor(private readonly records: readonly [RunRecord, RunRecord]) {
+    this.readers = records.map(({ reader }) => reader);
+    this.ticks = Math.min(...this.readers.map(({ lastTick }) => lastTick));
+  }
+
+  /** The first tick whose state differs, or null. A hash covers all that came before it, so this is a quick search. */
+  get partsAt(): number | null {
+    const [a, b] = this.readers;
+    let [same, different] = [-1, this.ticks + 1];
+    while (different - same > 1) {
+      const tick = (same + different) >> 1;
+      if (a.tick(tick).hash === b.tick(tick).hash) same = tick;
+      else different = tick;
+    }
+    return different > this.ticks ? null : different;
+  }
+
+  /** Which agents differ at a tick, and in what. */
+  agentsAt(tick: number): Promise<AgentGap> {
+    return this.inTurn(async () => {
+      const [a, b] = await this.statesAt(tick);
+      const ids: number[] = [];
+      const fields = new Map<string, number>();
+      for (const [id, field] of differences(a, b)) {
+        if (ids.at(-1) !== id) ids.push(id);
+        fields.set(field, (fields.get(field) ?? 0) + 1);
+      }
+      return { tick, count: ids.length, ids, fields: Object.fromEntries(fields), tables: differingTables(a, b) };
+    });
+  }
+
+  async summary(moments: Moments = {}): Promise<ComparisonSummary> {
+    const { ticks, partsAt, readers } = this;
+    const notes = this.unmatched();
+    const agents: AgentGap[] = [];
+    for (const tick of ticksOf(readers[0], moments, ticks) ?? new Set(partsAt === null ? [] : [partsAt, ticks])) {
+      try {
+        const gap = await this.agentsAt(tick);
+        agents.push({ ...gap, ids: gap.ids.slice(0, MOST_LISTED_IDS) });
+      } catch (error) {
+        notes.push(`The agents of tick ${tick} were not compared. ${messageOf(error)}`);
+      }
+    }
+    const [first, second] = readers.map(({ header }) => new Map(Object.entries(paramsOf(header.study))));
+    const params = [...new Set([...first.keys(), ...second.keys()])]
+      .map((name) => ({ name, a: first.get(name) ?? null, b: second.get(name) ?? null }))
+      .filter(({ a, b }) => a !== b);
+    const runs = readers.map((reader) => {
+      const { file, header, lastTick } = reader;
+      return {
+        run: file,
+        scenario: header.study.name,
+        seed: header.seed,
+        ticks: lastTick,
+        hash: reader.tick(lastTick).hash,
+      };
+    });
+    const identical = partsAt === null && runs[0].ticks === runs[1].ticks;
+    return { runs, identical, partsAt, ticks, params, agents, ...this.metricGaps(), notes };
+  }
+
+  /** `metrics` has a row for each tick and metric. `agents` has one for each agent and field that differs. */
+  table(name: 'metrics' | 'agents', moments?: Moments): Promise<Rows> {
+    return this.inTurn(() => collect(this.tidy(name, moments)));
+  }
+
+  export(options: Output & Moments & { table?: 'metrics' | 'agents' }): Promise<void> {
+    const files = this.readers.flatMap((reader) => reader.files);
+    return this.inTurn(() => deliver(this.tidy(options.table ?? 'metrics', options), options, { files }));
+  }
+
+  close(): void {
+    for (const reader of this.readers) reader.close();
+  }
+
+  private async statesAt(tick: number) {
+    return [await this.records[0].stateAt(tick), await this.records[1].stateAt(tick)] as const;
+  }
+
+  /** What only one of the runs has, or what makes their ticks unlike. */
+  private unmatched(): string[] {
+    const { readers, ticks } = this;
+    const lists = {
+      fields: readers.map(({ header }) => agentFields(header).map(({ column }) => column.replace(/^persona\./, ''))),
+      networks: readers.map(({ header }) => header.networks.map(({ name }) => name)),
+      metrics: readers.map((reader) => [...new Set(seriesOf(reader).map(({ metric }) => metric))]),
+    };
+    const notes = Object.entries(lists).flatMap(([what, names]) =>
+      names.flatMap((own, side) => {
+        const only = own.filter((name) => !names[1 - side].includes(name));
+        return only.length > 0 ? `Only ${'AB'[side]} has the ${what} ${only.join(', ')}.` : [];
+      }),
+    );
+    if (readers[0].tick(ticks).time !== readers[1].tick(ticks).time)
+      notes.push('Their clocks differ, so the same tick is not the same time in both.');
+    return notes;
+  }
+
+  /** Visits the series of the metrics that both runs have. A group that one lacks at a tick is missing there. */
+  private paired(): { series: Series[]; valuesAt(tick: number): (number | null)[][] } {
+    const own = this.readers.map(seriesOf);
+    const keyOf = ({ metric, by, group, part }: Series) => JSON.stringify([metric, by, group, part]);
+    const splits = own.map((list) => new Set(list.map(({ metric, by }) => `${metric} ${by}`)));
+    const common = own.flat().filter(({ metric, by }) => splits.every((known) => known.has(`${metric} ${by}`)));
+    const series = [...new Map(common.map((each) => [keyOf(each), each])).values()];
+    const places = new Map(series.map((each, at) => [keyOf(each), at]));
+    const readers = this.readers.map(({ database }, side) => {
+      const placeOf = own[side].map((each) => places.get(keyOf(each)));
+      const select = database.prepare('SELECT series, value FROM measurements WHERE tick = ?').raw();
+      return (tick: number) => {
+        const values = series.map((): number | null => null);
+        for (const [id, value] of select.all(tick) as [number, number | null][])
+          if (placeOf[id] !== undefined) values[placeOf[id]] = value;
+        return values;
+      };
+    });
+    return { series, valuesAt: (tick) => readers.map((read) => read(tick)) };
+  }
+
+  private metricGaps(): Pick<ComparisonSummary, 'sampled' | 'metrics'> {
+    const { ticks } = this;
+    const { series, valuesAt } = this.paired();
+    const stride = Math.ceil((ticks + 1) / MOST_SAMPLED_TICKS);
+    const sampled: number[] = [];
+    const metrics = series.map((each): MetricGap => ({
+      name: nameOf(each),
+      partsAt: null,
+      a: null,
+      b: null,
+      gap: null,
+      widest: null,
+      gaps: [],
+    }));
+    for (let tick = 0; tick <= ticks; tick++) {
+      const [first, second] = valuesAt(tick);
+      const isSampled = tick % stride === 0 || tick === ticks;
+      if (isSampled) sampled.push(tick);
+      metrics.forEach((metric, at) => {
+        const gap = (metric.gap = gapOf((metric.a = first[at]), (metric.b = second[at])));
+        if (metric.a !== metric.b) metric.partsAt ??= tick;
+        if (gap !== null && Math.abs(gap) > Math.abs(metric.widest?.gap ?? 0)) metric.widest = { tick, gap };
+        if (isSampled) metric.gaps.push(gap);
+      });
+    }
+    return { sampled, metrics };
+  }
+
+  private tidy(name: string, moments: Moments = {}): TidyTable {
+    const chosen = ticksOf(this.readers[0], moments, this.ticks);
+    if (name === 'agents') return this.agentTable(chosen ?? [this.ticks]);
+    if (name !== 'metrics') throw new InputError(`unknown table "${name}". ${suggest(name, ['metrics', 'agents'])}`);
+    const { series, valuesAt } = this.paired();
+    function* rows(ticks: Iterable<number>): Generator<Cell[]> {
+      for (const tick of ticks) {
+        const [a, b] = valuesAt(tick);
+        for (const [at, { metric, by, group, part }] of series.entries())
+          yield [tick, metric, by, group, part, a[at], b[at], gapOf(a[at], b[at])];
+      }
+    }
+    return {
+      columns: columnsOf({
+        ...{ tick: 'integer', metric: 'text', by_field: 'text', group_name: 'text', part: 'text' },
+        ...{ a: 'number', b: 'number', gap: 'number' },
+      }),
+      batches: () => batched(rows(chosen ?? new Array(this.ticks + 1).keys())),
+    };
+  }
+
+  private agentTable(ticks: readonly number[]): TidyTable {
+    const statesAt = (tick: number) => this.statesAt(tick);
+    const text = (cell: Cell) => (cell === null ? null : `${cell}`);
+    return {
+      columns: columnsOf({ tick: 'integer', id: 'integer', field: 'text', a: 'text', b: 'text', gap: 'number' }),
+      async *batches() {
+        for (const tick of ticks) {
+          for (const batch of batched(differences(...(await statesAt(tick)))))
+            yield batch.map(([id, field, a, b]) => [tick, id, field, text(a), text(b), gapOf(a, b)]);
+        }
+      },
+    };
+  }
+}
+
+const gapOf = (a: Cell, b: Cell): number | null => (typeof a === 'number' && typeof b === 'number' ? b - a : null);
+
+const seriesOf = ({ database }: RunReader): Series[] =>
+  database
+    .prepare('SELECT metric, by_field AS "by", group_name AS "group", part FROM series ORDER BY id')
+    .all() as Series[];
+
+/** Opens two run files to compare them. Close the comparison when done. */
+export function compareRuns(a: string, b: string): Comparison {
+  const first = new RunRecord(a);
+  try {
+    return new Comparison([first, new RunRecord(b)]);
+  } catch (error) {
+    first.reader.close();
+    throw error;
+  }
+}

@@ -1,0 +1,101 @@
+import { statSync } from 'node:fs';
+
+import type { Scalar } from '../expressions/vocabulary.js';
+import { isMapping } from '../files/yaml.js';
+import { FORMAT_VERSION, type Header, type Level, type Parent, type Status } from '../record/format.js';
+import type { RunReader } from '../record/reader.js';
+import { typed } from '../scenario/params.js';
+import { formatTime } from '../world/clock.js';
+import { agentFields } from './state.js';
+
+/** Where a run came from, and what its file holds. */
+export interface RunInfo {
+  run: string;
+  bytes: number;
+  scenario: string;
+  description: string | null;
+  seed: string;
+  /** Every param's value at the start, and the names of those that were set from outside. */
+  params: Record<string, Scalar>;
+  set: string[];
+  /** For a fork: the run that it left, and where. */
+  parent: Parent | null;
+  status: Status;
+  reason: string | null;
+  ticks: number;
+  /** The clock at the last tick, where it has a step. */
+  time: string | null;
+  agents: number;
+  turns: number;
+  events: number;
+  hash: string;
+  versions: Header['versions'] & { format: number };
+  /** `states` counts the ticks whose state is in the file. The others are rebuilt when they are read. */
+  recording: { level: Level; states: number; keyframes: number };
+  inputs: { file: string; sha256: string }[];
+  /** The code that a replay needs. One that a program passed in has no file. */
+  modules: { file: string | null; name?: string; hash: string | null }[];
+  fields: string[];
+  networks: string[];
+  metrics: string[];
+  /** Each intervention that happened: how often, and the first tick. */
+  interventions: { name: string; tick: number; times: number }[];
+  /** The answered questions of each mind. */
+  calls: Record<string, number>;
+  /** The language model of each role, from a tick on. */
+  models: Header['models'];
+  /** For a shareable copy: how many input files, calls and fields were left out. */
+  shareable: Header['shareable'] | null;
+}
+
+/** Each param's value at the start. One from the command line is text, and is read as its default's type is. */
+export function paramsOf({ document, params }: Header['study']): Record<string, Scalar> {
+  const declared = Object.entries(isMapping(document.params) ? document.params : {});
+  return Object.fromEntries(
+    declared.map(([name, given]) => {
+      const usual = (isMapping(given) ? given.default : given) as Scalar;
+      return [name, Object.hasOwn(params, name) ? typed(params[name], usual) : usual];
+    }),
+  );
+}
+
+export function infoOf(reader: RunReader): RunInfo {
+  const { file, database, header } = reader;
+  const { study, seed, level } = header;
+  const all = <Row>(sql: string) => database.prepare(sql).all() as Row[];
+  const { tick, time, agents, turns, events, hash } = reader.tick(reader.lastTick);
+  const [saved] = all<{ states: number; keyframes: number }>(
+    'SELECT count(extents) AS states, count(progress) AS keyframes FROM ticks',
+  );
+  const calls = all<{ mind: string; count: number }>('SELECT mind, count(*) AS count FROM calls GROUP BY mind');
+  const { description } = study.document;
+  return {
+    ...{ run: file, bytes: statSync(file).size, scenario: study.name },
+    description: typeof description === 'string' ? description : null,
+    ...{
+      seed,
+      params: paramsOf(study),
+      set: Object.keys(study.params),
+      parent: header.parent ?? null,
+      ...reader.ending,
+    },
+    ...{ ticks: tick, time: formatTime(header.calendar, time) ?? null, agents, turns, events, hash },
+    versions: { ...header.versions, format: FORMAT_VERSION },
+    recording: { level, ...saved },
+    inputs: all('SELECT file, sha256 FROM inputs ORDER BY rowid'),
+    modules: [
+      ...new Map(Object.values(study.modules).map((module) => [module.file, module])).values(),
+      ...header.local.map((name) => ({ file: null, name, hash: null })),
+    ],
+    fields: agentFields(header).map(({ name }) => name),
+    networks: header.networks.map(({ name }) => name),
+    metrics: all<{ metric: string }>('SELECT metric FROM series GROUP BY metric ORDER BY min(id)').map(
+      ({ metric }) => metric,
+    ),
+    interventions: all(`SELECT detail ->> 'name' AS name, min(tick) AS tick, count(*) AS times
+      FROM notes WHERE type = 'intervention' GROUP BY name ORDER BY min(id)`),
+    calls: Object.fromEntries(calls.map(({ mind, count }) => [mind, count])),
+    models: header.models,
+    shareable: header.shareable ?? null,
+  };
+}

@@ -1,0 +1,68 @@
+import type { Header } from '../../record/format.js';
+import { partsNamed } from '../../scenario/plan-public.js';
+
+/** Decides, from a run's header alone, which parts of it a shareable copy may hold. */
+export class Privacy {
+  /** Whether text that appears during the run could be a model's, or a copy of something private. */
+  readonly guardsText: boolean;
+  /** Each private part, and the imported one that it leads back to. */
+  private readonly origins = new Map<string, string>();
+  private readonly open: ReadonlySet<string>;
+
+  constructor(
+    private readonly header: Header,
+    hasCalls: boolean,
+    alsoPublic: readonly string[],
+  ) {
+    const { imported, sources, metrics } = header.flows;
+    const parts = { fields: header.fields, parts: [...Object.keys(sources), ...Object.keys(metrics).map(metricPart)] };
+    this.open = new Set([...header.flows.public, ...alsoPublic].flatMap((name) => partsNamed(name, parts)));
+    for (const part of imported) if (!this.open.has(part)) this.origins.set(part, part);
+    // A map's loop also visits what is added along the way.
+    for (const [part, origin] of this.origins) {
+      for (const [other, from] of Object.entries(sources))
+        if (from.includes(part) && !this.open.has(other) && !this.origins.has(other)) this.origins.set(other, origin);
+    }
+    this.guardsText = hasCalls || [...this.origins.keys()].some((part) => part.startsWith('mechanic '));
+  }
+
+  hides(part: string): boolean {
+    return this.origins.has(part);
+  }
+
+  originOf(part: string): string | undefined {
+    return this.origins.get(part);
+  }
+
+  /** Whether only the population's own recipes write a field, so that no model's words can be in it. */
+  isSettled(column: string): boolean {
+    return column.startsWith('persona.') && !this.header.flows.written.includes(`field ${column}`);
+  }
+
+  /**
+   * A summary of what the mechanics did is a result, and stays. One that reads a private field of the population can
+   * single a person out, and a median, a quantile or a bin's name is somebody's own value.
+   */
+  hidesMetric(name: string): boolean {
+    const { reads, quotes } = this.header.flows.metrics[name];
+    if (quotes && reads.some((part) => this.isGuardedText(part))) return true;
+    if (this.open.has(metricPart(name))) return false;
+    return reads.some((part) =>
+      part.startsWith('metric ')
+        ? this.hidesMetric(part.slice('metric '.length))
+        : this.hides(part) &&
+          (quotes || part.startsWith('field persona.') || this.header.flows.imported.includes(part)),
+    );
+  }
+
+  hidesGroups(name: string): boolean {
+    return this.header.flows.metrics[name].groups.some((part) => this.hides(part) || this.isGuardedText(part));
+  }
+
+  private isGuardedText(part: string): boolean {
+    const named = this.header.fields.find(({ column }) => part === `field ${column}`);
+    return this.guardsText && named?.field.type === 'text' && !this.isSettled(named.column);
+  }
+}
+
+const metricPart = (name: string): string => `metric ${name}`;

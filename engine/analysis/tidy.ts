@@ -1,0 +1,32 @@
+import type { Header } from '../record/format.js';
+import type { Field } from '../world/fields.js';
+import type { Cell } from './state.js';
+
+type CellType = 'integer' | 'number' | 'flag' | 'text';
+
+/** Rows that are read a batch at a time, so that a table of any size takes little memory. */
+export interface TidyTable {
+  columns: { name: string; type: CellType }[];
+  batches(): AsyncIterable<Cell[][]> | Iterable<Cell[][]>;
+  /** For ties: what else a graph file holds. */
+  graph?: { agents: TidyTable; networks: Header['networks'] };
+}
+
+/** Few enough that a batch is garbage before the collector moves it. */
+export const BATCH_ROWS = 2_000;
+
+export const columnsOf = (types: Record<string, CellType>): TidyTable['columns'] =>
+  Object.entries(types).map(([name, type]) => ({ name, type }));
+
+export const cellType = ({ type }: Field): CellType =>
+  type === 'number' || type === 'flag' ? type : type === 'integer' || type === 'reference' ? 'integer' : 'text';
+
+export function* batched<Item>(items: Iterable<Item>): Generator<Item[]> {
+  let batch: Item[] = [];
+  for (const item of items) {
+    if (batch.push(item) < BATCH_ROWS) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}

@@ -1,0 +1,122 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, posix, resolve } from 'node:path';
+
+import { stringify } from 'yaml';
+
+import type { RunReader } from '../record/reader.js';
+import { bundle } from '../scenario/modules.js';
+import { InputError, messageOf } from '../world/problems.js';
+import { portableScenario } from './portable.js';
+
+/** A study as files. `simulate(scenario, options)` repeats the run. */
+export interface Unpacked {
+  scenario: string;
+  options: { seed: string; set?: Record<string, string>; ticks?: number };
+  /** The hash that it should give. */
+  hash: string;
+  /** All that was written, the scenario first. */
+  files: string[];
+  /** What the user should know before running it. */
+  notes: string[];
+}
+
+/** Writes a run's study into a folder that is new or empty. No code in it is run. */
+export function unpackRun(reader: RunReader, folder: string): Unpacked {
+  const { header, database, lastTick } = reader;
+  const { study, seed, local, versions } = header;
+  if (header.shareable)
+    throw new InputError(`${reader.file} is a shareable copy, which holds no scenario or data. Unpack the original.`);
+  const stats = statSync(folder, { throwIfNoEntry: false });
+  if (stats && !(stats.isDirectory() && readdirSync(folder).length === 0))
+    throw new InputError(`${folder} exists and is not an empty folder. Name a new one.`);
+
+  const inputs = database.prepare('SELECT file, sha256 FROM inputs').raw().all() as [string, string][];
+  const placeOf = layoutOf(
+    reader,
+    inputs.map(([file]) => file),
+  );
+  const { document, set } = portableScenario(header, (file) => `./${placeOf(file)}`);
+  const { hash } = reader.tick(lastTick);
+  const scenario = join(folder, `${study.stem.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 100) || 'scenario'}.yaml`);
+  const heading = `Unpacked from a run with the seed ${JSON.stringify(seed)}, whose hash is ${JSON.stringify(hash)} at tick ${lastTick}.`;
+
+  const made = mkdirSync(folder, { recursive: true });
+  const write = (file: string, content: string | Uint8Array): string => {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, content, { flag: 'wx' });
+    return file;
+  };
+  const files: string[] = [];
+  try {
+    files.push(write(scenario, `# ${heading}\n${stringify(document, { aliasDuplicateObjects: false, lineWidth: 0 })}`));
+    for (const [file, sha256] of inputs) {
+      const bytes = reader.input(file);
+      if (createHash('sha256').update(bytes).digest('hex') !== sha256)
+        throw new Error(`its copy of ${JSON.stringify(file)} is damaged`);
+      files.push(write(join(folder, placeOf(file)), bytes));
+    }
+  } catch (error) {
+    for (const path of made ? [made] : [scenario, join(folder, 'files'), join(folder, 'sources')])
+      rmSync(path, { recursive: true, force: true });
+    throw new InputError(`${reader.file} could not be unpacked: ${messageOf(error)}.`);
+  }
+
+  const notes = local.map((name) => `"${name}" was passed in by a program, so the run file has no copy of it.`);
+  const modules = new Map(Object.values(study.modules).map(({ file, hash }) => [join(folder, placeOf(file)), hash]));
+  for (const [file, hash] of modules) {
+    const fault = faultOf(resolve(file), hash, resolve(folder));
+    notes.push(`${file} is code, and running the scenario runs it. Read it first.${fault}`);
+  }
+  if (database.prepare('SELECT 1 FROM calls LIMIT 1').get())
+    notes.push(
+      'A new run asks its questions anew, and may get other answers. `verify` and `fork` use the recorded ones.',
+    );
+  notes.push(`The run was made with Populace ${versions.populace}.`);
+  const options = { seed, ...(set && { set }), ...(reader.ending.status !== 'done' && { ticks: lastTick }) };
+  return { scenario, options, hash, files, notes };
+}
+
+/** Bundling reads a module and its imports, and runs none of them. */
+function faultOf(file: string, hash: string, folder: string): string {
+  try {
+    const bundled = bundle(file);
+    const outside = [...bundled.sources.keys()].find((source) => !source.startsWith(folder));
+    if (outside) return ` It imports ${outside}, which is outside the folder.`;
+    return bundled.hash === hash ? '' : ' Its imports are not those of the run.';
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return ` It does not load from here: ${error.message}`;
+  }
+}
+
+/**
+ * Where each recorded path goes in the folder. Data and code go under `files` and keep their places relative to one
+ * another, which imports and folders of personas need. YAML stands alone, and goes under `sources`.
+ */
+function layoutOf({ file: run, header: { study } }: RunReader, inputs: string[]): (file: string) => string {
+  const stepsOf = (file: string): string[] => {
+    const steps = file.split(/[\\/]+/).filter((step) => step !== '');
+    // Windows drops dots and spaces from the end of a name, so any name of those alone could lead upward.
+    if (steps.length === 0 || steps.some((step) => /^[. ]+$|\p{Cc}/u.test(step)))
+      throw new InputError(`${run} names the file ${JSON.stringify(file)}, which Populace would not have written.`);
+    return steps.map((step, at) => (at === 0 ? step.replace(/:$/, '') : step));
+  };
+  const folders = [
+    ...Object.values(study.tables).flatMap(({ file, files }) => (files ? file : [])),
+    ...Object.values(study.transcripts).map(({ folder }) => folder),
+  ];
+  const alone = inputs.filter((file) => /\.ya?ml$/i.test(file) && !folders.some((folder) => file.startsWith(folder)));
+  const [first = [], ...others] = [...inputs.filter((file) => !alone.includes(file)), ...folders].map((file) =>
+    stepsOf(file).slice(0, -1),
+  );
+  const parting = first.findIndex((step, at) => others.some((steps) => steps[at] !== step));
+  const shared = parting < 0 ? first.length : parting;
+  const names = alone.map((file) => stepsOf(file).at(-1)!);
+  return (file) => {
+    const index = alone.indexOf(file);
+    if (index < 0) return posix.join('files', ...stepsOf(file).slice(shared));
+    const earlier = names.slice(0, index).filter((name) => name.toLowerCase() === names[index].toLowerCase()).length;
+    return posix.join('sources', earlier === 0 ? '' : `${earlier + 1}`, names[index]);
+  };
+}

@@ -1,0 +1,78 @@
+import type { RunInfo } from '../analysis/info.js';
+import { openRun, type Run } from '../analysis/run.js';
+import { readableSize } from '../record/destination.js';
+import { counted } from '../world/problems.js';
+import { aligned, printable } from './printing.js';
+
+async function opened<Result>(file: string, read: (run: Run) => Result | Promise<Result>): Promise<Result> {
+  const run = openRun(file);
+  try {
+    return await read(run);
+  } finally {
+    run.close();
+  }
+}
+
+export async function info(file: string, { json }: { json?: boolean }): Promise<void> {
+  const about = await opened(file, (run) => run.info());
+  console.log(json ? JSON.stringify(about) : printable(aligned(linesOf(about))));
+}
+
+function linesOf(about: RunInfo): string[][] {
+  const { description, status, reason, time, versions, recording, parent, shareable } = about;
+  const entries = {
+    Run: `${about.run} (${readableSize(about.bytes)})`,
+    Scenario: [about.scenario, ...(description ? description.trim().split('\n') : [])],
+    Seed: about.seed,
+    Params: Object.entries(about.params).map(
+      ([name, value]) => `${name} = ${value}${about.set.includes(name) ? ' (set)' : ''}`,
+    ),
+    'Forked from': parent ? `${parent.file} at tick ${parent.tick}, hash ${parent.hash}` : [],
+    Status: reason ? `${status}, because ${reason}` : status,
+    Length: `${counted(about.ticks)} ticks${time ? ` (to ${time})` : ''}, ${counted(about.agents)} agents, ${counted(about.turns)} turns, ${counted(about.events)} events`,
+    Hash: about.hash,
+    'Made with': `Populace ${versions.populace}, Node ${versions.node}, file format ${versions.format}`,
+    Recording: `${recording.level}, with the state of ${counted(recording.states)} ticks and ${counted(recording.keyframes)} keyframes`,
+    Inputs: about.inputs.map(({ file, sha256 }) => `${sha256.slice(0, 12)}  ${file}`),
+    Modules: about.modules.map(({ file, name, hash }) =>
+      file === null ? `"${name}", passed in by a program` : `${hash!.slice(0, 12)}  ${file}`,
+    ),
+    Fields: about.fields.join(', '),
+    Networks: about.networks.join(', '),
+    Metrics: about.metrics.join(', '),
+    Interventions: about.interventions.map(
+      ({ name, tick, times }) => `${name}, ${times > 1 ? `${counted(times)} times from` : 'at'} tick ${tick}`,
+    ),
+    Models: about.models.flatMap(({ since, roles }) =>
+      Object.entries(roles).map(([role, model]) => `${role}: ${model}${since > 0 ? `, from tick ${since}` : ''}`),
+    ),
+    Questions: Object.entries(about.calls).map(([mind, count]) => `${counted(count)} by ${mind}`),
+    Shareable: shareable
+      ? [
+          `This copy lacks the scenario, ${counted(shareable.inputs)} input files, ${counted(shareable.calls)} questions and ${counted(shareable.fields)} fields.`,
+          'It cannot be verified, resumed, forked, unpacked or measured anew, and no tick can be rebuilt.',
+        ]
+      : [],
+  };
+  return Object.entries(entries).flatMap(([label, lines]) =>
+    [lines]
+      .flat()
+      .filter((line) => line !== '')
+      .map((line, at) => [at === 0 ? label : '', line]),
+  );
+}
+
+/** A word that a shell takes as it is. The seed and settings come from the run file, which may be a stranger's. */
+const quoted = (word: string): string => (/^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+export async function unpack(file: string, folder: string, { json }: { json?: boolean }): Promise<void> {
+  const unpacked = await opened(file, (run) => run.unpack(folder));
+  const { scenario, options, hash, files, notes } = unpacked;
+  const words = [
+    ...['populace', 'run', scenario, '--seed', options.seed],
+    ...Object.entries(options.set ?? {}).flatMap(([name, value]) => ['--set', `${name}=${value}`]),
+    ...(options.ticks === undefined ? [] : ['--ticks', `${options.ticks}`]),
+  ];
+  console.log(json ? JSON.stringify(unpacked) : printable(files.join('\n')));
+  console.error(printable(`\n${notes.join('\n')}\nTo get the hash ${hash} again: ${words.map(quoted).join(' ')}`));
+}
