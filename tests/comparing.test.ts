@@ -31,7 +31,7 @@ test.each(['full', 'metrics'])('a planted change is found at its tick, agents an
     ...{ name: 'total', partsAt: 5, a: 66, b: 266, gap: 200, widest: { tick: 5, gap: 200 } },
     gaps: [0, 0, 0, 0, 0, 200, 200, 200, 200],
   });
-  expect(summary.metrics.find(({ name }) => name === 'people[true]')).toMatchObject({ partsAt: 5, a: null, b: 2 });
+  expect(summary.metrics.find(({ name }) => name === 'people[true]')).toMatchObject({ partsAt: 5, a: 0, b: 2 });
   expect((await comparison.agentsAt(4)).count).toBe(0);
   expect(await comparison.table('agents', { at: [4, 6] })).toEqual([
     { tick: 6, id: 2, field: 'wealth', a: '2', b: '102', gap: 100 },

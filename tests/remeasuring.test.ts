@@ -48,7 +48,7 @@ describe.each(['full', 'metrics'])('at the %s level', (record) => {
       ['neighbours.mean(opinion)', { mean: 'neighbours.mean(opinion)' }],
       ['ties: clustering', { ties: 'clustering' }],
       ['rich', { count: 'wealth * $pull > 50', by: 'party' }],
-      ['spread', { of: 'spread', by: 'party' }],
+      ['clusters', { of: 'clusters', by: 'party' }],
       ['rich / count() * 100', { value: 'rich / count() * 100' }],
       ['m11: chance(0.5)', { share: 'chance(0.5)' }],
       [

@@ -1,10 +1,10 @@
 import { parseExpression } from '../expressions/parse.js';
 import { ExpressionError } from '../expressions/vocabulary.js';
-import { readYaml } from '../files/yaml.js';
 import { compile } from '../scenario/compile.js';
 import type { Plan } from '../scenario/plan.js';
+import type { Placed } from '../scenario/report.js';
 import * as schema from '../scenario/schema.js';
-import { isMapping, type Mapping } from '../scenario/source.js';
+import { isMapping, readYaml, type Mapping } from '../scenario/source.js';
 import { InputError } from '../world/problems.js';
 
 const FORMS: readonly string[] = [...schema.STATISTICS, 'value', 'of', 'ties'];
@@ -61,7 +61,8 @@ function entryOf(text: string, { study, metrics }: Plan): Mapping | undefined {
 /** An expression about the whole world is its own value. One about an agent gives a mean, or a count of each label. */
 function planBare(text: string, name: string, base: Plan, adding: (entry: Mapping) => Plan, by?: string): Plan {
   const whole = attempt(() => withMetric(base, name, { value: text }));
-  if (!(whole instanceof InputError)) {
+  // A draw is an agent's own, though the world could make one too.
+  if (!(whole instanceof InputError || valueOf(whole).personal)) {
     if (by === undefined) return whole;
     throw refusal(`"${text}" is about the whole world, so it has no groups. Split each part of it, or leave --by out.`);
   }
@@ -69,12 +70,13 @@ function planBare(text: string, name: string, base: Plan, adding: (entry: Mappin
   const probe = attempt(() => adding({ entropy: text }));
   if (probe instanceof InputError) {
     const unknown = /unknown field "(.*?)"/.exec(probe.message)?.[1];
-    throw base.metrics.some((metric) => metric.name === unknown) ? whole : probe;
+    throw whole instanceof InputError && base.metrics.some((metric) => metric.name === unknown) ? whole : probe;
   }
-  const { measure } = probe.metrics.at(-1)!;
-  const type = 'value' in measure ? measure.value.type : undefined;
-  return adding({ [type === 'text' ? 'histogram' : 'mean']: text });
+  return adding({ [valueOf(probe).type === 'text' ? 'histogram' : 'mean']: text });
 }
+
+/** The expression of the metric that was added last. */
+const valueOf = ({ metrics }: Plan): Placed => (metrics.at(-1)!.measure as { value: Placed }).value;
 
 function attempt(plan: () => Plan): Plan | InputError {
   try {

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 
 import type { Scalar } from '../expressions/vocabulary.js';
-import { isMapping } from '../files/yaml.js';
 import { FORMAT_VERSION, type Header, type Level, type Parent, type Status } from '../record/format.js';
 import type { RunReader } from '../record/reader.js';
 import { typed } from '../scenario/params.js';
+import { isMapping } from '../scenario/source.js';
 import { formatTime } from '../world/clock.js';
 import { agentFields } from './state.js';
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire, SourceMap, type SourceMapping, type SourceMapPayload } from 'node:module';
 import { basename, dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -64,6 +64,12 @@ export function bundle(file: string): Bundle & { sources: Map<string, Buffer> } 
     const hash = [...sources.values()]
       .reduce((digest, bytes) => digest.update(bytes), createHash('sha256'))
       .digest('hex');
+    // A package is found through its manifest, so a study that is unpacked needs that too.
+    for (const source of [...sources.keys()]) {
+      const [root] = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(source) ?? [];
+      const manifest = root && resolve(root, 'package.json');
+      if (manifest && existsSync(manifest)) sources.set(manifest, readFileSync(manifest));
+    }
     const map = output('.map');
     const origin = originsIn(map);
     for (const [line, text] of output('.js').split('\n').entries()) {

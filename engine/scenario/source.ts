@@ -13,7 +13,7 @@ import {
 import { limits } from '../world/limits.js';
 import { counted, InputError } from '../world/problems.js';
 
-export { isMapping, type Mapping, type Path, type Pointer };
+export { isMapping, readYaml, type Mapping, type Path, type Pointer };
 
 /** One scenario file, or an object that stands for one. */
 export interface Source extends Located {
