@@ -27,7 +27,8 @@ done
 port=${1:-$(node -e "const s = net.createServer().listen(0, '127.0.0.1', () => { console.log(String(s.address().port)); s.close(); })")}
 export OLLAMA_HOST=127.0.0.1:$port OLLAMA_MODELS=$cache/models OLLAMA_NO_CLOUD=1 OLLAMA_NUM_PARALLEL=4
 log=$cache/ollama-$port.log
-nohup ollama serve >"$log" 2>&1 </dev/null &
+: >"$log"
+nohup ollama serve >>"$log" 2>&1 </dev/null &
 pid=$!
 trap 'kill "$pid" 2>/dev/null; echo "Ollama did not start. See $log" >&2' EXIT
 

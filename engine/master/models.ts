@@ -66,9 +66,9 @@ function modelsOf(plan: Plan, options: Options, before: readonly Casting[], sinc
   const lineup = new Lineup(options, new Map(Object.entries(recorded ?? {})));
   // A resume or a fork may find every answer on record, so it needs no server until it meets a new question.
   if (!recorded || isNamed || options.baseUrl?.length || options.maxCost !== undefined) {
-    const trial = new Gateway(lineup, ledger, () => undefined, {});
+    const limits = { ...ledger?.limits, ...lineup.limits };
     const named = [...lineup.chosen.keys()].map((role): Need => ({ type: role === EMBEDDING ? role : 'chat', role }));
-    for (const need of [...(recorded || !options.answer ? needsOf(plan) : []), ...named]) trial.check(need);
+    for (const need of [...(recorded || !options.answer ? needsOf(plan) : []), ...named]) lineup.modelFor(need, limits);
   }
   const roles = Object.fromEntries(lineup.roles);
   const isSame = [...lineup.roles].every(([role, model]) => recorded?.[role] === model);

@@ -46,7 +46,7 @@ function open(file: string): Database {
 
 /** Budgeted, recorded calls for work outside a run. Opened again on the same file, it repeats none. */
 export class Calls {
-  readonly record: CallRecord;
+  private readonly record: CallRecord;
   private readonly gateway: Gateway;
   private readonly database: Database;
   private readonly lock: WriteLock | undefined;
@@ -54,8 +54,7 @@ export class Calls {
 
   constructor(file: string | undefined, options: CallsOptions) {
     const lineup = new Lineup(options);
-    const trial = new Gateway(lineup, undefined, () => undefined, {});
-    for (const need of options.needs ?? []) trial.check(need);
+    for (const need of options.needs ?? []) lineup.modelFor(need);
     if (file !== undefined) {
       mkdirSync(dirname(file), { recursive: true });
       if (!existsSync(file)) appendFileSync(file, '');

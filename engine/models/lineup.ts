@@ -91,11 +91,7 @@ export class Lineup {
     throw new InputError(`this needs a language model, and none is named. ${HOW_TO_GET_A_MODEL}`);
   }
 
-  /** What a flag's value starts with to be about this model: `narrator=`, or nothing for the default. */
-  prefixOf(label: string): string {
-    return this.roles.get(DEFAULT) === label ? '' : `${[...this.roles].find(([, model]) => model === label)![0]}=`;
-  }
-
+  /** With no label, the price that was given for a model yet to be named. */
   priceOf(label = ''): Price | undefined {
     const given = byRole(this.options.price).findLast(([role = DEFAULT]) => (this.roles.get(role) ?? '') === label);
     const { provider, name } = splitModel(label);
@@ -103,10 +99,25 @@ export class Lineup {
     return given ? priceOf(given[1]) : (this.entryOf(label)?.price ?? (isLocal ? { input: 0, output: 0 } : undefined));
   }
 
-  /** Throws if the model has no address, or no key where it must have one. */
-  model(label: string): Model {
+  /** Throws an InputError if the need could not be met, as far as that shows with no call. */
+  modelFor(need: Need, { maxCost }: Limits = this.limits): Model {
+    const label = this.labelFor(need);
     const { provider, name } = splitModel(label);
-    const { endpoints: listed = [{}], price: _, ...shared } = this.entryOf(label) ?? {};
+    if (need.type === 'embedding' && provider === 'anthropic')
+      throw new InputError('Anthropic has no embeddings. Name another model with --model embedding=NAME.');
+    const [price, endpoints] = [this.priceOf(label), this.endpointsOf(label)];
+    if (!price && maxCost !== undefined) {
+      const [role] = [...this.roles].find(([, model]) => model === label)!;
+      throw new InputError(
+        `--max-cost needs the price of ${label}, which is not known. Add --price ${role === DEFAULT ? '' : `${role}=`}INPUT,OUTPUT in dollars for a million tokens, or use --max-tokens.`,
+      );
+    }
+    return { label, name, price, endpoints };
+  }
+
+  private endpointsOf(label: string): Endpoint[] {
+    const { provider } = splitModel(label);
+    const { endpoints: listed = [{}], price, ...shared } = this.entryOf(label) ?? {};
     const given = this.addressesOf(label);
     const filed: EndpointSettings[] = listed.map((endpoint) => ({ ...shared, ...endpoint }));
     const settings =
@@ -116,7 +127,7 @@ export class Lineup {
     const endpoints = settings.map((each) => endpointOf(provider, { ...each, ...givenOf(this.options, paceShape) }));
     const locked = endpoints.find(lacksKey);
     if (locked) throw new InputError(`${label} needs a key. Set ${locked.keyEnv} in the environment.`);
-    return { label, name, price: this.priceOf(label), endpoints };
+    return endpoints;
   }
 
   /** The pace of each of a model's endpoints, whether or not their addresses and keys are known. */

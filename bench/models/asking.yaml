@@ -1,0 +1,3 @@
+description: Every agent asks a language model once a tick.
+extends: opinion
+minds: [{ use: llm }]
