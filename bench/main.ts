@@ -113,6 +113,19 @@ const parts = {
     row('Seconds until the slowest fork has started (≤ 1)', atMost(fork, 1, ''));
   },
 
+  gateway(): void {
+    head('The `llm` mind against a loopback server, with every call recorded', 'Result');
+    const { floor, engine } = trial('callRate');
+    row('Calls a second', engine);
+    row("The same, over a bare loop on the SDK's `doGenerate` (≥ 0.5)", atLeast(engine / floor, 0.5));
+    const busy = 100 * trial('busy');
+    row('Use of 256 slots with 200 ms replies (≥ 90%)', judged(busy, busy >= 90, '%'));
+    const [few, many] = [10_000, 100_000].map((agents) => trial('waiting', agents));
+    row('Heap with 100,000 turns waiting: late in the tick over early (≤ 1.1)', atMost(many.late / many.early, 1.1));
+    row('Bytes of heap for each more turn that waits', ((many.early - few.early) * 1e6) / 90_000);
+    row('Peak memory with 100,000 turns waiting, over that with 10,000', judged(many.peak / few.peak, true));
+  },
+
   start(): void {
     const cwd = mkdtempSync(join(tmpdir(), 'populace-bench-'));
     // Node reads these certificates at every start, which takes longer than starting does.

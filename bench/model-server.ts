@@ -37,7 +37,9 @@ const server = createServer((request, response) => {
   request.on('data', (chunk: Buffer) => reply ?? chunks.push(chunk));
   request.on('end', () => {
     if (!reply) {
-      const body = JSON.parse(Buffer.concat(chunks).toString()) as { response_format: { json_schema: { schema: Schema } } };
+      const body = JSON.parse(Buffer.concat(chunks).toString()) as {
+        response_format: { json_schema: { schema: Schema } };
+      };
       const message = { role: 'assistant', content: JSON.stringify(simplest(body.response_format.json_schema.schema)) };
       const usage = { prompt_tokens: 200, completion_tokens: 20 };
       reply = JSON.stringify({ model: 'bench', choices: [{ message, finish_reason: 'stop' }], usage });

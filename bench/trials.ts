@@ -8,6 +8,7 @@ import { flocking } from './floors/flocking.js';
 import { opinion } from './floors/opinion.js';
 import { schelling } from './floors/schelling.js';
 import { wolfSheep } from './floors/wolf-sheep.js';
+import { busyTrial, callRateTrial, waitingTrial } from './gateway.js';
 import { populationTrial } from './population.js';
 import { median, type Sample } from './samples.js';
 import { tableTrial } from './tables.js';
@@ -41,6 +42,9 @@ export const trials = {
   population: populationTrial,
   timeMachine: timeMachineTrial,
   tables: tableTrial,
+  callRate: callRateTrial,
+  busy: busyTrial,
+  waiting: waitingTrial,
 
   /** The floor and the engine in alternation, seed by seed. The first third warms up, and is dropped. */
   async model(name: Model, size: Size, seeds: number) {

@@ -81,7 +81,11 @@ test('an outage stops the run, which resumes to the result of an unbroken one', 
   const calm = await run({ answer: vote }, {}, scenario);
   const down = ({ index }) => (index >= 15 ? failure(503, { message: 'Down.' }) : undefined);
   const { result } = await run({ answer: vote, fault: down }, { patience: 0.2 }, scenario);
-  expect(result).toMatchObject({ status: 'stopped', ticks: 1, reason: expect.stringMatching(/has not answered.*Down/) });
+  expect(result).toMatchObject({
+    status: 'stopped',
+    ticks: 1,
+    reason: expect.stringMatching(/has not answered.*Down/),
+  });
   expect(await resume(result.run, calm.server.options)).toMatchObject({ hash: calm.result.hash });
   expect(calm.server.requests).toHaveLength(30 + 15);
   expect(await verify(result.run)).toMatchObject({ verdict: 'identical' });
@@ -163,7 +167,8 @@ test('what a model refuses to be sent is left out, recorded as such, and reporte
   const fault = ({ body }) => {
     if ('max_tokens' in body)
       return failure(400, { message: "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead." });
-    if ('temperature' in body) return failure(400, { message: "Unsupported value: 'temperature' does not support 0.7." });
+    if ('temperature' in body)
+      return failure(400, { message: "Unsupported value: 'temperature' does not support 0.7." });
   };
   const { server, result } = await run({ fault });
   expect([result.notes, server.requests.length]).toEqual([['test-model refuses a temperature, so none was sent.'], 22]);

@@ -11,11 +11,17 @@ afterEach(() => vi.unstubAllEnvs());
 
 const setEnv = (variables) => Object.entries(variables).forEach(([name, value]) => vi.stubEnv(name, value));
 const keysOf = ({ requests }) =>
-  requests.map(({ headers }) => headers.authorization || headers['x-api-key'] || headers['x-goog-api-key'] || undefined);
+  requests.map(
+    ({ headers }) => headers.authorization || headers['x-api-key'] || headers['x-goog-api-key'] || undefined,
+  );
 
 /** One agent asks once. */
 async function once(options, settings = {}) {
-  const result = await simulate(pollOf(1, 1, settings), { out: workspace().path('run.sqlite'), workers: 0, ...options });
+  const result = await simulate(pollOf(1, 1, settings), {
+    out: workspace().path('run.sqlite'),
+    workers: 0,
+    ...options,
+  });
   const calls = await opened(result.run).table('calls');
   const [call] = calls.filter(({ sampling }) => calls.length === 1 || sampling);
   return { result, calls, call, answer: call && JSON.parse(call.answer), sampling: call && JSON.parse(call.sampling) };
@@ -115,19 +121,25 @@ describe('against a mock of', () => {
     const { answer } = await once({ ...server.options, model: ['chat', 'embedding=embedder'] }, { embed: 'text' });
     expect(answer.text).toBe('whole');
     const sent = (route) => server.requests.find(({ path }) => path === route).body;
-    expect([sent('/api/chat'), sent('/api/embed')]).toMatchObject([{ truncate: false, shift: false }, { truncate: false }]);
+    expect([sent('/api/chat'), sent('/api/embed')]).toMatchObject([
+      { truncate: false, shift: false },
+      { truncate: false },
+    ]);
   });
 });
 
 describe('a key', () => {
   const KEYS = { OPENAI_API_KEY: 'a-key', ANTHROPIC_API_KEY: 'b-key', GOOGLE_GENERATIVE_AI_API_KEY: 'c-key' };
 
-  test.each(['bare', 'openai:m', 'anthropic:m', 'google:m'])("of a provider's is not sent to --base-url for %s", async (model) => {
-    const server = await modelServer({ fault: () => ({ status: 401 }) });
-    setEnv(KEYS);
-    expect((await once({ model, baseUrl: server.origin })).result.reason).toContain('Set POPULACE_API_KEY');
-    expect(keysOf(server)).toEqual([undefined]);
-  });
+  test.each(['bare', 'openai:m', 'anthropic:m', 'google:m'])(
+    "of a provider's is not sent to --base-url for %s",
+    async (model) => {
+      const server = await modelServer({ fault: () => ({ status: 401 }) });
+      setEnv(KEYS);
+      expect((await once({ model, baseUrl: server.origin })).result.reason).toContain('Set POPULACE_API_KEY');
+      expect(keysOf(server)).toEqual([undefined]);
+    },
+  );
 
   test('stays with the address that the environment pairs it with', async () => {
     const [home, other] = [await modelServer(), await modelServer()];
@@ -174,13 +186,25 @@ describe("the user's file of models", () => {
     setEnv({ XDG_CONFIG_HOME: folder, A_KEY: 'a-key', POPULACE_API_KEY: 'unrelated' });
     const scenario = pollOf(12, 1);
     const [mind] = scenario.minds;
-    scenario.minds = [{ ...mind, role: 'cheap', where: 'id < 2' }, { ...mind, role: 'narrator' }];
+    scenario.minds = [
+      { ...mind, role: 'cheap', where: 'id < 2' },
+      { ...mind, role: 'narrator' },
+    ];
     const { cost } = await simulate(scenario, { workers: 0 });
     expect(cost * 1e6).toBeCloseTo(10 * 280 + 2 * 100);
-    expect([a, b, c].map((server) => [...new Set(keysOf(server))])).toEqual([['Bearer a-key'], [undefined], [undefined]]);
+    expect([a, b, c].map((server) => [...new Set(keysOf(server))])).toEqual([
+      ['Bearer a-key'],
+      [undefined],
+      [undefined],
+    ]);
     expect(b.requests[0].url).toBe('/v1/chat/completions?v=2');
     expect(c.requests.map(({ body }) => body)).toMatchObject(Array(2).fill({ model: 'small', top_p: 0.9 }));
-    expect(quoteModel({})).toMatchObject({ model: 'large', price: { input: 2 }, limits: { maxCost: 1 }, pace: { concurrency: 6 } });
+    expect(quoteModel({})).toMatchObject({
+      model: 'large',
+      price: { input: 2 },
+      limits: { maxCost: 1 },
+      pace: { concurrency: 6 },
+    });
   });
 
   test.each([
@@ -206,17 +230,29 @@ test.each([
 });
 
 describe('the real Ollama', () => {
-  const routes = { 'its own route': (options) => options, '/v1': ({ baseUrl }) => ({ model: 'smollm2', baseUrl: `${baseUrl}/v1` }) };
+  const routes = {
+    'its own route': (options) => options,
+    '/v1': ({ baseUrl }) => ({ model: 'smollm2', baseUrl: `${baseUrl}/v1` }),
+  };
 
-  test.for(Object.keys(routes))('by %s answers to the schema, and an over-long prompt is caught', async (route, context) => {
-    const calls = openCalls(undefined, routes[route](realModel(context)));
-    onTestFinished(() => calls.close());
-    const schema = { type: 'object', properties: { yes: { type: 'boolean' } }, required: ['yes'] };
-    const ask = (content) =>
-      calls.ask({ type: 'chat', role: 'default', messages: [{ role: 'user', content }], schema, sampling: { maxOutputTokens: 12 } });
-    expect((await ask('Is it raining?')).text).toMatch(/^\s*\{\s*"yes"/);
-    expect(await ask('Is it raining? '.repeat(3_000))).toEqual({ type: 'overflow' });
-  });
+  test.for(Object.keys(routes))(
+    'by %s answers to the schema, and an over-long prompt is caught',
+    async (route, context) => {
+      const calls = openCalls(undefined, routes[route](realModel(context)));
+      onTestFinished(() => calls.close());
+      const schema = { type: 'object', properties: { yes: { type: 'boolean' } }, required: ['yes'] };
+      const ask = (content) =>
+        calls.ask({
+          type: 'chat',
+          role: 'default',
+          messages: [{ role: 'user', content }],
+          schema,
+          sampling: { maxOutputTokens: 12 },
+        });
+      expect((await ask('Is it raining?')).text).toMatch(/^\s*\{\s*"yes"/);
+      expect(await ask('Is it raining? '.repeat(3_000))).toEqual({ type: 'overflow' });
+    },
+  );
 
   test('tells how to fetch a model that it lacks', async (context) => {
     const { result } = await once({ ...realModel(context), model: 'ollama:absent' });

@@ -31,7 +31,12 @@ function usageOf(request: ModelRequest, { answer, usage }: Returned): Attempt['u
 }
 
 /** Sends one request, which `call` can abort. One that may have been served but brought nothing counts as `guess`. */
-export async function attempt(line: Line, request: ModelRequest, guess: Usage, call: AbortController): Promise<Attempt> {
+export async function attempt(
+  line: Line,
+  request: ModelRequest,
+  guess: Usage,
+  call: AbortController,
+): Promise<Attempt> {
   const { endpoint, model } = line;
   const timer = setTimeout(() => call.abort(), endpoint.timeout * 1_000);
   try {

@@ -64,7 +64,8 @@ export class Dispatcher {
 
   /** Returns when to try again. */
   private drain(lines: readonly Line[], queue: Waiting[], now: number): number {
-    const load = ({ throttle }: Line) => throttle.inFlight / throttle.window;
+    // An endpoint that is failing gets a call only when the others have no room.
+    const load = ({ throttle }: Line) => throttle.failuresInARow + throttle.inFlight / throttle.window;
     while (queue.length > 0) {
       const [line] = lines.filter(({ throttle }) => throttle.readyAt <= now).sort((a, b) => load(a) - load(b));
       if (!line) return Math.min(...lines.map(({ throttle }) => throttle.readyAt));
