@@ -67,7 +67,7 @@ export default defineConfig(
   },
   {
     // These read the wall clock to pace, place and report the work. None of that can change a run.
-    files: ['engine/master/{pacer,pool,simulate,turns}.ts'],
+    files: ['engine/master/{conduct,fork,pacer,pool,resume,simulate,trunk,turns,verify}.ts'],
     rules: { 'no-restricted-globals': ['error', locale] },
   },
 );

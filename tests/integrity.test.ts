@@ -145,6 +145,11 @@ async function finished(scenario = churn, options = {}) {
 test.each([
   ['cut in half', (bytes) => bytes.subarray(0, bytes.length / 2), /damaged or cut short/],
   ['short of its last bytes', (bytes) => bytes.subarray(0, -10), /damaged or cut short/],
+  [
+    'garbled in its header',
+    (bytes) => bytes.fill('!', bytes.indexOf('"populace":'), bytes.indexOf('"populace":') + 1),
+    /damaged/,
+  ],
   ['empty', () => '', /killed before its first write/],
   ['text', () => 'tick,mean\n0,0.5\n'.repeat(20), /not a run file/],
   ["another program's database", (bytes) => bytes.fill(0, 68, 72), /not a run file/],
@@ -198,6 +203,7 @@ describe('verify', () => {
     ["UPDATE ticks SET hash = 'x' WHERE tick = 6", 6, 'hash'],
     ["UPDATE ticks SET progress = json_set(progress, '$.turns', 1) WHERE tick = 8", 8, "keyframe's turns"],
     ["UPDATE notes SET detail = '{}' WHERE tick = 3", 4, 'events'],
+    ["UPDATE run SET value = replace(value, 'birth', 'berth') WHERE key = 'eventTypes'", 0, 'header'],
     ['DELETE FROM ticks WHERE tick = 8', 7, 'length'],
     [`UPDATE run SET value = '"2"' WHERE key = 'seed'`, 0, 'opinion'],
   ])('names the tick and the field after %s', async (sql, tick, field) => {

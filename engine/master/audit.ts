@@ -8,6 +8,7 @@ import type { RunReader, TickRow } from '../record/reader.js';
 import { nameOf, type Reading } from '../record/readings.js';
 import { rowBytes } from '../world/column.js';
 import { messageOf } from '../world/problems.js';
+import { headerOf } from './header.js';
 import type { Simulation } from './simulation.js';
 
 /** The first place where a run file and a new simulation of it disagree. */
@@ -75,6 +76,7 @@ export class Audit {
     const found = reading('record', () => {
       const row = this.reader.tick(tick);
       return (
+        (tick === 0 ? this.header(simulation) : undefined) ??
         this.state(simulation, row) ??
         compared('hash', row.hash, simulation.hash) ??
         compared('time', row.time, time) ??
@@ -86,6 +88,15 @@ export class Audit {
       );
     });
     return found && { tick, ...found };
+  }
+
+  /** These parts give the stored numbers their names and meaning. */
+  private header({ plan, world }: Simulation): Finding {
+    const kept = this.reader.header;
+    const made = headerOf(plan, world, kept.level, kept.end);
+    const parts = ['calendar', 'stores', 'fields', 'networks', 'space', 'eventTypes'] as const;
+    const part = parts.find((each) => JSON.stringify(kept[each]) !== JSON.stringify(made[each]));
+    return part && { field: `header's ${part}`, detail: 'it is not what the scenario gives' };
   }
 
   /** A column that neither side has changed since it was last compared is still equal. */

@@ -3,6 +3,7 @@ import { parse, resolve } from 'node:path';
 
 import { checkDestination, claimDestination, type Destination } from '../record/destination.js';
 import { findMoment, type Moment } from '../record/moment.js';
+import { asDamage } from '../record/opening.js';
 import { RunReader } from '../record/reader.js';
 import { RunWriter } from '../record/writer.js';
 import { addEvents, type Changes } from '../scenario/added-events.js';
@@ -29,6 +30,8 @@ export async function fork(file: string, options: ForkOptions): Promise<RunResul
   const reader = new RunReader(file);
   try {
     return await conduct({ ...courseOf(reader, options), began }, options);
+  } catch (error) {
+    throw asDamage(file, error);
   } finally {
     reader.close();
   }

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 
 import { WriteLock } from '../record/lock.js';
-import { IncompleteFile } from '../record/opening.js';
+import { asDamage, IncompleteFile } from '../record/opening.js';
 import { RunReader } from '../record/reader.js';
 import { codeOf, openDatabase } from '../record/sqlite.js';
 import { RunWriter } from '../record/writer.js';
@@ -32,6 +32,8 @@ export async function resume(file: string, options: ResumeOptions = {}): Promise
     const parent = parentOf(reader);
     if (parent) readers.push(parent);
     return await conduct({ ...courseOf(reader, parent, lock, notes, options), began }, options);
+  } catch (error) {
+    throw asDamage(file, error);
   } finally {
     lock.release();
     for (const reader of readers) reader.close();

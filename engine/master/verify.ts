@@ -1,3 +1,4 @@
+import { asDamage } from '../record/opening.js';
 import { RunReader } from '../record/reader.js';
 import { compile } from '../scenario/compile.js';
 import { InputError, messageOf } from '../world/problems.js';
@@ -40,6 +41,8 @@ export async function verify(file: string, options: VerifyOptions = {}): Promise
         return otherVersion(`it is refused: ${error.message}`);
       throw error;
     }
+  } catch (error) {
+    throw asDamage(file, error);
   } finally {
     reader.close();
   }

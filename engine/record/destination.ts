@@ -50,7 +50,9 @@ export function claimDestination({ out, overwrite }: Destination, stem: string):
       closeSync(openSync(file, 'wx'));
       // The log of a file that was there before would be played into the new one.
       for (const ending of ['-wal', '-shm']) rmSync(file + ending, { force: true });
-      return lock ?? new WriteLock(file);
+      // The file that was replaced may have been a link, whose lock lies elsewhere.
+      lock?.release();
+      return new WriteLock(file);
     } catch (error) {
       lock?.release();
       if (error instanceof InputError) throw error;

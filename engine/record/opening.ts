@@ -56,13 +56,18 @@ export function openRunFile(file: string, { incomplete = false } = {}): Database
       for (const made of [log, log.replace(/wal$/, 'shm')]) rmSync(made, { force: true });
     const code = codeOf(error);
     if (code === 'SQLITE_NOTADB') throw refusal('is not a run file. Give the .sqlite file that `populace run` wrote.');
-    if (code.startsWith('SQLITE_CORRUPT')) throw refusal(DAMAGED);
     if (code === 'SQLITE_READONLY_ROLLBACK') throw stats.size <= 16_384 ? unwritten(file) : interrupted(file);
     if (/^SQLITE_(CANTOPEN|READONLY)/.test(code))
       throw refusal(`cannot be opened: ${messageOf(error)}. Check its permissions, and those of its folder.`);
-    throw error;
+    throw asDamage(file, error);
   }
 }
+
+/** Says so if an error in reading a run file comes from damage to it: a broken page, table or piece of JSON. */
+export const asDamage = (file: string, error: unknown): unknown =>
+  error instanceof SyntaxError || /^SQLITE_(CORRUPT|ERROR)/.test(codeOf(error))
+    ? new InputError(`${file} ${DAMAGED} (${messageOf(error)})`)
+    : error;
 
 const unwritten = (file: string): InputError =>
   new InputError(

@@ -6,7 +6,7 @@ import { decodeChunk, type EventChunk, type Note } from './events.js';
 import type { Ending, Header } from './format.js';
 import type { Progress } from './keyframes.js';
 import { isBeingWritten } from './lock.js';
-import { closeRunFile, openRunFile } from './opening.js';
+import { asDamage, closeRunFile, openRunFile } from './opening.js';
 import type { Legend, Pack } from './packed-notes.js';
 import { unpack } from './packing.js';
 import type { Database } from './sqlite.js';
@@ -41,24 +41,31 @@ export class RunReader {
     options?: { incomplete?: boolean },
   ) {
     const database = (this.database = openRunFile(file, options));
-    const entries = database.prepare('SELECT key, value FROM run').raw().all() as [string, string][];
-    this.header = Object.fromEntries(entries.map(([key, value]) => [key, JSON.parse(value)])) as unknown as Header;
-    const column = 'FROM blocks WHERE store = ? AND col = ?';
-    this.statements = {
-      entry: database.prepare('SELECT value FROM run WHERE key = ?').pluck(),
-      last: database.prepare('SELECT max(tick) FROM ticks').pluck(),
-      tick: database.prepare('SELECT * FROM ticks WHERE tick = ?'),
-      keyframe: database
-        .prepare('SELECT tick FROM ticks WHERE tick <= ? AND progress NOT NULL ORDER BY tick DESC LIMIT 1')
-        .pluck(),
-      whole: database.prepare(`SELECT tick ${column} AND tick <= ? AND whole ORDER BY tick DESC LIMIT 1`).pluck(),
-      blocks: database.prepare(`SELECT ranges, data ${column} AND tick BETWEEN ? AND ? ORDER BY tick`).raw(),
-      chunk: database.prepare('SELECT first, heads, arguments, extra FROM event_chunks WHERE tick = ?').raw(),
-      notes: database.prepare('SELECT id, type, agent, cause, detail FROM notes WHERE id >= ? AND id < ?'),
-      packs: database.prepare('SELECT first, last, legend, data FROM note_packs WHERE first >= ? AND first < ?').raw(),
-      input: database.prepare('SELECT bytes FROM inputs WHERE file = ?').pluck(),
-      answer: database.prepare('SELECT answer FROM calls WHERE key = ?').pluck(),
-    };
+    try {
+      const entries = database.prepare('SELECT key, value FROM run').raw().all() as [string, string][];
+      this.header = Object.fromEntries(entries.map(([key, value]) => [key, JSON.parse(value)])) as unknown as Header;
+      const column = 'FROM blocks WHERE store = ? AND col = ?';
+      this.statements = {
+        entry: database.prepare('SELECT value FROM run WHERE key = ?').pluck(),
+        last: database.prepare('SELECT max(tick) FROM ticks').pluck(),
+        tick: database.prepare('SELECT * FROM ticks WHERE tick = ?'),
+        keyframe: database
+          .prepare('SELECT tick FROM ticks WHERE tick <= ? AND progress NOT NULL ORDER BY tick DESC LIMIT 1')
+          .pluck(),
+        whole: database.prepare(`SELECT tick ${column} AND tick <= ? AND whole ORDER BY tick DESC LIMIT 1`).pluck(),
+        blocks: database.prepare(`SELECT ranges, data ${column} AND tick BETWEEN ? AND ? ORDER BY tick`).raw(),
+        chunk: database.prepare('SELECT first, heads, arguments, extra FROM event_chunks WHERE tick = ?').raw(),
+        notes: database.prepare('SELECT id, type, agent, cause, detail FROM notes WHERE id >= ? AND id < ?'),
+        packs: database
+          .prepare('SELECT first, last, legend, data FROM note_packs WHERE first >= ? AND first < ?')
+          .raw(),
+        input: database.prepare('SELECT bytes FROM inputs WHERE file = ?').pluck(),
+        answer: database.prepare('SELECT answer FROM calls WHERE key = ?').pluck(),
+      };
+    } catch (error) {
+      database.close();
+      throw asDamage(file, error);
+    }
   }
 
   get ending(): Ending {
