@@ -1,4 +1,6 @@
 description: Can one person's threshold decide whether a whole crowd joins in? (Granovetter)
+premise: You are in a crowd, and a protest may be about to begin. You can see who has joined it.
+persona: { threshold: 'How many others must have joined before you feel ready to:' }
 params:
   agents: 100
   gap: { default: false, description: 'Whether the one who needs 1 other to have joined needs 2 instead.' }
@@ -12,11 +14,11 @@ schedule: simultaneous
 mechanics:
   adoption:
     use: contagion
-    states: [waiting, adopted]
+    states: [watching, joined]
     transitions:
-      - from: waiting
-        to: adopted
+      - from: watching
+        to: joined
         choice: Join in
-        rate: neighbours.count(adoption.state == 'adopted') >= threshold
+        rate: neighbours.count(adoption.state == 'joined') >= threshold
 metrics:
-  adopted: { share: adoption.state == 'adopted' }
+  adopted: { share: adoption.state == 'joined' }

@@ -1,4 +1,5 @@
 description: When does one adopter set off a whole network? (Watts)
+premise: There is a new practice that people can adopt. You can see which of the people you know have done so.
 params:
   agents: 1000
   degree: { default: 3, description: The mean number of ties. }

@@ -1,4 +1,5 @@
 description: Do opinions converge or split when people heed only views near their own? (Hegselmann–Krause)
+premise: People around you are forming their views on $topic. From time to time you hear what they think.
 params:
   agents: 1000
   degree: { default: 10, description: 'The mean number of ties, or all.' }

@@ -1,4 +1,5 @@
 description: How segregated does a town get when everyone wants only a few like neighbours? (Schelling)
+premise: You live in a town that is home to two groups of people. Some homes are vacant, and you are free to move.
 params:
   size: { default: 100, description: The side of the grid. }
   wanted: { default: 0.3, description: The share of like neighbours that each wants. }

@@ -1,4 +1,7 @@
 description: How large must a committed minority be to overturn a convention? (Centola's naming game)
+premise: >-
+  Where you live there are two names for one thing, which are called here the old and the new. You meet people one at a
+  time, and use one of the names.
 params:
   agents: 1000
   committed: { default: 0.25, description: The share who always say the new name. }

@@ -1,10 +1,14 @@
 extends: epidemic
 description: Does an outbreak stay small when people get vaccinated as they see others fall ill?
+premise: >-
+  An infectious illness is going around. The susceptible can catch it, and those who recover cannot catch it again. A
+  vaccine is on offer, which cuts the chance of catching it by a share of $efficacy.
 params:
   fear: { default: 5, description: How strongly the share who are ill drives vaccination. }
   efficacy: 0.9
 mechanics:
   disease:
+    visible: true
     transitions:
       - from: susceptible
         to: infected

@@ -39,6 +39,8 @@ export interface Declarations<Settings extends z.ZodObject, Own, Persona, Tables
   advance?(context: Writing<D>): void;
   /** The shapes of the notes that it makes in great numbers, or that `why` should follow. */
   notes?: Readonly<Record<string, DeclaredNote>>;
+  /** What an agent knows that bears on a topic, as text for a prompt. Interviews and surveys ask for it. */
+  recall?(context: Reading<D> & { readonly me: Readonly<AgentOf<D>>; readonly topic: string }): string;
   /** Hints for the viewer. Without them it still shows all that is declared. */
   display?: Display;
   /** Measured after every tick. `undefined` is a missing value. */
@@ -97,6 +99,8 @@ export interface Definition<Offer = unknown> {
   readonly offers?: Hook<unknown>;
   readonly observe?: Hook<object | undefined>;
   readonly describe?: (seen: object, context: object) => string;
+  readonly abstain?: string | false;
+  readonly recall?: Hook<string>;
   readonly rule?: Hook;
   readonly batches?: Hook<Iterable<Batch>>;
   readonly nextTime?: Hook<number | undefined>;

@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import type { Fields } from '../world/fields.js';
 import type { Group } from '../world/group.js';
 import type { Random } from '../world/random.js';
+import type { Row } from '../world/view.js';
 import type { Batch } from './batches.js';
 import type { AgentOf, Declared, Outcome, Proposals, Reading, ValuesOf, Writing } from './contexts.js';
 import { define, type Declarations, type Definition, type Need, type Sees } from './definition.js';
@@ -53,8 +54,16 @@ interface Behaviour<Uses, Seen, Index, Happenings, Actions, Offer, Verbs, D exte
   happenings?: { [Name in keyof Happenings]: Outcome<Happenings[Name], D> };
   /** What an agent is exposed to. Return `undefined` where it has nothing to decide. */
   observe?(context: Observing<Index, Happenings, D>): ValuesOf<Seen, D> | undefined;
-  /** The observation in words, for a language model or a person. */
-  describe?(seen: ValuesOf<Seen, D>, context: Omit<Knowing<Seen, D>, 'seen'>): string;
+  /**
+   * The observation in words, for a language model or a person. It is given only what `sees` declares: a reference
+   * shows no field but `name`. `nameOf` gives the word by which a model can choose one.
+   */
+  describe?(
+    seen: ValuesOf<Seen, D>,
+    context: Omit<Knowing<Seen, D>, 'seen'> & { readonly nameOf: (reference: Row) => string },
+  ): string;
+  /** How taking no action is worded for a model, such as "Stay where you are." False makes it choose an action. */
+  abstain?: string | false;
   /** What agents can choose to do. */
   actions?: { [Name in keyof Actions]: Action<Actions[Name], Seen, D> };
   /** How an agent decides when it has no other mind. */

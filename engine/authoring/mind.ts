@@ -2,10 +2,42 @@ import type { z } from 'zod';
 
 import type { Fields } from '../world/fields.js';
 import type { Random } from '../world/random.js';
+import type { Row } from '../world/view.js';
 import type { AgentOf, Declared, Json, Outcome, Proposals, Reading, Writing } from './contexts.js';
 import { define, type Declarations, type Definition, type Sees } from './definition.js';
 import type { Gathered, None } from './mechanic.js';
 import type { ModelRequest } from './model.js';
+
+/** A reference in an observation, with the words by which a model can choose it. */
+export interface Referent {
+  readonly target: Row;
+  /** `agents`, or one of the mechanic's tables. */
+  readonly table: string;
+  /** Where it lies in the observation, such as `partner` or `post 2`. */
+  readonly place: string;
+  /** Its name where the agent may know that, and otherwise its place. No two of one table have the same. */
+  readonly name: string;
+}
+
+/** What an agent is told before any turn. */
+export interface Briefing {
+  /** The scenario's `premise`. */
+  readonly premise: string;
+  /** The fields that the scenario's `persona` shows, in words. Missing ones are left out. */
+  readonly facts: readonly { field: string; label: string; value: string }[];
+}
+
+/** The ways in which a question to a model can end with no valid reply. */
+export const FAULTS = ['malformed', 'cut-off', 'refusal', 'overflow'] as const;
+export type Fault = (typeof FAULTS)[number];
+
+/** What one question to a model took. */
+export interface Effort {
+  readonly fault?: Fault;
+  readonly repaired: boolean;
+  /** How often its prompt did not fit the model's context. */
+  readonly overflows: number;
+}
 
 /** One mechanic's part in a turn. Every mind gets the same. */
 export interface Situation {
@@ -13,7 +45,13 @@ export interface Situation {
   readonly mechanic: string;
   readonly sees: Sees;
   readonly seen: Readonly<Record<string, unknown>>;
-  describe(): string;
+  /** The references in `seen`, each once. */
+  readonly references: readonly Referent[];
+  /** The observation in words. `by` says how references are called: by default, by name. */
+  describe(by?: 'name' | 'place'): string;
+  /** The wording of taking no action, or false where a model must take one. */
+  readonly abstain?: string | false;
+  /** There are none where the mechanic only informs. */
   readonly actions: readonly { name: string; description: string; takes: Fields; available: boolean }[];
   /** Proposes an action. The game master may reject it. */
   act(action: string, given?: Readonly<Record<string, unknown>>): void;
@@ -40,6 +78,8 @@ type Deciding<Actions, D extends Declared> = Omit<Reading<D>, 'agents' | 'settin
   readonly me: Readonly<AgentOf<D>>;
   /** The agent's fields from the population. */
   readonly persona: () => Record<string, unknown>;
+  /** The premise, and as much of the persona as the scenario shows to models. */
+  readonly briefing: () => Briefing;
   readonly situations: readonly Situation[];
   readonly random: Random;
   /** The mind's own actions, by which it writes its memory. */
@@ -50,10 +90,15 @@ type Deciding<Actions, D extends Declared> = Omit<Reading<D>, 'agents' | 'settin
    * `undefined` only if `select` passed the question over.
    */
   readonly ask: (content: Json, options?: { group?: string }) => Json | undefined;
+  /** Counts a question to a model in the run's failures and repairs. `inquire` does this. */
+  readonly count: (effort: Effort) => void;
 };
 
 interface Thinking<Actions, D extends Declared> {
-  /** Actions that only this mind can take, to write its own fields and tables. */
+  /**
+   * Actions that only this mind can take, to write its own fields and tables. The first in a turn is recorded as the
+   * cause of the mechanics' actions that follow it.
+   */
   actions?: { [Name in keyof Actions]: Outcome<Actions[Name], D> };
   /** The models that it will ask, so that a run that lacks one is refused before it starts. */
   asks?(settings: Reading<D>['settings']): readonly Pick<ModelRequest, 'type' | 'role'>[];

@@ -22,7 +22,11 @@ export function list({ json }: { json?: boolean }): void {
   console.log(json ? JSON.stringify(scenarios) : aligned(rows));
 }
 
-export function check(scenario: string, options: LoadOptions & { seed: string; json?: boolean }): void {
+export async function check(
+  scenario: string,
+  { prompt, ...options }: LoadOptions & { seed: string; json?: boolean; prompt?: number | true },
+): Promise<void> {
+  if (prompt !== undefined) return (await import('./prompts.js')).prompt(scenario, { ...options, prompt });
   const summary = checkScenario(scenario, options);
   if (options.json) return console.log(JSON.stringify(summary));
   const { full, metrics } = summary.projectedBytes;

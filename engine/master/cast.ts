@@ -86,12 +86,9 @@ export class Cast implements Authority {
   checkObservations(): void {
     const { world } = this.stage;
     for (const [index, { instance, members, me }] of this.parts.entries()) {
-      const { observe, rule, sees, happenings } = instance.definition;
+      const { observe, rule, sees } = instance.definition;
       if (!observe || !rule || tried.has(instance)) continue;
-      const context = this.hooks().observing(
-        index,
-        Object.fromEntries(Object.keys(happenings).map((name) => [name, () => undefined])),
-      );
+      const context = this.trialContext(index);
       for (const row of members.toArray().subarray(0, TRIAL_AGENTS)) {
         world.focus.enter((me.row = row));
         let seen: object | undefined;
@@ -107,6 +104,13 @@ export class Cast implements Authority {
       tried.add(instance);
     }
     world.focus.row = -1;
+  }
+
+  /** What `observe` is given outside a turn, where nothing may happen to the agent. */
+  trialContext(index: number): object {
+    const { happenings } = this.parts[index].instance.definition;
+    const happen = Object.fromEntries(Object.keys(happenings).map((name) => [name, () => undefined]));
+    return this.hooks().observing(index, happen);
   }
 
   private call(owner: number, agent: Agent): boolean {

@@ -17,6 +17,7 @@ import { RunError, Stopped } from './failure.js';
 import type { Models } from './models.js';
 import { Pool, type PoolOptions } from './pool.js';
 import { projectedBytes } from './projection.js';
+import { USUAL_MAX_FAILURES, type ReplyCounts } from './replies.js';
 import { Simulation } from './simulation.js';
 import { perform, type Steps } from './steps.js';
 
@@ -26,6 +27,8 @@ export interface RunOptions extends PoolOptions, Budget, ModelOptions, Pick<Gate
   ticks?: number;
   /** Answers what minds `ask`, except what goes to a `model`. */
   answer?: Answerer;
+  /** The run stops once more than this share of its questions to models have got no valid reply. By default, 0.2. */
+  maxFailures?: number;
   /** Stops the run. The tick that is under way is dropped. */
   signal?: AbortSignal;
   /** Called once the tick to start from has been reached. */
@@ -68,6 +71,8 @@ export interface RunResult {
   cost: number;
   /** If the budget stopped the run: a limit with which it could go on. */
   raise?: Limits;
+  /** How the questions to models ended: the failures by their fault, the repairs, and the shortened memories. */
+  replies: ReplyCounts;
   status: 'done' | 'stopped';
   /** Why the run ended. */
   reason: string;
@@ -142,6 +147,8 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
   try {
     const [, joined] = await Promise.all([pool?.prepare(), Promise.resolve().then(() => course.arrive(simulation))]);
     from = world.clock.tick;
+    // A run that only replays its record can waste nothing.
+    if (gateway ?? options.answer) simulation.replies.stopPast(options.maxFailures ?? USUAL_MAX_FAILURES);
     const notes = [...joined, ...(course.models.notes ?? [])];
     recorder = course.record?.(simulation);
     const run = recorder?.file ?? null;
@@ -183,7 +190,8 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
       ...{ run, seed, ticks, agents, turns, hash },
       seconds: { setup: (started - began) / 1_000, simulate: (performance.now() - started) / 1_000 },
       metrics: byName(readings),
-      model: { ...spend, failures: 0 },
+      model: { ...spend, failures: simulation.replies.counts.failures },
+      replies: simulation.replies.counts,
       ...{ ...ending, cost, notes, pooledTurns: pool?.pooledTurns ?? 0 },
     };
   } finally {
@@ -236,7 +244,7 @@ async function endingOf(
 
 const RUN_OPTIONS = Object.keys({
   ...{ ticks: 0, workers: 0, smallestPooledBatch: 0, maxBytes: 0, minFreeBytes: 0 },
-  ...{ answer: 0, signal: 0, onStart: 0, onTick: 0, onSpend: 0 },
+  ...{ answer: 0, maxFailures: 0, signal: 0, onStart: 0, onTick: 0, onSpend: 0 },
 } satisfies Record<Exclude<keyof RunOptions, keyof ModelOptions>, 0>).concat(MODEL_OPTIONS);
 
 /** Checks the options that all share, and refuses any that is neither among those nor among a call's `own`. */
@@ -244,17 +252,19 @@ export function checkRunOptions<Options extends RunOptions>(
   options: Options,
   own: Record<Exclude<keyof Options, keyof RunOptions>, 0>,
 ): void {
-  const { ticks } = options;
+  const { ticks, maxFailures = 0 } = options;
   const known = [...Object.keys(own), ...RUN_OPTIONS];
   const stray = Object.keys(options).find((key) => !known.includes(key));
   if (stray) throw new InputError(`unknown option "${stray}". ${suggest(stray === 'params' ? 'set' : stray, known)}`);
+  if (!(maxFailures >= 0 && maxFailures <= 1))
+    throw new InputError(`the most failures is a share from 0 to 1, such as 0.2, and not ${maxFailures}.`);
   if (ticks !== undefined && !(Number.isInteger(ticks) && ticks >= 0 && ticks <= limits.ticks)) {
     throw new InputError(`ticks must be a whole number from 0 to ${counted(limits.ticks)}, not ${ticks}.`);
   }
 }
 
 function* closingNotes(
-  { plan, agenda, journal }: Simulation,
+  { plan, agenda, journal, replies }: Simulation,
   status: string,
   thinnedFrom?: number,
   maxBytes = USUAL_MAX_BYTES,
@@ -263,6 +273,7 @@ function* closingNotes(
     yield `The file passed ${readableSize(maxBytes)}, so from tick ${counted(thinnedFrom)} on it keeps only metrics and keyframes. The rest is rebuilt when it is read.`;
   }
   yield* journal.remarks.values();
+  yield* replies.notes();
   const missed = plan.interventions.filter(({ at }, index) => agenda[index] === (at ?? 0));
   if (status === 'done') for (const { name } of missed) yield `"${name}" never happened: the run ended first.`;
 }

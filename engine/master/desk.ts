@@ -47,7 +47,7 @@ export class Desk {
   async serve(cast: Cast, turns: readonly Suspended[], again: (turn: Suspended) => boolean): Promise<void> {
     const selects = ({ mind }: Suspended) => !!cast.parts[mind].instance.definition.select;
     const reply = async (turn: Suspended): Promise<boolean> => {
-      turn.replies.push(await this.replyTo(turn.question));
+      if (turn.question) turn.replies.push(await this.replyTo(turn.question));
       return again(turn);
     };
     const eagerly = this.each(
@@ -86,8 +86,8 @@ export class Desk {
 
   private select({ parts, stage, tickFocus }: Cast, wave: readonly Suspended[]): void {
     for (const mind of new Set(wave.map((turn) => turn.mind))) {
-      const fresh = wave.filter((turn) => turn.mind === mind && !this.shared.has(turn.question.key));
-      const questions = new Map(fresh.map(({ question }) => [question.key, question]));
+      const fresh = wave.filter((turn) => turn.mind === mind && !this.shared.has(turn.question!.key));
+      const questions = new Map(fresh.map(({ question }) => [question!.key, question!]));
       if (questions.size === 0) continue;
       const part = parts[mind];
       const sent = this.sent.get(mind) ?? 0;

@@ -26,6 +26,8 @@ export class Journal {
   callers: ReadonlyMap<number, number> | undefined = undefined;
   /** What the user should hear when the run ends, by subject. */
   readonly remarks = new Map<string, string>();
+  /** The latest turn in which a mind took an action of its own, and that action's event. */
+  private decision = { row: -1, turn: -1, event: -1 };
   private count = 0;
   private types = new Int32Array(0);
   private agents = new Int32Array(0);
@@ -48,6 +50,13 @@ export class Journal {
     this.types[this.count] = type;
     this.agents[this.count] = agent;
     this.causes[this.count++] = cause < 0 ? 0 : this.next - 1 - cause;
+  }
+
+  /** A mind's first action in a turn is the cause of the turn's later ones, so each leads back to who decided it. */
+  causeOfAction(row: number, turn: number, isMinds: boolean): number {
+    if (this.decision.row === row && this.decision.turn === turn) return this.decision.event;
+    if (isMinds) this.decision = { row, turn, event: this.current };
+    return this.callers?.get(row) ?? -1;
   }
 
   keepValue(value: number): void {

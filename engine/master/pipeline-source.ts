@@ -1,6 +1,7 @@
 import type { Instance } from '../scenario/plan.js';
 import { literal } from '../world/generate.js';
 import { limits } from '../world/limits.js';
+import { STAMP } from '../world/random.js';
 import { ENGINE_EVENTS } from './journal.js';
 import { argumentSource, type Outcome } from './outcomes.js';
 
@@ -44,6 +45,10 @@ export function pipelineSource(
     ${thinks ? think : ''}
     ${each((part) => `if (saw${part.n}) { ${follow(part, `saw${part.n}`)} }`)}
   }`;
+  const causeSource = ({ owner, chosen }: Outcome) =>
+    thinks && chosen
+      ? `journal.causeOfAction(row, world.clock.tick * ${STAMP} + world.turnOf(row), ${instances[owner].role === 'mind'})`
+      : 'journal.callers?.get(row) ?? -1';
   const resolveOne = `
     const code = columns.heads[2 * index + 1], outcome = code < 0 ? ~code : code;
     journal.current = journal.next++;
@@ -61,7 +66,7 @@ export function pipelineSource(
     var { world, journal, intents, batch, masks, parts, outcomes, contexts, faults, hooks, rejections } = wiring;
     var { focus, arena, turns } = world, { ids, kinds } = world.agents, NOTHING = {};
     ${instances.map((_, n) => partSource(n, outcomes, stride)).join('\n')}
-    ${outcomes.map((outcome, k) => resolveSource(outcome, k, stride)).join('\n')}
+    ${outcomes.map((outcome, k) => resolveSource(outcome, k, stride, causeSource(outcome))).join('\n')}
     ${each(
       ({ n }) => `var observing${n} = hooks.observing(${n}, happen${n}), random${n} = hooks.ruleRandom(${n});
         var { observe: observe${n}, rule: rule${n} } = parts[${n}].instance.definition;`,
@@ -143,12 +148,12 @@ function proposeSource({ owner: n, name, takes, definition }: Outcome, k: number
   },`;
 }
 
-function resolveSource({ owner: n, takes, definition }: Outcome, k: number, stride: number): string {
+function resolveSource({ owner: n, takes, definition }: Outcome, k: number, stride: number, cause: string): string {
   const sources = takes.map((argument, index) => argumentSource(argument, index, `outcome${k}`, `view${n}`));
   const slots = takes.map((_, index) => `slot${index}`);
   return `var outcome${k} = outcomes[${k}], context${k} = contexts[${k}], carryOut${k} = outcome${k}.definition.resolve;
     function keep${k}(columns, row${slots.map((slot) => `, ${slot}`).join('')}) {
-      journal.keep(${ENGINE_EVENTS.length + k}, ids.values[row], journal.callers?.get(row) ?? -1);
+      journal.keep(${ENGINE_EVENTS.length + k}, ids.values[row], ${cause});
       ${sources.map(({ keep }) => keep).join(' ')}
     }
     function resolve${k}(columns, index, row, code) {

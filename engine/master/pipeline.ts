@@ -8,6 +8,7 @@ import type { Journal } from './journal.js';
 import { argumentFaults, outcomesOf, type Outcome } from './outcomes.js';
 import type { Part } from './part.js';
 import { pipelineSource } from './pipeline-source.js';
+import { ReplyTally } from './replies.js';
 import type { Suspended } from './thinker.js';
 
 export type Proposals = Readonly<Record<string, (given?: object) => void>>;
@@ -21,6 +22,7 @@ export class BatchState {
   /** Turns since the start of the world. */
   taken = 0;
   suspended: Suspended[] = [];
+  readonly replies = new ReplyTally();
 }
 
 /** A plan's turns, compiled. A mask has a bit for each instance that takes part; `base` is the tick's stamp. */

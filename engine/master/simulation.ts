@@ -22,9 +22,12 @@ import { bindMetrics } from './measure.js';
 import { Pacer } from './pacer.js';
 import { BatchState } from './pipeline.js';
 import type { Pool } from './pool.js';
+import { portray, type Portrait } from './portrait.js';
+import type { ReplyTally } from './replies.js';
 import { Schedule } from './schedule.js';
 import { Stage } from './stage.js';
 import type { Steps } from './steps.js';
+import { stateOfMinds } from './thinker.js';
 import { Turns } from './turns.js';
 
 export interface Surroundings {
@@ -51,6 +54,9 @@ export class Simulation {
   private readonly centralities: Centralities;
   private history = new Key(0, 0);
   private lastState = new Key(0, 0);
+  /** The same without what minds remember, which does not keep a world from being quiet. */
+  private lastOutward = new Key(0, 0);
+  private readonly inward: ReturnType<typeof stateOfMinds>;
   private bound!: ReturnType<Simulation['bind']>;
 
   constructor(
@@ -64,6 +70,7 @@ export class Simulation {
     this.world = this.stage.world;
     this.centralities = new Centralities(plan.networks, this.stage);
     this.stateHash = new StateHash(this.world);
+    this.inward = stateOfMinds(plan, this.world);
     this.pacer = new Pacer(surroundings.signal);
     this.desk = new Desk(this.pacer, surroundings.answerer, surroundings.book, surroundings.gateway);
     this.agenda = agendaOf(plan.interventions);
@@ -138,6 +145,15 @@ export class Simulation {
     return this.batch.taken;
   }
 
+  get replies(): ReplyTally {
+    return this.batch.replies;
+  }
+
+  /** An agent's persona, and its memory of a topic, for questioning it at this tick. */
+  portray(id: number, topic: string): Portrait {
+    return portray(this.bound.cast, id, topic);
+  }
+
   /** With the columns, all that is needed to go on from here. */
   progress(): Progress {
     const { agenda, history, lastState, turns, plan } = this;
@@ -145,6 +161,7 @@ export class Simulation {
     const counts = { turns, events: this.journal.next, calls: this.desk.calls, quiet: this.stage.quiet };
     return {
       ...counts,
+      replies: { ...this.replies.counts },
       agenda,
       params,
       changes,
@@ -172,6 +189,8 @@ export class Simulation {
     this.agenda = [...agenda, ...this.agenda.slice(agenda.length)];
     this.bound = this.bind(this.plan.changed({ params, changes }));
     if (hex(this.stateHash.current()) !== hex(this.lastState)) throw new Error('The keyframe does not match its hash.');
+    Object.assign(this.replies.counts, progress.replies);
+    this.lastOutward = this.stateHash.current(this.inward);
     this.readings = this.bound.measure();
   }
 
@@ -233,8 +252,10 @@ export class Simulation {
     const { tick, time } = world.clock;
     for (const store of world.stores) if (store instanceof Table) store.settle();
     const state = this.stateHash.current();
-    stage.quiet =
-      tick > 0 && state.low === this.lastState.low && state.high === this.lastState.high ? stage.quiet + 1 : 0;
+    const outward = this.inward ? this.stateHash.current(this.inward) : state;
+    const isSame = outward.low === this.lastOutward.low && outward.high === this.lastOutward.high;
+    stage.quiet = tick > 0 && isSame ? stage.quiet + 1 : 0;
+    this.lastOutward = outward;
     this.lastState = state;
     this.history.absorb(state.low).absorb(state.high).absorbCount(time);
     const { measure, stop } = this.bound;

@@ -1,14 +1,19 @@
 import { createHash } from 'node:crypto';
 
 import type { Json } from '../authoring/contexts.js';
-import type { Question, Situation } from '../authoring/mind.js';
+import type { Briefing, Effort, Question, Situation } from '../authoring/mind.js';
+import type { Scalar } from '../expressions/vocabulary.js';
 import { rule } from '../minds/index.js';
+import { shownValues } from '../population/batch.js';
 import type { Plan } from '../scenario/plan.js';
+import type { Column } from '../world/column.js';
 import { limits } from '../world/limits.js';
 import { suggest } from '../world/problems.js';
+import type { Store } from '../world/store.js';
 import { makeView, type View } from '../world/view.js';
+import type { World } from '../world/world.js';
+import { Disclosure } from './disclosure.js';
 import type { Intents } from './intents.js';
-import { Disclosure } from './observation.js';
 import type { Part } from './part.js';
 import type { BatchState, Pipeline } from './pipeline.js';
 import type { Stage } from './stage.js';
@@ -23,7 +28,8 @@ export interface Suspended {
   at: number;
   /** The index of its mind. */
   mind: number;
-  question: Question;
+  /** Absent where many wait, until the turn is run again to put it: prompts are large. */
+  question?: Question;
   /** The answers to its earlier questions. */
   replies: Reply[];
 }
@@ -31,12 +37,17 @@ export interface Suspended {
 /** Unwinds a turn. It is made once, because a stack trace for each waiting turn would be wasted. */
 const SUSPENSION = new Error('This turn waits for an answer. Do not catch this.');
 
+/** For each thread's part of a batch. */
+const MOST_QUESTIONS_HELD = 2_048;
+const NO_ARGUMENTS = {};
+
 /** Runs the turns of agents whose mind is not their mechanics' rules. */
 export class Thinker {
   /** The answers for the turn that is being run again. */
   replies: Reply[] = [];
   private asked = 0;
-  private waiting: Question | undefined;
+  private readonly efforts: Effort[] = [];
+  private waiting: Pick<Suspended, 'question'> | undefined;
   private readonly minds: { index: number; part: Part; where?: (row: number) => number; context?: object }[];
   private readonly disclosures: Disclosure[] = [];
   private personas: View | undefined;
@@ -63,12 +74,11 @@ export class Thinker {
   think(row: number, firstIntent: number, seen: Readonly<Record<number, object | undefined>>): boolean {
     const mind = this.mindOf(row);
     if (!mind) return false;
-    const situations = this.parts.flatMap((part, index) =>
-      seen[index] && Object.keys(part.instance.definition.actions).length > 0
-        ? [this.situation(part, index, seen[index])]
-        : [],
-    );
-    if (situations.length === 0) return true;
+    const situations = this.parts.flatMap((part, index) => {
+      const { actions, describe } = part.instance.definition;
+      return seen[index] && (describe ?? Object.keys(actions).length > 0) ? [this.situation(part, seen[index])] : [];
+    });
+    if (situations.every(({ actions }) => actions.length === 0)) return true;
     const { part, index } = mind;
     part.me.row = row;
     mind.context ??= part.reading({
@@ -76,9 +86,11 @@ export class Thinker {
       random: this.stage.world.random(`${part.instance.name} decide`, 'turn'),
       act: this.pipeline().acts[index],
       persona: () => this.personaOf(part.me.row),
+      briefing: () => this.briefingOf(part.me.row),
+      count: (effort: Effort) => void this.efforts.push(effort),
       ask: (content: Json, options?: { group?: string }) => this.ask(part, content, options?.group),
     });
-    this.asked = 0;
+    this.asked = this.efforts.length = 0;
     try {
       part.instance.definition.decide!(Object.assign(mind.context, { situations }));
     } catch (error) {
@@ -90,10 +102,13 @@ export class Thinker {
         row,
         at: firstIntent,
         mind: index,
-        question: this.waiting,
+        question: this.waiting.question,
         replies: [...this.replies],
       });
       this.waiting = undefined;
+    } else {
+      // A turn that has had an answer ends on the main thread, and only once.
+      for (const effort of this.efforts) this.batch.replies.add(effort);
     }
     return true;
   }
@@ -105,6 +120,10 @@ export class Thinker {
       return this.replies[number] === undefined ? undefined : (JSON.parse(this.replies[number]) as Json);
     if (number === limits.questionsPerTurn)
       throw new Error(`A turn can ask at most ${limits.questionsPerTurn} questions.`);
+    if (this.batch.suspended.length >= MOST_QUESTIONS_HELD && !instance.definition.select) {
+      this.waiting = {};
+      throw SUSPENSION;
+    }
     const { world } = this.stage;
     const { seed, clock, keys } = world;
     const { row } = me;
@@ -116,21 +135,32 @@ export class Thinker {
       .update(text)
       .digest('base64url');
     const who = group === undefined ? { agent: me.id } : { group };
-    this.waiting = { key, mind: instance.name, tick: clock.tick, ...who, content: JSON.parse(text) as Json };
+    const question = { key, mind: instance.name, tick: clock.tick, ...who, content: JSON.parse(text) as Json };
+    this.waiting = { question };
     throw SUSPENSION;
   }
 
-  private situation({ instance, me, settings }: Part, index: number, seen: object): Situation {
-    const { sees, actions, describe } = instance.definition;
+  /** What a mind is given of one mechanic's observation. */
+  situation(part: Part, seen: object): Situation {
+    const { instance, me, settings } = part;
+    const { sees, actions, abstain, persona } = instance.definition;
     const { acts, follows } = this.pipeline();
-    const disclosure = (this.disclosures[index] ??= new Disclosure(instance.name));
+    const index = this.parts.indexOf(part);
+    const named = () =>
+      'name' in persona || this.plan.briefing.shown.some(({ field }) => field.column === 'persona.name');
+    const disclosure = (this.disclosures[index] ??= new Disclosure(part, named()));
+    const { seen: copy, references } = disclosure.of(seen);
     return {
       mechanic: instance.name,
       sees,
-      seen: disclosure.of(seen, sees, '') as Situation['seen'],
-      describe: () => describe?.(seen, { me, settings }) ?? '',
-      actions: Object.entries(actions).map(([name, { description, takes = {}, available }]) => ({
-        ...{ name, description, takes },
+      seen: copy,
+      references,
+      abstain,
+      describe: (by) => disclosure.describe(seen, references, by),
+      actions: Object.entries(actions).map(([name, { description, takes = NO_ARGUMENTS, available }]) => ({
+        name,
+        description,
+        takes,
         available: available?.({ me, seen, settings }) ?? true,
       })),
       act(action, given) {
@@ -142,6 +172,16 @@ export class Thinker {
     };
   }
 
+  briefingOf(row: number): Briefing {
+    const { world } = this.stage;
+    const { premise, shown } = this.plan.briefing;
+    const facts = shown.flatMap(({ label, field }) => {
+      const value = this.stage.members(field.kinds).has(row) ? shownValues(world, field)(row) : undefined;
+      return value === undefined || value === '' ? [] : [{ field: field.name, label, value: inWords(value) }];
+    });
+    return { premise, facts };
+  }
+
   private personaOf(row: number): Record<string, unknown> {
     const { world } = this.stage;
     const fields = this.plan.fields.filter(({ owner }) => owner === 'persona');
@@ -150,4 +190,20 @@ export class Thinker {
     const agent = (this.personas ??= makeView(world, world.agents, properties(), this.plan.fields)).at(row);
     return Object.fromEntries(fields.map(({ name, column }) => [name, agent[column]]));
   }
+}
+
+function inWords(value: Scalar): string {
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (typeof value === 'string') return value;
+  return `${Math.abs(value) >= 1 ? +value.toFixed(2) : +value.toPrecision(2)}`;
+}
+
+/** The tables and columns that minds declare, if any, with the texts, which grow as they remember. */
+export function stateOfMinds({ instances }: Plan, world: World): Set<Store | Column> | undefined {
+  const isMinds = (name: string) => instances.some((each) => each.role === 'mind' && name.startsWith(`${each.name}.`));
+  const own = [
+    ...world.stores.filter(({ name }) => isMinds(name)),
+    ...world.agents.columns.filter(({ layout }) => isMinds(layout.name)),
+  ];
+  return own.length === 0 ? undefined : new Set([...own, ...world.texts.stores]);
 }

@@ -133,9 +133,11 @@ export class Turns {
         thinker.replies = [];
       }
       const next = state.suspended.pop();
-      if (next) turn.question = next.question;
-      else finished.set(turn, [intents, from, intents.count]);
-      return next !== undefined;
+      turn.question = next?.question;
+      if (next) return true;
+      turn.replies.length = 0;
+      finished.set(turn, [intents, from, intents.count]);
+      return false;
     });
     return finished;
   }

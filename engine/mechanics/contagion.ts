@@ -7,7 +7,6 @@ import {
   list,
   neighbours,
   number,
-  percent,
   reject,
   suggest,
   z,
@@ -33,6 +32,7 @@ const settings = z
   .strictObject({
     states: z.array(z.string().min(1)).min(2).max(250).describe('The states. Everyone starts in the first.'),
     transitions: z.array(transition).min(1).describe('The ways from one state to another.'),
+    visible: z.boolean().default(false).describe('Whether minds see the states even when they have no choice here.'),
   })
   .superRefine(({ states, transitions }, context) => {
     const complain = (message: string, ...path: (string | number)[]) =>
@@ -60,8 +60,9 @@ export const contagion = defineTailored({
   name: 'contagion',
   description: 'States, and transitions between them that happen to an agent or that it chooses.',
   settings,
+  worldwide: ['visible'],
   fixed: ['states'],
-  tailor({ states, transitions }) {
+  tailor({ states, transitions, visible }) {
     const leaving = (state: string, chosen: boolean): number[] =>
       transitions.flatMap(({ from, choice }, at) => (from.includes(state) && chosen === !!choice ? [at] : []));
     const exits = new Map(
@@ -97,17 +98,26 @@ export const contagion = defineTailored({
         const rateOf = (at: number) => chanceOf(settings.transitions[at].rate.of(me));
         const fate = fates.length === 1 ? (random.chance(rateOf(fates[0])) ? 0 : -1) : draw(fates.map(rateOf), random);
         if (fate >= 0) happen.become({ state: transitions[fates[fate]].to });
-        if (fate >= 0 || choices.length === 0) return undefined;
+        const chooses = fate < 0 && choices.length > 0;
+        if (!chooses && !visible) return undefined;
         const others = neighbours.of(me);
         const shares = others.size === 0 ? [] : states.map((each) => others.countOf('state', each) / others.size);
-        return { state: me.state, neighbours: others.size, shares, rates: choices.map(rateOf) };
+        return { state: me.state, neighbours: others.size, shares, rates: chooses ? choices.map(rateOf) : [] };
       },
-      describe: ({ state, neighbours, shares }) =>
-        `You are ${state}. You know ${neighbours} people` +
-        (neighbours === 0 ? '.' : `: ${shares.map((share, at) => `${percent(share)} ${states[at]}`).join(', ')}.`),
+      describe({ state, neighbours, shares, rates }) {
+        const counts = shares.map((share, at) => `${Math.round(share * neighbours)} ${states[at]}`);
+        const open = exits.get(state)!.choices.map((at) => JSON.stringify(transitions[at].choice));
+        return (
+          `Your state: ${state}. ${neighbours === 0 ? 'You know nobody.' : `The people you know: ${counts.join(', ')}.`}` +
+          (rates.length > 0 && open.length < wordings.length ? ` Open to you: ${open.join(', ')}.` : '')
+        );
+      },
+      recall: ({ me }) => (visible || wordings.length > 0 ? `Your state: ${me.state}.` : ''),
+      abstain: 'Stay as you are for now.',
       actions: {
         choose: {
-          description: 'Make one of the choices that are open to you.',
+          description: 'Take a step.',
+          available: ({ seen }) => seen.rates.length > 0,
           takes: { choice: category(wordings) },
           independent: true,
           resolve({ me }, { choice }) {

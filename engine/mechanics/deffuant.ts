@@ -20,6 +20,8 @@ export const deffuant = defineMechanic({
   },
   describe: ({ mine, theirs }, { settings }) =>
     `${ownView(settings.topic, mine)} You meet someone whose view is ${theirs.toFixed(2)}.`,
+  recall: ({ me, settings }) => ownView(settings.topic, me.opinion),
+  abstain: 'Leave it, so that neither of you moves.',
   actions: {
     compromise: {
       description: 'Talk it over, so that you both move toward each other.',

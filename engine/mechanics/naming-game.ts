@@ -21,8 +21,9 @@ export const namingGame = defineMechanic({
     return { old: settings.memory - times, new: times, committed: me.committed };
   },
   describe: (seen) =>
-    `Of the last names you heard for a thing, ${seen.old} were the old one and ${seen.new} the new one.` +
+    `Of the last ${seen.old + seen.new} times you heard it named, ${seen.old} were by the old name and ${seen.new} by the new.` +
     (seen.committed ? ' You have resolved always to use the new one.' : ''),
+  abstain: false,
   actions: {
     say: {
       description: 'Say a name to someone you meet. You gain if it is the one they use.',

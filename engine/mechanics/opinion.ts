@@ -33,8 +33,10 @@ export const opinion = defineMechanic({
     return { mine, heard: views.size, close, closeMean: sum / (close + 1) };
   },
   describe: ({ mine, heard, close, closeMean }, { settings }) =>
-    `${ownView(settings.topic, mine)} Of the ${heard} people you hear, ${close} have a view close to yours. ` +
-    `The mean of those views and your own is ${closeMean.toFixed(2)}.`,
+    `${ownView(settings.topic, mine)} People you hear: ${heard}. Those with a view close to yours: ${close}.` +
+    (close === 0 ? '' : ` The mean of their views is ${(((close + 1) * closeMean - mine) / close).toFixed(2)}.`),
+  recall: ({ me, settings }) => ownView(settings.topic, me.opinion),
+  abstain: 'Keep your view.',
   actions: {
     adopt: {
       description: 'Take a new view.',

@@ -15,6 +15,7 @@ export const segregation = defineMechanic({
   observe: ({ me, grid }) => ({ alike: grid.of(me).shareOf('group', me.group) }),
   describe: ({ alike }) =>
     alike === undefined ? 'You have no neighbours.' : `${percent(alike)} of your neighbours are like you.`,
+  abstain: 'Stay where you are.',
   actions: {
     move: {
       description: 'Move to a vacant home.',

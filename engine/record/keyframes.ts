@@ -8,6 +8,8 @@ export interface Progress {
   /** The id of the next event. */
   events: number;
   calls: number;
+  /** How the questions to models have ended. */
+  replies: Record<string, number>;
   quiet: number;
   /** When each intervention is next due. */
   agenda: (number | null)[];

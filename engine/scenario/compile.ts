@@ -1,6 +1,7 @@
 import { limits } from '../world/limits.js';
 import { counted, InputError } from '../world/problems.js';
 import { applyParams } from './params.js';
+import { planBriefing, planVoice } from './plan-briefing.js';
 import { planClock } from './plan-clock.js';
 import { planExposures } from './plan-exposure.js';
 import { planInstances } from './plan-instances.js';
@@ -36,9 +37,11 @@ export function compile(study: Study, locate: Report['locate'] = (path) => path.
   const [only, ...others] = vocabulary.exposures.values();
   vocabulary.exposures.set('everyone', { everyone: vocabulary.people });
   if (others.length === 0) vocabulary.exposures.set('neighbours', only ?? { everyone: vocabulary.people });
+  const { voice } = planVoice(planning, document.llm ?? {});
   const instances = planInstances(planning, document);
+  const briefing = planBriefing(planning, document, voice, instances);
   const metrics = planMetrics(planning, document.metrics ?? {}, instances, exposures.networks);
-  const soFar = { calendar, params, population, ...exposures, instances, metrics };
+  const soFar = { calendar, params, population, ...exposures, instances, briefing, metrics };
   const interventions = planInterventions(planning, document.events ?? [], soFar);
   const source = String(document.stop ?? '');
   const whole = { ...vocabulary, metrics: plainNames(metrics) };

@@ -53,6 +53,8 @@ const DEFINITION_KEYS = Object.keys({
     interventions: 0,
     check: 0,
     notes: 0,
+    abstain: 0,
+    recall: 0,
     display: 0,
   },
 } satisfies Record<keyof Definition, 0>);

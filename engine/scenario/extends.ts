@@ -13,6 +13,7 @@ const MERGED: Readonly<Record<string, number>> = {
   metrics: 1,
   grid: 1,
   plane: 1,
+  llm: 2,
   mechanics: 3,
 };
 

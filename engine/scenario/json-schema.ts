@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 import type { Definition } from '../authoring/definition.js';
+import { llm } from '../minds/llm.js';
 import { builtIn } from './definitions.js';
 import * as schema from './schema.js';
 
@@ -41,6 +42,7 @@ export function scenarioJsonSchema(): object {
     schedule: oneOrMany(stage),
     mechanics: entries('mechanic'),
     minds: z.array(z.union([z.string(), schema.entries.mind.loose()])),
+    llm: llm.settings.partial().nullable(),
     events: z.array(event).nullable(),
     metrics: named(z.union([z.string(), schema.metric])),
   });

@@ -9,6 +9,7 @@ import type { Centrality, NetworkMetric } from '../networks/measures.js';
 import type { Calendar } from '../world/clock.js';
 import type { NameList } from './names.js';
 import type { Param } from './params.js';
+import type { BriefingPlan } from './plan-briefing.js';
 import type { Placed, Report } from './report.js';
 import type * as schema from './schema.js';
 import type { Mapping, Path } from './source.js';
@@ -31,6 +32,7 @@ export interface Plan {
   plane?: SpacePlan<PlaneShape>;
   /** The mechanics, then the schedule's stages, then the minds. */
   instances: Instance[];
+  briefing: BriefingPlan;
   metrics: MetricPlan[];
   interventions: InterventionPlan[];
   /** What a shareable copy may hold, though it is imported or follows from what is. */

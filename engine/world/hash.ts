@@ -1,5 +1,6 @@
 import { BLOCK_SHIFT, blocksFor, rowBytes, type Column } from './column.js';
 import { Key, mix } from './random.js';
+import type { Store } from './store.js';
 import type { World } from './world.js';
 
 /** What is known of one column's blocks. */
@@ -35,13 +36,15 @@ export class StateHash {
     }
   }
 
-  current(): Key {
+  current(without?: ReadonlySet<Store | Column>): Key {
     const key = new Key(0, 0);
-    for (const { columns, length, counter } of this.world.stores) {
+    for (const store of this.world.stores) {
+      if (without?.has(store)) continue;
+      const { columns, length, counter } = store;
       key.absorb(length).absorb(counter);
       for (const column of columns) {
         const digest = this.digests.get(column);
-        if (!digest || column.dirty.length === 0) continue;
+        if (!digest || column.dirty.length === 0 || without?.has(column)) continue;
         update(digest, column, length);
         if (length > 0) key.absorb(digest.low).absorb(digest.high);
       }

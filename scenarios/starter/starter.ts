@@ -14,12 +14,14 @@ export default defineMechanic({
     const other = neighbours.of(me).pick(random);
     return other && { other, gap: me.wealth - other.wealth };
   },
-  describe: ({ gap }) => `You meet someone who has ${Math.abs(gap)} ${gap > 0 ? 'less' : 'more'} than you.`,
+  // What a language model reads, under --mind llm.
+  describe: ({ gap }) =>
+    `You meet someone who has ${gap === 0 ? 'as much as' : `${Math.abs(gap)} ${gap > 0 ? 'less' : 'more'} than`} you.`,
 
   // Only `resolve` changes the world.
   actions: {
     give: {
-      description: 'Give one coin away.',
+      description: 'Give them one coin.',
       takes: { to: reference() },
       resolve({ me }, { to }) {
         if (me.wealth === 0) return reject('you have nothing to give');

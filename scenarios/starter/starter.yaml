@@ -1,4 +1,6 @@
 description: People who have more than their neighbours may give some away.
+premise: You and the people around you each have some coins.
+persona: { wealth: Your coins, kindness: 'Your kindness, from 0 to 2' }
 params:
   agents: 400
   generosity: 0.3

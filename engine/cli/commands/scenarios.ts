@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 
+import { wholeNumber } from '../arguments.js';
 import { lazily, scenarioCommand } from './declaring.js';
+import { withModelFlags } from './models.js';
 
 export function scenarioCommands(program: Command): void {
   program
@@ -17,7 +19,13 @@ export function scenarioCommands(program: Command): void {
     .option('--json', 'print them as JSON')
     .action(lazily(async () => (await import('../scenarios.js')).list));
 
-  scenarioCommand(program, 'check', 'check a scenario and sum it up').action(
-    lazily(async () => (await import('../scenarios.js')).check),
-  );
+  scenarioCommand(program, 'check', 'check a scenario and sum it up')
+    .option('--prompt [agent]', 'print the first prompt instead, or that of the agent with this id', wholeNumber)
+    .action(lazily(async () => (await import('../scenarios.js')).check));
+
+  withModelFlags(
+    scenarioCommand(program, 'estimate', 'forecast the calls, tokens, cost and time of a run, with no call'),
+  )
+    .option('--latency <seconds>', 'how long one reply is taken to need (default: 2)', Number)
+    .action(lazily(async () => (await import('../prompts.js')).estimate));
 }

@@ -23,6 +23,14 @@ export const outline = z.strictObject({
   extends: z.string().optional(),
   name: z.string().optional(),
   description: z.string().optional(),
+  premise: z.string().nullish().describe('What language models are told of their situation. It can hold $params.'),
+  persona: z
+    .union([z.array(z.string()), z.record(z.string(), z.string().nullable())], {
+      error: 'expected a list of fields, or a mapping of fields to their wording',
+    })
+    .nullish()
+    .describe('The fields that a language model is shown of its agent.'),
+  llm: z.record(z.string(), z.unknown()).nullish().describe('Settings for every mind that asks a language model.'),
   params: named,
   clock: section,
   stop: expression.nullish().describe('Ends the run after the first tick in which this holds.'),

@@ -1,0 +1,61 @@
+import { estimate as estimateOf, type EstimateOptions, type Forecast } from '../master/estimate.js';
+import { firstPrompt, type RehearsalOptions } from '../master/rehearsal.js';
+import { dollars } from '../models/budget.js';
+import { counted } from '../world/problems.js';
+import { aligned, printable } from './printing.js';
+
+export async function prompt(
+  scenario: string,
+  { json, prompt: agent, ...options }: RehearsalOptions & { json?: boolean; prompt: number | true },
+): Promise<void> {
+  const found = await firstPrompt(scenario, { ...options, agent: agent === true ? undefined : agent });
+  if (json) return console.log(JSON.stringify(found));
+  const { messages, schema, sampling, role, tick, exact } = found;
+  console.error(
+    `The first prompt of ${found.agent === undefined ? 'a group' : `agent ${found.agent}`}, in tick ${tick}, for the model in the role "${role}". No call was made.` +
+      (exact ? '' : ' The rules acted in the turns before it, so with a model it may differ.'),
+  );
+  const sections = [
+    ...messages.map(({ role, content }) => [role, content]),
+    ['schema', JSON.stringify(schema ?? null)],
+    ['sampling', JSON.stringify(sampling)],
+  ];
+  console.log(printable(sections.map(([name, text]) => `--- ${name} ---\n${text}`).join('\n\n')));
+}
+
+export async function estimate(
+  scenario: string,
+  { json, ...options }: EstimateOptions & { json?: boolean },
+): Promise<void> {
+  const result = await estimateOf(scenario, options);
+  if (json) return console.log(JSON.stringify(result));
+  const { fullLength, roles, notes } = result;
+  const forecasts = fullLength ? [result, fullLength] : [result];
+  const row = (name: string, cell: (forecast: Forecast) => string) => [name, ...forecasts.map(cell)];
+  const price = (cost: number | null) => (cost === null ? 'unknown' : dollars(cost));
+  const rows = [
+    ...(fullLength ? [['', 'as on rules', 'at full length']] : []),
+    row('ticks', ({ ticks }) => counted(ticks)),
+    row('calls', ({ calls }) => counted(calls)),
+    row('input tokens', ({ inputTokens }) => about(inputTokens)),
+    row('output tokens', ({ outputTokens }) => about(outputTokens)),
+    row('cost', ({ cost }) => price(cost)),
+    ...(result.cost ? [row('  at the output limit', ({ costAtLimit }) => price(costAtLimit))] : []),
+    row('time', ({ seconds }) => lengthOf(seconds)),
+    ...(roles.length > 1 ? roles.map(({ role, calls }) => [`calls to ${role}`, counted(calls)]) : []),
+  ];
+  console.log(printable(aligned(rows)));
+  console.error(`\n${notes.join('\n')}`);
+}
+
+const about = (count: number): string => counted(+count.toPrecision(2));
+
+function lengthOf(seconds: number): string {
+  const units = [
+    ['days', 86_400],
+    ['hours', 3_600],
+    ['minutes', 60],
+  ] as const;
+  const [unit, size] = units.find(([, each]) => seconds >= 2 * each) ?? ['seconds', 1];
+  return `${about(seconds / size)} ${unit}`;
+}

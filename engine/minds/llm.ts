@@ -1,0 +1,113 @@
+import { category, defineMind, reference, reject, text, z, type Row } from '../authoring/index.js';
+import { FAULTS } from '../authoring/mind.js';
+import { Decision } from '../authoring/prompts/decision.js';
+import { inquire } from '../authoring/prompts/inquiry.js';
+import { clipped, fill, type Templates } from '../authoring/prompts/templates.js';
+import { systemMessage, voiceSettings } from '../authoring/prompts/voice.js';
+
+/** In characters. With `memory`, they bound a prompt however long the run is. */
+const LONGEST_MEMORY = 1_200;
+const LONGEST_REASON = 400;
+
+interface Memory extends Row {
+  saw: string;
+  did: string;
+  refused: string;
+  earlier: Memory | undefined;
+}
+
+export const llm = defineMind({
+  name: 'llm',
+  description: 'A language model reads the persona, the last few turns and the observation, and chooses.',
+  settings: z.strictObject({
+    ...voiceSettings,
+    memory: z.int().min(0).max(1_000).default(5).describe('How many of its last turns an agent is shown.'),
+    actions: z.int().min(1).max(4).default(1).describe('How many actions it may take in each mechanic in a turn.'),
+  }),
+  worldwide: ['temperature', 'maxOutputTokens'],
+  // A row for each turn, and not one text for all: a text is stored for good, but only once however many hold it.
+  tables: {
+    memories: { agent: reference(), saw: text(), did: text(), refused: text(), earlier: reference('memories') },
+  },
+  fields: { last_memory: reference('memories') },
+  actions: {
+    decide: {
+      description: 'Come to a decision, and remember it. The reason is recorded, but not remembered.',
+      takes: { saw: text(), did: text(), reason: text(), failure: category(FAULTS, { optional: true }) },
+      resolve({ me, tables: { memories }, settings, note }, { saw, did, failure }) {
+        // With no memory, one blank row is still there to hold a refusal.
+        const kept = settings.memory > 0 && { saw: clipped(saw, LONGEST_MEMORY), did: clipped(did, LONGEST_MEMORY) };
+        me.last_memory = memories.add({ agent: me, earlier: me.last_memory, ...kept });
+        for (const old of chainOf(me.last_memory).slice(Math.max(1, settings.memory))) memories.remove(old as never);
+        if (failure) note('failure', { agent: me, detail: failure });
+      },
+    },
+    misname: {
+      description: 'Try to act on something that is not there.',
+      takes: { reason: text() },
+      resolve: (_, { reason }) => reject(reason),
+    },
+  },
+  asks: ({ model }) => [{ type: 'chat', role: model }],
+  decide(turn) {
+    const { me, situations, settings, random, act } = turn;
+    const { templates } = settings;
+    const decision = new Decision(situations, { templates, random, each: settings.actions });
+    const saw = decision.descriptions.filter(Boolean).join('\n');
+    if (!decision.isOpen) return act.decide({ saw, did: '', reason: '', failure: undefined });
+
+    const system = systemMessage(settings, turn.briefing(), decision.describeAnswer());
+    const now = decision.describeSituations();
+    const memories = chainOf(me.last_memory).slice(0, settings.memory);
+    const reasons = me.last_memory?.refused;
+    const refusal = reasons ? fill(templates.refusal, { reasons }) : '';
+    const finding = inquire(turn, {
+      voice: settings,
+      schema: decision.schema,
+      reply: decision.reply,
+      messages(cuts) {
+        if (cuts > 0 && memories.length >> (cuts - 1) === 0) return undefined;
+        const memory = describeMemories(memories.slice(0, memories.length >> cuts), templates);
+        return [system, { role: 'user', content: fill(templates.turn, { memory, refusal, situations: now }) }];
+      },
+    });
+    if (finding.fault) return act.decide({ saw, did: '', reason: '', failure: finding.fault });
+
+    const choices = decision.choicesOf(finding.value);
+    const did = choices.map(({ words }) => words).join('; ');
+    act.decide({ saw, did, reason: clipped(finding.value.reason, LONGEST_REASON), failure: undefined });
+    if (finding.rehearsal) return situations.forEach((situation) => situation.followRule());
+    for (const { situation, action, given, refusal } of choices) {
+      if (refusal) act.misname({ reason: refusal });
+      else if (action) situation.act(action, given);
+    }
+  },
+  rejected({ me: { last_memory: memory } }, { action, reason }) {
+    if (!memory) return;
+    const name = action.slice(action.indexOf('.') + 1);
+    const refused = name === 'misname' ? reason : `${name}: ${reason}`;
+    memory.refused = memory.refused ? `${memory.refused}; ${refused}` : refused;
+  },
+  recall: ({ me, settings }) => describeMemories(chainOf(me.last_memory).slice(0, settings.memory), settings.templates),
+  advance({ tables: { memories } }) {
+    memories.all.filter(({ agent }) => !agent).forEach((memory) => memories.remove(memory));
+  },
+});
+
+/** The latest first. */
+function chainOf(latest: Memory | undefined): Memory[] {
+  const chain = [];
+  for (let memory = latest; memory; memory = memory.earlier) chain.push(memory);
+  return chain;
+}
+
+function describeMemories(latestFirst: readonly Memory[], templates: Templates): string {
+  const turns = latestFirst.map(({ saw, did, refused }) =>
+    fill(templates.remembered, {
+      saw: saw.replaceAll('\n', ' '),
+      choice: did && fill(templates.choice, { did }),
+      refusal: refused && fill(templates.refused, { reasons: refused }),
+    }),
+  );
+  return turns.length === 0 ? '' : fill(templates.memory, { turns: turns.reverse().join('\n') });
+}
