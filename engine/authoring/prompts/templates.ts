@@ -53,6 +53,9 @@ export function fill(template: string, values: Readonly<Record<string, string | 
     .trim();
 }
 
+/** Without these slots, a model could not know what it is asked. */
+const VITAL = ['situations', 'options'];
+
 /** A setting by which a scenario replaces any of these templates. It refuses a slot that nothing would fill. */
 export function templateSetting<Name extends string>(usual: Readonly<Record<Name, string>>) {
   const shape = Object.entries<string>(usual).map(([name, template]) => {
@@ -62,6 +65,8 @@ export function templateSetting<Name extends string>(usual: Readonly<Record<Name
         const advice = slots.length > 0 ? suggest(slot, slots) : 'This template has none.';
         context.addIssue({ code: 'custom', message: `unknown slot {${slot}}. ${advice}` });
       }
+      for (const slot of slots.filter((each) => VITAL.includes(each) && !slotsOf(given).includes(each)))
+        context.addIssue({ code: 'custom', message: `this template must keep the slot {${slot}}.` });
     });
     return [name, checked.default(template)];
   });
