@@ -6,6 +6,7 @@ params:
   forget: { default: 0.05, description: The chance of forgetting in one tick. }
   degree: { default: 8, description: The mean number of neighbours. }
   seeds: { default: 5, description: How many hear it first. }
+  start: { default: anyone, options: [anyone, hubs, leaves], description: Who hears it first. }
 clock: { run: 40 }
 population: { count: $agents }
 network: { random: { degree: $degree } }
@@ -18,7 +19,11 @@ mechanics:
     claims:
       closure: { text: The mill is closing., truth: false, source: a delivery driver }
 events:
-  - { name: first told, at: 0, count: $seeds, tell: { claim: closure } }
+  - name: first told
+    at: 0
+    count: $seeds
+    top: "$start == 'hubs' ? neighbours.count() : $start == 'leaves' ? -neighbours.count() : 0"
+    tell: { claim: closure }
 metrics:
   aware: { share: knows('closure') }
   believing: { share: believes('closure') }

@@ -22,7 +22,13 @@ export interface Usage<Settings = object, Verbs = Record<string, unknown>> {
   readonly settings: Settings;
   readonly refuse: Refuse;
   readonly interventions: readonly {
-    [Verb in keyof Verbs]: { readonly verb: Verb; readonly given: Verbs[Verb]; readonly refuse: Refuse };
+    [Verb in keyof Verbs]: {
+      readonly verb: Verb;
+      /** When it is first due, unless it waits for a condition. */
+      readonly at: number | undefined;
+      readonly given: Verbs[Verb];
+      readonly refuse: Refuse;
+    };
   }[keyof Verbs][];
   /** Each call of one of its `functions`. An argument that is not a constant is `undefined`. */
   readonly calls: readonly {

@@ -43,8 +43,8 @@ export function checkUsage(report: Report, instances: readonly Instance[], event
       settings: settings.values,
       refuse: refusing(path),
       interventions: events
-        .flatMap(({ verbs }) => verbs.filter(({ owner }) => owner === index))
-        .map(({ name, given, path }) => ({ verb: name, given, refuse: refusing(path) })),
+        .flatMap(({ at, verbs }) => verbs.filter(({ owner }) => owner === index).map((verb) => ({ ...verb, at })))
+        .map(({ name, at, given, path }) => ({ verb: name, at, given, refuse: refusing(path) })),
       calls: report.calls
         .filter(({ owner }) => owner === name)
         .map(({ name, given, path, offset }) => ({ name, given, refuse: (why) => report.add(path, why, offset) })),

@@ -1,5 +1,5 @@
 import { suggest, z } from '../../authoring/index.js';
-import { claimName, content, type settings } from './state.js';
+import { claimName, content, settings as schema } from './state.js';
 
 export const telling = content.partial().extend({
   claim: claimName.describe('Its name. A new claim needs a `text` too.'),
@@ -10,9 +10,9 @@ export const telling = content.partial().extend({
 type Refuse = (message: string, ...inside: string[]) => void;
 
 interface Asked {
-  settings: z.output<typeof settings>;
+  settings: z.output<typeof schema>;
   refuse: Refuse;
-  interventions: readonly { given: z.output<typeof telling>; refuse: Refuse }[];
+  interventions: readonly { at: number | undefined; given: z.output<typeof telling>; refuse: Refuse }[];
   calls: readonly { name: string; given: readonly unknown[]; refuse: Refuse }[];
 }
 
@@ -32,8 +32,22 @@ export function check({ settings, refuse, interventions, calls }: Asked): void {
     if (given.text !== undefined && !defined.has(given.claim))
       define(given.claim, given, (message) => refuse(message, 'corrects'));
 
-  for (const { given, refuse } of interventions) {
+  for (const [order, { at, given, refuse }] of interventions.entries()) {
     const first = defined.get(given.claim);
+    const needed = given.text === undefined ? 'claim' : 'corrects';
+    const name = given[needed];
+    const precedes = (other: (typeof interventions)[number], place: number) =>
+      other.given.claim === name &&
+      other.given.text !== undefined &&
+      other.at !== undefined &&
+      (at === undefined ? other.at === 0 : other.at < at || (other.at === at && place < order));
+    if (
+      name !== undefined &&
+      defined.has(name) &&
+      !Object.hasOwn(settings.claims, name) &&
+      !interventions.some(precedes)
+    )
+      refuse(`this may come before the event that gives "${name}" its \`text\`. Define it under \`claims\`.`, needed);
     if (!first) refuse(`${unknown(given.claim)}${defined.size > 0 ? ' A new claim needs a `text`.' : ''}`, 'claim');
     for (const key of ['text', 'truth', 'corrects', 'action'] as const) {
       if (first && given[key] !== undefined && given[key] !== first[key])
@@ -41,6 +55,11 @@ export function check({ settings, refuse, interventions, calls }: Asked): void {
     }
     if (given.firsthand && given.source !== undefined && given !== first)
       refuse('with `firsthand` each agent is its own source. Remove one of the two.', 'source');
+  }
+  const usual = schema.parse({});
+  for (const key of ['talk', 'listeners', 'acting'] as const) {
+    if (!settings.gossip && settings[key] !== usual[key])
+      refuse(`\`${key}\` does nothing with gossip: false, since agents then take no turns of this mechanic.`, key);
   }
   if (settings.focus !== undefined && !defined.has(settings.focus)) refuse(unknown(settings.focus), 'focus');
   for (const { name, given, refuse } of calls) {

@@ -56,8 +56,7 @@ const gossiping = defineMechanic({
       takes: telling,
       apply(context, { claim: name, text, firsthand, believe, ...content }, chosen) {
         const claims = new Claims(context);
-        const claim = text === undefined ? claims.find(name) : claims.add(name, { ...content, text });
-        if (!claim) throw new Error(`"${name}" is told before the event that gives its \`text\`. Move the text here.`);
+        const claim = text === undefined ? claims.find(name)! : claims.add(name, { ...content, text });
         chosen.forEach((agent) =>
           claims.seed(agent, claim.id, {
             source: firsthand ? `${WITNESS}${agent.id}` : content.source,
@@ -99,7 +98,7 @@ const gossiping = defineMechanic({
         text: claim.text,
         believes,
         fresh,
-        source: tables.levels.at(holding.level).depth === 0 ? sourceAt(context, holding.level) : undefined,
+        source: holding.direct ? sourceAt(context, holding.level) : undefined,
         sources: believes && holding.corroboration !== NONE ? sourcesOf(context, holding).length : 1,
         action: holding.acted ? undefined : claim.action,
       });
@@ -152,7 +151,7 @@ const gossiping = defineMechanic({
       takes,
       available: ({ seen }) => seen.claims.some(({ action }) => action !== undefined),
       resolve(context, { claim }) {
-        const holding = holdingOf(context, context.me, claim);
+        const holding = new Claims(context).get(claim) && holdingOf(context, context.me, claim);
         if (!isKnown(holding)) return reject('you do not know that claim');
         const { action } = context.tables.claims.at(claim);
         if (action === undefined || holding.acted) return reject('there is nothing more to do about that claim');
@@ -161,7 +160,8 @@ const gossiping = defineMechanic({
     },
   },
   rule({ seen, settings, random, act }) {
-    for (const { claim, believes, action } of seen.claims) {
+    for (let at = 0; at < seen.claims.length; at++) {
+      const { claim, believes, action } = seen.claims[at];
       if (!believes) continue;
       if (random.chance(settings.talk) && seen.listeners > 0) act.pass_on({ claim });
       if (action !== undefined && random.chance(settings.acting)) act.act_on({ claim });

@@ -1,5 +1,5 @@
 import type { Group } from '../../authoring/index.js';
-import { holdingNamed, holdingOf, isKnown, NONE, sourcesOf, type Holder, type Holding, type Reader } from './state.js';
+import { holdingNamed, holdingOf, NONE, sourcesOf, type Holder, type Holding, type Reader } from './state.js';
 
 const sourceCount = (reader: Reader, holding: Holding): number =>
   holding.corroboration === NONE ? 1 : sourcesOf(reader, holding).length;
@@ -11,10 +11,22 @@ const ofBelief =
     return holding?.stance === 'believes' ? measure(reader, holding) : undefined;
   };
 
+/** The first claim is most often the one in focus, and then the agent's own field has the answer. */
+function stanceOn(reader: Reader, agent: Holder, name: string): Holder['belief'] {
+  if (agent.belief !== 'unaware') {
+    const first = reader.tables.claims.at(0);
+    if (first.focus && first.name === name) return agent.belief;
+  }
+  return holdingNamed(reader, agent, name)?.stance ?? 'unaware';
+}
+
 export const functions = {
-  heard: (reader: Reader, agent: Holder, name: string) => holdingNamed(reader, agent, name) !== undefined,
-  knows: (reader: Reader, agent: Holder, name: string) => isKnown(holdingNamed(reader, agent, name)),
-  believes: (reader: Reader, agent: Holder, name: string) => holdingNamed(reader, agent, name)?.stance === 'believes',
+  heard: (reader: Reader, agent: Holder, name: string) => stanceOn(reader, agent, name) !== 'unaware',
+  knows: (reader: Reader, agent: Holder, name: string) => {
+    const stance = stanceOn(reader, agent, name);
+    return stance === 'believes' || stance === 'doubts';
+  },
+  believes: (reader: Reader, agent: Holder, name: string) => stanceOn(reader, agent, name) === 'believes',
   acted_on: (reader: Reader, agent: Holder, name: string) => holdingNamed(reader, agent, name)?.acted ?? false,
   sources: ofBelief(sourceCount),
   depth: ofBelief(({ tables }, { level }) => tables.levels.at(level).depth),
@@ -31,10 +43,11 @@ export const cascadeMetrics = {
 };
 
 /** The mean number of sources behind the belief of those who hold the claim in focus. */
-export function meanSources(reader: Reader, agents: Pick<Group<Holder>, 'mean'>): number | undefined {
+export function meanSources(reader: Reader, agents: Pick<Group<Holder>, 'mean' | 'find'>): number | undefined {
   const claim = inFocus(reader);
+  if (!claim?.manySources) return agents.find(({ belief }) => belief === 'believes') && 1;
   return agents.mean((agent) => {
     if (agent.belief !== 'believes') return undefined;
-    return claim!.manySources ? sourceCount(reader, holdingOf(reader, agent, claim!.id)!) : 1;
+    return sourceCount(reader, holdingOf(reader, agent, claim.id)!);
   });
 }

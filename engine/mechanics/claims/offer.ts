@@ -13,6 +13,12 @@ import {
   type Writer,
 } from './state.js';
 
+/**
+ * This many claims get their holdings in the agents' order, which spares each pass over a large population its cache
+ * misses. Later ones take rows as they are heard.
+ */
+const RESERVING = 3;
+
 /** A claim. Other mechanics store its `id` in an `integer` field. */
 export interface Claim {
   readonly id: number;
@@ -21,6 +27,8 @@ export interface Claim {
   /** For the researcher. Keep it out of observations. */
   readonly truth: boolean | undefined;
   readonly source: string;
+  /** What a believer can do about it. */
+  readonly action: string | undefined;
 }
 
 /** One saying of a claim. It is four numbers, so a post or a message can store it, to be heard later. */
@@ -48,7 +56,8 @@ export class Claims {
   constructor(private readonly context: Writer) {}
 
   get(claim: number): Claim | undefined {
-    return this.context.tables.claims.get(claim);
+    const { claims } = this.context.tables;
+    return claim >= 0 && claim < claims.size ? claims.at(claim) : undefined;
   }
 
   find(name: string): Claim | undefined {
@@ -100,7 +109,10 @@ export class Claims {
     const { claims } = context.tables;
     const focus = context.settings.focus === undefined ? claims.size === 0 : context.settings.focus === name;
     context.note('made', { detail: { claim: name, text, truth, source, corrects } });
-    return claims.add({ name, text, truth, source, action, focus, corrects: denied?.id ?? NONE });
+    const block = context.tables.holdings.size;
+    const reserved = claims.size < RESERVING ? context.agents.size : 0;
+    context.tables.holdings.addMany(reserved);
+    return claims.add({ block, reserved, name, text, truth, source, action, focus, corrects: denied?.id ?? NONE });
   }
 
   /**
@@ -185,7 +197,7 @@ export class Claims {
   }
 
   private holding(agent: Agent, claim: number): Holding | undefined {
-    return holdingOf(this.context, this.context.own(agent), claim);
+    return this.get(claim) && holdingOf(this.context, this.context.own(agent), claim);
   }
 
   private nameOf(claim: number): string {
@@ -205,7 +217,8 @@ export class Claims {
     let holding = holdingOf(this.context, agent, claim);
     if (holding?.stance === 'believes') return convinced ? this.corroborate(agent, holding, level, heard) : undefined;
     if (!holding) {
-      holding = tables.holdings.add();
+      const { block, reserved } = tables.claims.at(claim);
+      holding = agent.id < reserved ? tables.holdings.at(block + agent.id) : tables.holdings.add();
       holding.claim = claim;
       holding.earlier = agent.last_holding;
       agent.last_holding = holding.id;
@@ -213,6 +226,7 @@ export class Claims {
     holding.basis = holding.exposure = heard;
     holding.since = clock.tick;
     holding.level = level;
+    holding.direct = tables.levels.at(level).depth === 0;
     if (convinced) this.adopt(agent, holding);
     else this.stand(agent, holding, 'doubts');
   }

@@ -59,7 +59,7 @@ export const fields = {
   last_holding: integer({ initial: NONE, description: 'Its latest row in the table of holdings, or -1.' }),
 };
 
-/** Rows are never removed, and refer to each other by id. Memory grows with who has heard what, not agents × claims. */
+/** Rows are never removed, and refer to each other by id. Past the first few claims, memory grows only with who has heard what. */
 export const tables = {
   claims: {
     name: text(),
@@ -69,6 +69,9 @@ export const tables = {
     corrects: link,
     action: text({ optional: true }),
     focus: flag(),
+    /** The rows of holdings that are set aside for it, one for each id from 0: the first, and how many. */
+    block: integer(),
+    reserved: integer(),
     /** Whether some claim corrects it, and whether it has been told from more than one source. */
     contested: flag(),
     manySources: flag(),
@@ -93,6 +96,8 @@ export const tables = {
     level: link,
     /** The latest of its `corroborations`. */
     corroboration: link,
+    /** Whether it came straight from a source. */
+    direct: flag(),
     acted: flag(),
   },
   /** A further source behind a belief. */
@@ -122,7 +127,7 @@ export const state = defineMechanic({ name: 'claims', settings, fields, tables, 
 
 export type Writer = Pick<
   NonNullable<typeof state.offered>,
-  'tables' | 'settings' | 'settingsOf' | 'own' | 'clock' | 'note'
+  'agents' | 'tables' | 'settings' | 'settingsOf' | 'own' | 'clock' | 'note'
 >;
 export type Reader = Pick<Writer, 'tables'>;
 
@@ -139,6 +144,11 @@ export const findClaim = ({ tables }: Reader, name: string): ClaimRow | undefine
   tables.claims.all.find((claim) => claim.name === name);
 
 export function holdingOf({ tables }: Reader, agent: Readonly<Holder>, claim: number): Holding | undefined {
+  const { block, reserved } = tables.claims.at(claim);
+  if (agent.id < reserved) {
+    const holding = tables.holdings.at(block + agent.id);
+    return holding.stance === 'unaware' ? undefined : holding;
+  }
   for (let id = agent.last_holding; id !== NONE;) {
     const holding = tables.holdings.at(id);
     if (holding.claim === claim) return holding;
