@@ -105,6 +105,16 @@ const parts = {
       row(`Reading ${table.name}, over its parser alone (≤ 2)`, atMost(table.ratio, 2));
   },
 
+  claims(): void {
+    head('`rumour` with 1,000,000 agents for 15 ticks, with every claim event kept', 'Result');
+    const { seconds, events, megabytes } = trial('claims', 1_000_000, 15);
+    row('Seconds', seconds.rumour);
+    row('The same, over `contagion` with the same spread', seconds.rumour / seconds.contagion);
+    row('Millions of events', events / 1e6);
+    row('Megabytes in the file', megabytes);
+    row("Seconds for one agent's chain", seconds.why);
+  },
+
   time(): void {
     head('Resume and fork, with 100,000 agents', 'Result');
     const { checkpoints, resume, fork } = trial('timeMachine');

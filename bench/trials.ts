@@ -4,6 +4,7 @@ import { join } from 'node:path';
 
 import { loadScenario, simulate, type RunResult, type SimulateOptions } from 'populace';
 
+import { claimsTrial } from './claims.js';
 import { flocking } from './floors/flocking.js';
 import { opinion } from './floors/opinion.js';
 import { schelling } from './floors/schelling.js';
@@ -39,6 +40,7 @@ async function withFile<Result>(use: (out: string) => Promise<Result>): Promise<
 
 /** Each trial runs in a process of its own, so that none inherits another's compiled code or garbage. */
 export const trials = {
+  claims: claimsTrial,
   population: populationTrial,
   timeMachine: timeMachineTrial,
   tables: tableTrial,
