@@ -58,7 +58,7 @@ function entryOf(text: string, { study, metrics }: Plan): Mapping | undefined {
   }
 }
 
-/** An expression about the whole world is its own value. One about an agent gives a mean, or a count of each label. */
+/** An expression about the whole world is its own value. One about an agent gives a mean, a share, or a count of each label. */
 function planBare(text: string, name: string, base: Plan, adding: (entry: Mapping) => Plan, by?: string): Plan {
   const whole = attempt(() => withMetric(base, name, { value: text }));
   // A draw is an agent's own, though the world could make one too.
@@ -72,7 +72,10 @@ function planBare(text: string, name: string, base: Plan, adding: (entry: Mappin
     const unknown = /unknown field "(.*?)"/.exec(probe.message)?.[1];
     throw whole instanceof InputError && base.metrics.some((metric) => metric.name === unknown) ? whole : probe;
   }
-  return adding({ [valueOf(probe).type === 'text' ? 'histogram' : 'mean']: text });
+  const { type, sources } = valueOf(probe);
+  // A mechanic's function passes for a flag, and may give any number. The mean of a flag is its share.
+  const isShare = type === 'flag' && !sources.some((source) => source.startsWith('mechanic '));
+  return adding({ [type === 'text' ? 'histogram' : isShare ? 'share' : 'mean']: text });
 }
 
 /** The expression of the metric that was added last. */
