@@ -44,7 +44,7 @@ export { listScenarios, type ScenarioListing } from './scenario/catalogue.js';
 export { initScenario, type InitOptions } from './scenario/init.js';
 export { scenarioJsonSchema } from './scenario/json-schema.js';
 export { loadScenario, type LoadOptions, type Scenario, type ScenarioSource } from './scenario/load.js';
-export { InputError, type Problem } from './world/problems.js';
+export type { Problem } from './world/problems.js';
 
 import type { serveRuns as serve, Viewer } from './server/serve.js';
 

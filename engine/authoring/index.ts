@@ -9,19 +9,20 @@ export type { Clock } from '../world/clock.js';
 export { category, flag, integer, list, number, reference, text, vector } from '../world/fields.js';
 export type { Field, Fields, Vector } from '../world/fields.js';
 export type { Group } from '../world/group.js';
-export { suggest } from '../world/problems.js';
+export { InputError, suggest } from '../world/problems.js';
 export type { Random } from '../world/random.js';
 export { reject, type Rejection } from '../world/rejection.js';
 export type { Agent, Row } from '../world/view.js';
 export { inTurn, together, type Batch } from './batches.js';
 export type { DeclaredTable, Json } from './contexts.js';
+export { dataFile, type DataFile, type DataPath, type DataSource } from './data-file.js';
 export type { Definition } from './definition.js';
 export type { Display } from './display.js';
 export { defineMechanic, defineTailored } from './mechanic.js';
 export { defineMind, type Answerer, type Question, type Situation } from './mind.js';
 export type { ChatReply, ChatRequest, EmbeddingRequest, Message, ModelRequest, Sampling } from './model.js';
 export { grid, neighbours, network, plane } from './needs.js';
-export { duration, formula, type Formula } from './settings.js';
+export { duration, formula, label, type Formula, type Label } from './settings.js';
 export { timers, type Timers } from './timers.js';
 
 /** A share as people read it: 0.25 is "25%". */

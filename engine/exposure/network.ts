@@ -10,6 +10,10 @@ export interface Network<Other extends Agent = Agent> extends Neighbours<Other> 
   /** Those who have a tie to this agent. Without direction, the same as `of`. */
   to(agent: Agent): Group<Other>;
   tied(from: Agent, to: Agent): boolean;
+  /** Whether its ties have weights. */
+  readonly weighted: boolean;
+  /** The weight of a tie: 1 where ties have none, and 0 where there is no tie. */
+  weight(from: Agent, to: Agent): number;
   /** Makes a tie, or gives one that exists this weight. Tells whether it is new. Nobody is tied to themselves. */
   tie(from: Agent, to: Agent, weight?: number): boolean;
   /** Tells whether there was a tie to cut. */
@@ -80,6 +84,11 @@ export class TieNetwork implements Exposure {
       of: (agent) => this.listed(this.outward, agent.row, view),
       to: (agent) => this.listed(this.inward, agent.row, view),
       tied: (from, to) => this.outward.find(from.row, to.row) >= 0,
+      weighted: this.outward.weights !== undefined,
+      weight: (from, to) => {
+        const slot = this.outward.find(from.row, to.row);
+        return slot < 0 ? 0 : (this.outward.weights?.values[slot] ?? 1);
+      },
       tie: (from, to, weight) => this.tie(from.row, to.row, weight),
       cut: (from, to) => this.cut(from.row, to.row),
     };

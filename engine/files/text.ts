@@ -8,8 +8,9 @@ export const encodingOption = z
   .optional()
   .describe('How the text is encoded, such as windows-1252, utf-16le or shift_jis. The default is utf-8.');
 
-/** The text of a data file, with every line ended by `\n`. */
-export function readText(bytes: Uint8Array, file: string, encoding = 'utf-8'): string {
+/** The text of a data file, with every line ended by `\n`. An encoding of `null` is UTF-8 with no choice of another. */
+export function readText(bytes: Uint8Array, file: string, chosen?: string | null): string {
+  const [encoding, advice] = [chosen ?? 'utf-8', chosen === null ? 'Save it again as UTF-8.' : ENCODING_ADVICE];
   const refuse = (message: string) => new InputError({ where: file, message });
   if (bytes.length > limits.dataFileBytes) {
     throw refuse(`The file has ${counted(bytes.length)} bytes. The limit is ${counted(limits.dataFileBytes)}.`);
@@ -24,11 +25,11 @@ export function readText(bytes: Uint8Array, file: string, encoding = 'utf-8'): s
     throw refuse(
       error instanceof RangeError
         ? `"${encoding}" is not a known \`encoding\`. Usual ones are utf-8, windows-1252, utf-16le and shift_jis.`
-        : `The file is not ${encoding} text. ${ENCODING_ADVICE}`,
+        : `The file is not ${encoding} text. ${advice}`,
     );
   }
   if (text.includes('\0'))
-    throw refuse(`The file has zero bytes: it is binary, or not ${encoding}. ${ENCODING_ADVICE}`);
+    throw refuse(`The file has zero bytes: it is binary, or not ${encoding}. ${advice}`);
   if (!/\S/.test(text)) throw refuse('The file is empty.');
   // Python's csv module writes \r\r\n on Windows unless the file is opened with newline=''.
   if (text.includes('\r')) text = text.replace(/\r\r\n|\r\n?/g, '\n');

@@ -35,7 +35,8 @@ export function checkSettings({ parts, stage }: Cast): string[] {
     for (const { key } of instance.settings.perAgent) {
       stage.world.reading(() => members.toArray().forEach((row) => settingsOf({ row })[key]));
     }
-    for (const formula of instance.settings.formulas.values()) {
+    for (const [{ labels }, formula] of instance.settings.formulas) {
+      if (labels) continue;
       const value = formula.bind(stage);
       const missing = stage.world.reading(
         () => selectRows(members.toArray(), (row) => +Number.isNaN(value(row))).length,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 import { Formula } from '../authoring/settings.js';
 import type { Scene } from '../expressions/vocabulary.js';
-import { mapFormulas } from '../scenario/plan-settings.js';
+import { mapInstances } from '../scenario/plan-settings.js';
 import type { Instance, Settings } from '../scenario/plan.js';
 import type { Mapping } from '../scenario/source.js';
 import { generate, literal } from '../world/generate.js';
@@ -25,9 +25,12 @@ const NO_OTHERS = new Proxy<Mapping>(
 /** Gives the settings as they are for a subject: whoever is in focus, or one agent. */
 export function bindSettings({ name, settings, definition }: Instance, scene: Scene): (subject: Subject) => Mapping {
   const { formulas, perAgent } = settings;
-  const bind = (formula: Formula) => new Formula(formula.source, formulas.get(formula)!.bind(scene));
+  const bind = (formula: Formula) => {
+    const compiled = formulas.get(formula)!;
+    return new Formula(formula.source, formula.labels, compiled.bind(scene), () => compiled.where());
+  };
   const absent = Object.fromEntries(Object.keys(definition.settings.shape).map((key) => [key, undefined]));
-  const given = formulas.size === 0 ? settings.values : (mapFormulas(settings.values, bind) as Mapping);
+  const given = formulas.size === 0 ? settings.values : (mapInstances(Formula, settings.values, bind) as Mapping);
   const values = Object.freeze(Object.setPrototypeOf({ ...absent, ...given }, NO_OTHERS) as Mapping);
   if (perAgent.length === 0) return () => values;
 

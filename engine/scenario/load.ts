@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, parse, resolve } from 'node:path';
 
 import type { Scalar } from '../expressions/vocabulary.js';
+import { readText } from '../files/text.js';
 import { limits } from '../world/limits.js';
 import { compile } from './compile.js';
 import { Data } from './data.js';
@@ -9,8 +10,8 @@ import { mergeParents, type Merged } from './extends.js';
 import { bundle } from './modules.js';
 import type { Plan } from './plan.js';
 import { mergeRecipes } from './recipes.js';
-import { findPersonas, findScenario, shippedPersonas } from './shipped.js';
-import { checked, isMapping, readInput, readSource, type Mapping, type Path, type Source } from './source.js';
+import { findData, findPersonas, findScenario, shippedPersonas } from './shipped.js';
+import { checked, displayed, isMapping, readInput, readSource, type Mapping, type Path, type Source } from './source.js';
 import type { Inputs, Study } from './study.js';
 import { summariseTranscripts } from './transcripts.js';
 
@@ -68,6 +69,11 @@ export function loadScenario(given: ScenarioSource, { set = {}, mind }: LoadOpti
     table: (path, name, options) => data.summariseTable({ file: fileAt(path, name, findPersonas), options }),
     edges: (path, name, options) => data.summariseEdges({ file: fileAt(path, name), options }),
     transcripts: (path, name) => summariseTranscripts(fileAt(path, name), data),
+    file(path, name) {
+      const file = fileAt(path, name, findData);
+      if (!files.has(file)) files.set(file, readInput(file, limits.settingFileBytes));
+      return { file, text: readText(files.get(file)!, displayed(file), null) };
+    },
     module(path, name) {
       const { sources, ...bundled } = bundle(fileAt(path, name));
       for (const [file, bytes] of sources) files.set(file, bytes);
@@ -85,6 +91,7 @@ export function loadScenario(given: ScenarioSource, { set = {}, mind }: LoadOpti
     tables: {},
     edges: {},
     transcripts: {},
+    files: {},
     modules: {},
   };
   const locate = (path: Path, pointer: 'key' | number): string => {

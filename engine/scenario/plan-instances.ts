@@ -4,6 +4,7 @@ import { fieldName } from '../files/table.js';
 import { accepted } from '../world/fields.js';
 import { limits } from '../world/limits.js';
 import { InputError, messageOf, suggest } from '../world/problems.js';
+import { readDataFiles } from './data-files.js';
 import { faultsOf } from './definition-faults.js';
 import { findDefinition } from './definitions.js';
 import { isModulePath, sourceLineOf } from './modules.js';
@@ -139,12 +140,15 @@ function draftOf(planning: Planning, entry: Entry, earlier: Draft[]): Draft | un
         others(),
       );
     }
-    definition = tailored(definition, values);
+    const read = readDataFiles(planning, values, path);
+    if (!read) return undefined;
+    definition = tailored(definition, read);
   }
   const faults = [...faultsOf(definition)];
   if (faults.length > 0)
     throw new InputError(faults.map((fault) => ({ message: `in "${definition.name}": ${fault}` })));
-  const values = parseSettings(report, definition, settings(), path, others());
+  const parsed = parseSettings(report, definition, settings(), path, others());
+  const values = parsed && readDataFiles(planning, parsed, path);
   const kinds = planKinds(
     planning,
     kind,

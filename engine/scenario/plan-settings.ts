@@ -58,11 +58,11 @@ export function planSettings(
     return value ? [{ key, value, schema }] : [];
   });
   const formulas: Settings['formulas'] = new Map();
-  mapFormulas(values, (formula, inside) => {
+  mapInstances(Formula, values, (formula, inside) => {
     const stream = `${name} setting ${inside.join(' ')}`;
     const value = report.expression([...path, ...inside], formula.source, vocabulary, {
       stream,
-      wants: 'number',
+      wants: formula.labels ? undefined : 'number',
       noDraws: true,
     });
     if (value) formulas.set(formula, value);
@@ -71,16 +71,17 @@ export function planSettings(
   return { values, perAgent, formulas };
 }
 
-/** A copy of the settings in which each formula is replaced. */
-export function mapFormulas(
+/** A copy of the settings in which each instance of a class, such as each formula, is replaced. */
+export function mapInstances<Instance>(
+  type: new (...given: never[]) => Instance,
   value: unknown,
-  replace: (formula: Formula, path: Path) => Formula,
+  replace: (instance: Instance, path: Path) => unknown,
   path: Path = [],
 ): unknown {
-  if (value instanceof Formula) return replace(value, path);
-  if (Array.isArray(value)) return value.map((item, index) => mapFormulas(item, replace, [...path, index]));
+  if (value instanceof type) return replace(value, path);
+  if (Array.isArray(value)) return value.map((item, index) => mapInstances(type, item, replace, [...path, index]));
   if (!isMapping(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, mapFormulas(item, replace, [...path, key])]),
+    Object.entries(value).map(([key, item]) => [key, mapInstances(type, item, replace, [...path, key])]),
   );
 }

@@ -31,6 +31,14 @@ export function findPersonas(name: string, from: string): string {
   throw new InputError(`there is no file, folder or shipped population "${name}". ${suggest(name, namesIn(personas))}`);
 }
 
+/** The file that a mechanic's setting means: one of that name, or else a shipped one, such as a map. */
+export function findData(name: string, from: string): string {
+  const [file, shipped] = [resolve(from, name), join(folder, 'data')];
+  if (existsSync(file) || !/^[\w-]+$/.test(name)) return file;
+  if (namesIn(shipped).includes(name)) return join(shipped, `${name}.yaml`);
+  throw new InputError(`there is no file "${name}", and none ships by that name. ${suggest(name, namesIn(shipped))}`);
+}
+
 export const shippedFile = (name: string): string => join(folder, `${name}.yaml`);
 
 /** The file that a path or a shipped scenario's name means. A file of exactly that name comes first. */

@@ -33,6 +33,12 @@ export interface TranscriptSummary {
   files: string[];
 }
 
+/** A file that a mechanic's setting names. */
+export interface TextFile {
+  file: string;
+  text: string;
+}
+
 /**
  * A scenario as plain data, with what it needs to know of its files. Workers and replays compile it to the same plan
  * as the main thread, and read no file to do so. Files and modules are listed by where the scenario names them.
@@ -50,6 +56,7 @@ export interface Study {
   tables: Record<string, TableSummary>;
   edges: Record<string, EdgeSummary>;
   transcripts: Record<string, TranscriptSummary>;
+  files: Record<string, TextFile>;
   modules: Record<string, Bundle>;
 }
 
@@ -58,6 +65,7 @@ export interface Inputs {
   table(path: Path, file: string, options: TableOptions): TableSummary;
   edges(path: Path, file: string, options: EdgeSummary['options']): EdgeSummary;
   transcripts(path: Path, folder: string): TranscriptSummary;
+  file(path: Path, file: string): TextFile;
   module(path: Path, file: string): Bundle;
 }
 

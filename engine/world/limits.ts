@@ -10,6 +10,8 @@ export const limits = {
   agentValues: 1_000_000_000,
   scenarioBytes: 2_000_000,
   dataFileBytes: 500_000_000,
+  /** A file that a mechanic's setting names. Its text goes to every worker. */
+  settingFileBytes: 20_000_000,
   columns: 1_000,
   yamlAliases: 100,
   nesting: 32,
