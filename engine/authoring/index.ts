@@ -23,7 +23,7 @@ export { defineMind, type Answerer, type Question, type Situation } from './mind
 export type { ChatReply, ChatRequest, EmbeddingRequest, Message, ModelRequest, Sampling } from './model.js';
 export { grid, neighbours, network, plane } from './needs.js';
 export { duration, formula, label, type Formula, type Label } from './settings.js';
-export { timers, type Timers } from './timers.js';
+export { engagements, timers, type Engagements, type Timers } from './timers.js';
 
 /** A share as people read it: 0.25 is "25%". */
 export const percent = (share: number): string => `${Math.round(100 * share)}%`;
