@@ -28,8 +28,7 @@ export function readText(bytes: Uint8Array, file: string, chosen?: string | null
         : `The file is not ${encoding} text. ${advice}`,
     );
   }
-  if (text.includes('\0'))
-    throw refuse(`The file has zero bytes: it is binary, or not ${encoding}. ${advice}`);
+  if (text.includes('\0')) throw refuse(`The file has zero bytes: it is binary, or not ${encoding}. ${advice}`);
   if (!/\S/.test(text)) throw refuse('The file is empty.');
   // Python's csv module writes \r\r\n on Windows unless the file is opened with newline=''.
   if (text.includes('\r')) text = text.replace(/\r\r\n|\r\n?/g, '\n');

@@ -11,7 +11,16 @@ import { bundle } from './modules.js';
 import type { Plan } from './plan.js';
 import { mergeRecipes } from './recipes.js';
 import { findData, findPersonas, findScenario, shippedPersonas } from './shipped.js';
-import { checked, displayed, isMapping, readInput, readSource, type Mapping, type Path, type Source } from './source.js';
+import {
+  checked,
+  displayed,
+  isMapping,
+  readInput,
+  readSource,
+  type Mapping,
+  type Path,
+  type Source,
+} from './source.js';
 import type { Inputs, Study } from './study.js';
 import { summariseTranscripts } from './transcripts.js';
 

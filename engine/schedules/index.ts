@@ -6,5 +6,15 @@ import { randomPicks } from './random-picks.js';
 import { roundRobin } from './round-robin.js';
 import { shuffled } from './shuffled.js';
 import { simultaneous } from './simultaneous.js';
+import { whenFree } from './when-free.js';
 
-export const schedules: Definition[] = [simultaneous, shuffled, randomPicks, roundRobin, hourly, heartbeat, eventTime];
+export const schedules: Definition[] = [
+  simultaneous,
+  shuffled,
+  randomPicks,
+  roundRobin,
+  hourly,
+  heartbeat,
+  eventTime,
+  whenFree,
+];

@@ -1,0 +1,128 @@
+import { suggest } from '../../authoring/index.js';
+import { isBuilding, plainName } from './map.js';
+import { between, centreOf, gap, isLand, type Activity, type Layout, type Place, type Point } from './places.js';
+
+/** A public place, and how far it is. */
+export interface Known {
+  place: Place;
+  metres: number;
+  /** Whether it lies in another district. Of those, only the squares are known. */
+  abroad: boolean;
+}
+
+/** Where a town has more buildings than this, those in one square of so many metres share what they know. */
+const FEW_BUILDINGS = 1_000;
+const NEIGHBOURHOOD = 200;
+
+const OUTINGS: readonly Activity[] = ['eat', 'shop', 'socialise', 'leisure'];
+const KNOWN_FOR_EACH = 4;
+const KNOWN_TOWNS = 3;
+export const MOST_KNOWN = OUTINGS.length * KNOWN_FOR_EACH + KNOWN_TOWNS;
+
+/** The gravity law: appeal over the square of the distance. Within 100 m, nearer is no better. */
+export const pull = (appeal: number, metres: number): number => appeal / Math.max(100 * 100, metres * metres);
+
+interface Neighbourhood {
+  readonly origin: Place;
+  known?: readonly Known[];
+  /** The running total of the workplaces' pull. */
+  jobs?: Float64Array;
+}
+
+/** Answers questions about a map. All that it keeps follows from the map alone. */
+export class Atlas {
+  readonly places: readonly Place[];
+  readonly homes: readonly Place[];
+  private readonly venues: readonly Place[];
+  private readonly workplaces: readonly Place[];
+  private readonly titles = new Map<string, Place>();
+  private readonly neighbourhoods: Neighbourhood[];
+
+  constructor(readonly layout: Layout) {
+    const places = (this.places = layout.places);
+    const buildings = places.filter(isBuilding);
+    this.homes = buildings.filter(({ type }) => type === 'home');
+    const publics = buildings.filter(({ type }) => type !== 'home');
+    this.venues = publics.filter(({ purposes }) => purposes.length > 0);
+    this.workplaces = publics.filter(({ type }) => type !== 'park' && type !== 'square');
+    for (const place of places)
+      if (!isLand(place.type)) this.titles.set(place.title, place).set(plainName(place.title), place);
+    const shared = new Map<number, Neighbourhood>();
+    this.neighbourhoods = places.map(({ building }) => {
+      const cell = Math.floor(building.x / NEIGHBOURHOOD) * 1e6 + Math.floor(building.y / NEIGHBOURHOOD);
+      const key = buildings.length <= FEW_BUILDINGS ? building.id : cell;
+      if (isLand(building.type)) return { origin: building };
+      if (!shared.has(key)) shared.set(key, { origin: building });
+      return shared.get(key)!;
+    });
+  }
+
+  /** A building, or a room as "building, room". */
+  find(name: string): Place | undefined {
+    return this.titles.get(name) ?? this.titles.get(plainName(name));
+  }
+
+  /** For a scenario's author, who may know the whole map. */
+  unknown(name: string): string {
+    const titles = this.places.filter(({ type }) => !isLand(type)).map(({ title }) => title);
+    return `the map has no building or room "${name}". ${suggest(name, titles)}`;
+  }
+
+  distance({ building: from }: Place, { building: to }: Place): number {
+    return from === to ? 0 : this.layout.ways.distance(from, to);
+  }
+
+  /** The point on the way at which so many metres are left. */
+  along(from: Place, to: Place, left: number): Point {
+    const corners = this.layout.ways.route(from.building, to.building);
+    for (let at = corners.length - 1; at > 0; at--) {
+      const length = gap(corners[at], corners[at - 1]);
+      if (left < length) return between(corners[at], corners[at - 1], left / length);
+      left -= length;
+    }
+    return centreOf(from);
+  }
+
+  /** The places that come to mind somewhere: the strongest in pull for each kind of outing, and for other districts. */
+  known(from: Place): readonly Known[] {
+    const around = this.neighbourhoods[from.id];
+    if (around.known) return around.known;
+    const { origin } = around;
+    const all = this.venues.map((place) => ({ place, metres: this.distance(origin, place), abroad: false }));
+    const isAbroad = ({ district }: Place) => !!district && !!origin.district && district !== origin.district;
+    const strongest = (count: number, test: (place: Place) => boolean): Known[] => {
+      const best: Known[] = [];
+      for (const each of all) {
+        const strength = pull(each.place.appeal, each.metres);
+        let at = best.length;
+        while (at > 0 && pull(best[at - 1].place.appeal, best[at - 1].metres) < strength) at--;
+        if (at < count && test(each.place)) best.splice(at, 0, each);
+        if (best.length > count) best.pop();
+      }
+      return best;
+    };
+    const near = OUTINGS.flatMap((outing) =>
+      strongest(KNOWN_FOR_EACH, (place) => place.purposes.includes(outing) && !isAbroad(place)),
+    );
+    const far = strongest(KNOWN_TOWNS, (place) => place.type === 'square' && isAbroad(place));
+    for (const square of far) square.abroad = true;
+    return (around.known = [...new Set([...near, ...far])]);
+  }
+
+  /** A workplace by gravity, for a draw between 0 and 1. */
+  workplaceFor(home: Place, draw: number): Place | undefined {
+    const around = this.neighbourhoods[home.id];
+    let total = 0;
+    const jobs = (around.jobs ??= Float64Array.from(
+      this.workplaces,
+      (place) => (total += pull(place.appeal, this.distance(around.origin, place))),
+    ));
+    let [low, high] = [0, jobs.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (jobs[middle] > draw * jobs[jobs.length - 1]) high = middle;
+      else low = middle + 1;
+    }
+    return this.workplaces[low];
+  }
+}
