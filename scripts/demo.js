@@ -6,5 +6,4 @@ const populace = (...args) =>
 const file = 'runs/demo.sqlite';
 
 process.exitCode =
-  populace('run', 'segregation', '--set', 'size=60', '--set', 'wanted=0.7', '--out', file, '--force') ||
-  populace('view', file, ...process.argv.slice(2));
+  populace('run', 'town', '--out', file, '--force') || populace('view', file, ...process.argv.slice(2));

@@ -17,7 +17,9 @@ export function portableScenario(
   const before = applyParams(study.document, study.params, report);
   const document = structuredClone(study.document);
   const files = [
-    ...Object.entries({ ...study.tables, ...study.edges, ...study.modules }).map(([place, { file }]) => [place, file]),
+    ...Object.entries({ ...study.tables, ...study.edges, ...study.files, ...study.modules }).map(
+      ([place, { file }]) => [place, file],
+    ),
     ...Object.entries(study.transcripts).map(([place, { folder }]) => [place, folder]),
   ];
   let moved: unknown = document;

@@ -10,6 +10,7 @@ export interface Network<Other extends Agent = Agent> extends Neighbours<Other> 
   /** Those who have a tie to this agent. Without direction, the same as `of`. */
   to(agent: Agent): Group<Other>;
   tied(from: Agent, to: Agent): boolean;
+  readonly directed: boolean;
   /** Whether its ties have weights. */
   readonly weighted: boolean;
   /** The weight of a tie: 1 where ties have none, and 0 where there is no tie. */
@@ -84,6 +85,7 @@ export class TieNetwork implements Exposure {
       of: (agent) => this.listed(this.outward, agent.row, view),
       to: (agent) => this.listed(this.inward, agent.row, view),
       tied: (from, to) => this.outward.find(from.row, to.row) >= 0,
+      directed: this.inward !== this.outward,
       weighted: this.outward.weights !== undefined,
       weight: (from, to) => {
         const slot = this.outward.find(from.row, to.row);

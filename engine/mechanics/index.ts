@@ -2,12 +2,16 @@ import type { Definition } from '../authoring/index.js';
 import { claims } from './claims/index.js';
 import { contagion } from './contagion.js';
 import { deffuant } from './deffuant.js';
+import { feelings } from './feelings.js';
 import { namingGame } from './naming-game.js';
 import { needs } from './needs.js';
+import { objects } from './objects.js';
 import { opinion } from './opinion.js';
 import { routine } from './routine/index.js';
 import { segregation } from './segregation.js';
+import { talk } from './talk/index.js';
 import { town } from './town/index.js';
+import { trades } from './trades.js';
 
 export const mechanics: Definition[] = [
   contagion,
@@ -19,4 +23,8 @@ export const mechanics: Definition[] = [
   town,
   needs,
   routine,
+  objects,
+  feelings,
+  talk,
+  trades,
 ];

@@ -8,6 +8,7 @@ import type { Field, Fields } from '../world/fields.js';
 import { limits } from '../world/limits.js';
 import { suggest } from '../world/problems.js';
 import { HANDLE_NAMES } from '../world/view.js';
+import { displayFaults } from './display-faults.js';
 import { event, IDENTIFIER } from './schema.js';
 
 /** What contexts have already, and so cannot be the name of something in `uses`. */
@@ -130,6 +131,7 @@ export function* faultsOf(definition: Definition): Generator<string> {
     if (types.isAsyncFunction(hook))
       yield `\`${name}\` cannot be async. To wait for something outside the run, a mind uses \`ask\`.`;
   }
+  yield* displayFaults(definition);
   if (role === 'mind' && !definition.decide) yield 'it needs a `decide` function.';
   if (role === 'mechanic' && Object.keys(actions).length > 0 && !definition.rule)
     yield 'it has actions, and needs a `rule` that chooses among them.';

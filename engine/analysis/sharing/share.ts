@@ -81,7 +81,7 @@ function fill(reader: RunReader, copy: Database, more: readonly string[]): Omit<
     study: {
       ...{ name: study.name, stem: 'shared', params: {}, changes: {} },
       document: { description: study.document.description, params: figuresOf(paramsOf(study)) },
-      ...{ tables: {}, edges: {}, transcripts: {}, modules: {} },
+      ...{ tables: {}, edges: {}, transcripts: {}, files: {}, modules: {} },
     },
     ...{ seed, versions, level, calendar, end, stores, fields, networks, eventTypes, models, local: [] },
     space: placed ? space : null,

@@ -22,6 +22,11 @@ export const MOST_KNOWN = OUTINGS.length * KNOWN_FOR_EACH + KNOWN_TOWNS;
 /** The gravity law: appeal over the square of the distance. Within 100 m, nearer is no better. */
 export const pull = (appeal: number, metres: number): number => appeal / Math.max(100 * 100, metres * metres);
 
+const isAbroad = ({ district: one }: Place, { district: other }: Place): boolean => !!one && !!other && one !== other;
+
+/** People work in another district only if their own has no workplace. */
+const LAST_RESORT = 1e-12;
+
 interface Neighbourhood {
   readonly origin: Place;
   known?: readonly Known[];
@@ -89,7 +94,6 @@ export class Atlas {
     if (around.known) return around.known;
     const { origin } = around;
     const all = this.venues.map((place) => ({ place, metres: this.distance(origin, place), abroad: false }));
-    const isAbroad = ({ district }: Place) => !!district && !!origin.district && district !== origin.district;
     const strongest = (count: number, test: (place: Place) => boolean): Known[] => {
       const best: Known[] = [];
       for (const each of all) {
@@ -102,9 +106,9 @@ export class Atlas {
       return best;
     };
     const near = OUTINGS.flatMap((outing) =>
-      strongest(KNOWN_FOR_EACH, (place) => place.purposes.includes(outing) && !isAbroad(place)),
+      strongest(KNOWN_FOR_EACH, (place) => place.purposes.includes(outing) && !isAbroad(place, origin)),
     );
-    const far = strongest(KNOWN_TOWNS, (place) => place.type === 'square' && isAbroad(place));
+    const far = strongest(KNOWN_TOWNS, (place) => place.type === 'square' && isAbroad(place, origin));
     for (const square of far) square.abroad = true;
     return (around.known = [...new Set([...near, ...far])]);
   }
@@ -115,7 +119,9 @@ export class Atlas {
     let total = 0;
     const jobs = (around.jobs ??= Float64Array.from(
       this.workplaces,
-      (place) => (total += pull(place.appeal, this.distance(around.origin, place))),
+      (place) =>
+        (total +=
+          (isAbroad(place, around.origin) ? LAST_RESORT : 1) * pull(place.appeal, this.distance(around.origin, place))),
     ));
     let [low, high] = [0, jobs.length - 1];
     while (low < high) {
