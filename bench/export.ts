@@ -34,7 +34,9 @@ export async function exportTrial() {
   };
   const exported = (...given: Parameters<typeof oneExport>) => {
     const args = ['dist/bench/trial.js', JSON.stringify(['oneExport', ...given.filter((each) => each !== undefined)])];
-    return JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' })) as Awaited<ReturnType<typeof oneExport>>;
+    return JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' })) as Awaited<
+      ReturnType<typeof oneExport>
+    >;
   };
   try {
     const [short, long] = [await record(1), await record(4)];

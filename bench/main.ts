@@ -136,6 +136,12 @@ const parts = {
     row('Peak memory with 100,000 turns waiting, over that with 10,000', judged(many.peak / few.peak, true));
   },
 
+  export(): void {
+    head('Export', 'Million rows a second (≥ 1)', 'Peak memory, over a quarter of the rows (≤ 1.25)');
+    for (const { table, format, millions, growth } of trial('export'))
+      row(`${table} as ${format}`, judged(millions, millions >= 1, ''), atMost(growth, 1.25));
+  },
+
   start(): void {
     const cwd = mkdtempSync(join(tmpdir(), 'populace-bench-'));
     // Node reads these certificates at every start, which takes longer than starting does.

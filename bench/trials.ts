@@ -10,6 +10,7 @@ import { opinion } from './floors/opinion.js';
 import { schelling } from './floors/schelling.js';
 import { wolfSheep } from './floors/wolf-sheep.js';
 import { busyTrial, callRateTrial, waitingTrial } from './gateway.js';
+import { exportTrial, oneExport } from './export.js';
 import { populationTrial } from './population.js';
 import { median, type Sample } from './samples.js';
 import { tableTrial } from './tables.js';
@@ -44,6 +45,8 @@ export const trials = {
   population: populationTrial,
   timeMachine: timeMachineTrial,
   tables: tableTrial,
+  export: exportTrial,
+  oneExport,
   callRate: callRateTrial,
   busy: busyTrial,
   waiting: waitingTrial,

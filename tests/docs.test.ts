@@ -82,13 +82,17 @@ test('the tutorial quotes the message that a misspelt label gets', () => {
   expect(read('docs/tutorial.md')).toContain(`\n${stderr.trim()}\n`);
 });
 
-test.each(['README.md', 'docs/commands.md', 'docs/gallery.md', 'docs/populations.md', 'docs/resume-verify-fork.md'])(
-  'the examples of %s run',
-  (page) => {
-    expect(commandsOf(page)).not.toEqual([]);
-    follow(page);
-  },
-);
+test.each([
+  'README.md',
+  'docs/commands.md',
+  'docs/gallery.md',
+  'docs/populations.md',
+  'docs/reading.md',
+  'docs/resume-verify-fork.md',
+])('the examples of %s run', (page) => {
+  expect(commandsOf(page)).not.toEqual([]);
+  follow(page);
+});
 
 test("the reference's example runs, and all its events happen", async () => {
   const { notes, metrics } = await simulate(workspace(filesOf('docs/scenarios.md')).path('flu.yaml'));

@@ -141,6 +141,7 @@ describe.each(['full', 'metrics'])('at the %s level', (record) => {
             pay: { median: 'income' },
             again: 'pay + 0',
           },
+          ...{ each: { sum: 'purse', by: 'id' }, one: { sum: 'purse', where: 'id == 3' } },
         },
         public: ['region'],
       }),
@@ -151,7 +152,7 @@ describe.each(['full', 'metrics'])('at the %s level', (record) => {
     expect(copy.info()).toMatchObject({ fields, networks: ['chance'], inputs: [], hash: run.hash });
     expect(await copy.table('agents')).toEqual(await run.table('agents', { fields }));
     expect(await copy.table('ties')).toEqual((await run.table('ties')).filter(({ network }) => network === 'chance'));
-    expect(report.metrics).toEqual({ withheld: ['ill', 'middle', 'pay', 'again'], unsplit: ['view'] });
+    expect(report.metrics).toEqual({ withheld: ['ill', 'middle', 'pay', 'again', 'one'], unsplit: ['view', 'each'] });
     expect(report.withheld).toContainEqual({ name: 'twice', from: 'income' });
     expect(copy.metric('local', { group: 'south' })).toEqual(run.metric('local', { group: 'south' }));
     expect(copy.metric('view')).toEqual(run.metric('view'));

@@ -13,7 +13,7 @@ export interface Flows {
   imported: string[];
   /** For each part, those that it is computed from, or whose values its code can see. */
   sources: Record<string, string[]>;
-  /** For each metric: the parts that its groups are named from, and those that its value or bins can show as they are. */
+  /** For each metric: the parts that it is split by, those that it reads, and whether it can show one agent's own value. */
   metrics: Record<string, { groups: string[]; reads: string[]; quotes: boolean }>;
   /** The fields that interventions write. */
   written: string[];
@@ -74,10 +74,16 @@ function traceInto({ imported, sources, metrics, written }: Flows, plan: Plan): 
 }
 
 function traceMetric({ by, where, measure }: MetricPlan, groups: string[], reads: string[]): Flows['metrics'][string] {
+  const measured =
+    measure.type === 'ties'
+      ? [`exposure ${measure.network.name}`, ...sourcesIn(measure.on)]
+      : measure.type === 'mechanic'
+        ? [`mechanic ${measure.instance}`]
+        : sourcesIn(measure);
   return {
     groups: [...new Set([...groups, ...sourcesIn(by)])],
-    reads: [...new Set([...reads, ...sourcesIn([where, measure.type === 'ties' ? measure.on : measure])])],
-    quotes: ['median', 'quantiles', 'histogram'].includes(measure.type),
+    reads: [...new Set([...reads, ...sourcesIn(where), ...measured])],
+    quotes: where !== undefined || ['median', 'quantiles', 'histogram'].includes(measure.type),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Header } from '../../record/format.js';
 import { partsNamed } from '../../scenario/plan-public.js';
+import { SOURCE_ROW } from '../../scenario/plan-survey.js';
 
 /** Decides, from a run's header alone, which parts of it a shareable copy may hold. */
 export class Privacy {
@@ -41,22 +42,25 @@ export class Privacy {
 
   /**
    * A summary of what the mechanics did is a result, and stays. One that reads a private field of the population can
-   * single a person out, and a median, a quantile or a bin's name is somebody's own value.
+   * single a person out, as can one that is narrowed. A median, a quantile or a bin's name is somebody's own value.
    */
   hidesMetric(name: string): boolean {
     const { reads, quotes } = this.header.flows.metrics[name];
     if (quotes && reads.some((part) => this.isGuardedText(part))) return true;
     if (this.open.has(metricPart(name))) return false;
+    const isPersonal = (part: string) => part.startsWith('field persona.') || part === `field ${SOURCE_ROW}`;
     return reads.some((part) =>
       part.startsWith('metric ')
         ? this.hidesMetric(part.slice('metric '.length))
-        : this.hides(part) &&
-          (quotes || part.startsWith('field persona.') || this.header.flows.imported.includes(part)),
+        : this.hides(part) && (quotes || isPersonal(part)),
     );
   }
 
+  /** A group's name is a value of what it is split by, and a small group gives its members' values away. */
   hidesGroups(name: string): boolean {
-    return this.header.flows.metrics[name].groups.some((part) => this.hides(part) || this.isGuardedText(part));
+    const { groups, reads } = this.header.flows.metrics[name];
+    if (groups.some((part) => this.hides(part) || this.isGuardedText(part))) return true;
+    return !this.open.has(metricPart(name)) && reads.some((part) => this.hides(part));
   }
 
   private isGuardedText(part: string): boolean {
