@@ -1,6 +1,8 @@
 import type { Definition } from '../authoring/index.js';
+import { belief } from './belief.js';
 import { claims } from './claims/index.js';
 import { contagion } from './contagion.js';
+import { convention } from './convention.js';
 import { deffuant } from './deffuant.js';
 import { feelings } from './feelings.js';
 import { namingGame } from './naming-game.js';
@@ -19,7 +21,7 @@ export const mechanics: Definition[] = [
   opinion,
   deffuant,
   segregation,
-  namingGame,
+  namingGame, convention, belief,
   town,
   needs,
   routine,

@@ -1,9 +1,20 @@
-import { category, defineMind, reference, reject, text, z, type Row } from '../authoring/index.js';
-import { FAULTS } from '../authoring/mind.js';
-import { Decision } from '../authoring/prompts/decision.js';
-import { inquire } from '../authoring/prompts/inquiry.js';
-import { clipped, fill, type Templates } from '../authoring/prompts/templates.js';
-import { systemMessage, voiceSettings } from '../authoring/prompts/voice.js';
+import {
+  category,
+  clipped,
+  Decision,
+  defineMind,
+  FAULTS,
+  fill,
+  inquire,
+  reference,
+  reject,
+  systemMessage,
+  text,
+  voiceSettings,
+  z,
+  type Row,
+  type Templates,
+} from '../authoring/index.js';
 
 /** In characters. With `memory`, they bound a prompt however long the run is. */
 const LONGEST_MEMORY = 1_200;

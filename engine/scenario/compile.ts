@@ -37,8 +37,8 @@ export function compile(study: Study, locate: Report['locate'] = (path) => path.
   const [only, ...others] = vocabulary.exposures.values();
   vocabulary.exposures.set('everyone', { everyone: vocabulary.people });
   if (others.length === 0) vocabulary.exposures.set('neighbours', only ?? { everyone: vocabulary.people });
-  const { voice } = planVoice(planning, document.llm ?? {});
-  const instances = planInstances(planning, document);
+  const { given: llm, voice } = planVoice(planning, document.llm ?? {});
+  const instances = planInstances(planning, document, llm);
   const briefing = planBriefing(planning, document, voice, instances);
   const metrics = planMetrics(planning, document.metrics ?? {}, instances, exposures.networks);
   const soFar = { calendar, params, population, ...exposures, instances, briefing, metrics };

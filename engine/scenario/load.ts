@@ -47,7 +47,7 @@ export type ScenarioSource = string | Mapping;
 export interface LoadOptions {
   /** Values for the scenario's params. */
   set?: Readonly<Record<string, Scalar>>;
-  /** The mind of every agent, in place of the scenario's `minds`: a built-in name, or a module's path. */
+  /** The mind of every agent: a built-in name, or a module's path. The scenario's settings for it are kept. */
   mind?: string;
 }
 
@@ -55,9 +55,9 @@ export interface LoadOptions {
 export function loadScenario(given: ScenarioSource, { set = {}, mind }: LoadOptions = {}): Scenario {
   const source = typeof given === 'string' ? readSource(findScenario(given, '.')) : objectSource(given);
   const inherited = mergeParents(source);
-  const merged = mergeRecipes(inherited, (from, folder) => findYaml(inherited, set, from, folder));
-  const document = mind === undefined ? merged.value : { ...merged.value, minds: [{ use: mind }] };
-  const fromOutside = (path: Path) => mind !== undefined && path[0] === 'minds';
+  const whole = mergeRecipes(inherited, (from, folder) => findYaml(inherited, set, from, folder));
+  const { fromOutside, ...merged } = withMind(whole, mind);
+  const document = merged.value;
 
   const files = new Map<string, Uint8Array>(
     merged.sources.flatMap(({ file, bytes }) => (bytes ? [[file, bytes]] : [])),
@@ -108,6 +108,22 @@ export function loadScenario(given: ScenarioSource, { set = {}, mind }: LoadOpti
     return fromOutside(path) ? '--mind' : from.locate(inner, pointer);
   };
   return new Scenario(compile(study, locate, inputs), data, files);
+}
+
+/** Gives everyone one mind. The scenario's entries for that mind are kept, with their settings. */
+function withMind(merged: Merged, mind: string | undefined): Merged & { fromOutside: (path: Path) => boolean } {
+  if (mind === undefined) return { ...merged, fromOutside: () => false };
+  const listed = Array.isArray(merged.value.minds) ? (merged.value.minds as unknown[]) : [];
+  const kept = listed.flatMap((entry, at) => (isMapping(entry) && entry.use === mind ? [{ entry, at }] : []));
+  const minds = kept.map(({ entry }) => entry);
+  if (minds.every(({ where }) => where !== undefined)) minds.push({ use: mind });
+  const placeOf = ([section, index]: Path) => (section === 'minds' ? kept[index as number]?.at : undefined);
+  return {
+    ...merged,
+    value: { ...merged.value, minds },
+    origin: (path) => merged.origin(placeOf(path) === undefined ? path : path.with(1, placeOf(path)!)),
+    fromOutside: (path) => path[0] === 'minds' && placeOf(path) === undefined,
+  };
 }
 
 /** The YAML file that a `from` names, perhaps through a param. Whatever it cannot find is reported later, as a table. */

@@ -8,6 +8,7 @@ import { readDataFiles } from './data-files.js';
 import { faultsOf } from './definition-faults.js';
 import { findDefinition } from './definitions.js';
 import { isModulePath, sourceLineOf } from './modules.js';
+import { withInherited } from './plan-briefing.js';
 import { planAssignment, planKinds } from './plan-names.js';
 import { parseSettings, planSettings } from './plan-settings.js';
 import type { Instance, Planning } from './plan.js';
@@ -34,11 +35,11 @@ type Draft = Pick<Instance, 'name' | 'role' | 'definition' | 'local' | 'path' | 
 };
 
 /** Plans the mechanics, the schedule and the minds. All their fields are declared before any expression is read. */
-export function planInstances(planning: Planning, document: Mapping): Instance[] {
+export function planInstances(planning: Planning, document: Mapping, llm: Mapping): Instance[] {
   const { report } = planning;
   const drafts: Draft[] = [];
   for (const entry of entriesOf(planning, document)) {
-    const draft = report.attempt(entry.usePath, () => draftOf(planning, entry, drafts));
+    const draft = report.attempt(entry.usePath, () => draftOf(planning, entry, drafts, llm));
     if (draft) drafts.push(draft);
     else report.namesLost = true;
   }
@@ -84,7 +85,7 @@ function entriesOf({ report }: Planning, { mechanics, schedule, minds }: Mapping
   return entries;
 }
 
-function draftOf(planning: Planning, entry: Entry, earlier: Draft[]): Draft | undefined {
+function draftOf(planning: Planning, entry: Entry, earlier: Draft[], llm: Mapping): Draft | undefined {
   const { report, vocabulary, study } = planning;
   const { role, use, path } = entry;
   if (typeof use !== 'string' && !isDefinition(use))
@@ -109,7 +110,7 @@ function draftOf(planning: Planning, entry: Entry, earlier: Draft[]): Draft | un
 
   const changes = Object.entries(study.changes).filter(([key]) => key.startsWith(`${name}.`));
   const given = {
-    ...entry.given,
+    ...withInherited(definition, entry.given, llm),
     ...Object.fromEntries(changes.map(([key, value]) => [key.slice(name.length + 1), value])),
   };
   const general = schema.entries[role];
