@@ -62,7 +62,7 @@ describe('every shipped scenario', () => {
     const { result, run } = await recorded(name, { ...options, set, mind: 'llm', ticks: tick + 3 });
     expect(result).toMatchObject({ status: 'done', replies: { failures: 0, repairs: 0, questions: asked.length } });
     const [{ accepted }] = await run.query(
-      "SELECT count(*) AS accepted FROM events AS act JOIN events AS why ON act.cause = why.id WHERE why.type = 'llm.decide' AND act.rejection IS NULL",
+      "SELECT count(*) AS accepted FROM events AS act JOIN events AS why ON act.cause = why.id WHERE why.type = 'llm.decide' AND act.rejected IS NULL",
     );
     expect(accepted).toBeGreaterThan(0);
     const { premise } = loadScenario(name, { set }).plan.briefing;
@@ -102,7 +102,7 @@ describe('the prompt', () => {
   });
 
   test('renders value labels and questions, with grounding by default', async () => {
-    const { path } = workspace({ 'people.csv': 'party,age\n2,40\n' });
+    const { path } = workspace({ 'people.csv': 'party,age\n2,40\n2,40\n' });
     const codebook = { party: { question: 'Which party?', labels: { 1: 'Left', 2: 'Right' } } };
     const population = { from: path('people.csv'), codebook, grounding: { answers: ['party'] } };
     const systemOf = async (persona) => (await firstPrompt(trio({ population, persona }))).messages[0].content;
@@ -191,9 +191,9 @@ describe('a reply', () => {
     const reply = { ...gift(1, 'Ben'), ...gift(2, 'Cy'), action_3: 'nothing', ...gift(4, 'Ben') };
     const { asked, options } = played(() => reply);
     const minds = [{ where: 'id == 0', use: 'llm', actions: 2 }];
-    const { column } = await recorded(trio({ mechanics: { a: meeting, b: meeting }, minds, clock: { run: 1 } }), options);
+    const { column } = await recorded(trio({ mechanics: { a: { use: meeting }, b: { use: meeting } }, minds, clock: { run: 1 } }), options);
     expect(asked).toHaveLength(1);
-    expect([await column('meeting.gifts'), await column('meeting_2.gifts')]).toEqual([[0, 1, 2], [0, 4, 0]]);
+    expect([await column('a.gifts'), await column('b.gifts')]).toEqual([[0, 1, 2], [0, 4, 0]]);
   });
 
   test('that is invalid is repaired once, and then counted by its fault', async () => {
