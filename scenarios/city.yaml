@@ -1,4 +1,6 @@
 description: A day in a generated city, where people follow their needs and choose places by gravity. Who is out, and when?
+premise: You live in a city, and are going about your day.
+persona: [name, age, gender, work]
 params:
   agents: 10000
   days: 1

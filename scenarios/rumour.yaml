@@ -1,4 +1,5 @@
 description: How far does a rumour travel by word of mouth, and who comes to believe it?
+premise: You live in a town with a mill. Now and then you hear something from the people you know, and talk to them.
 params:
   agents: 2000
   trust: { default: 0.3, description: The chance that one telling convinces a hearer. }

@@ -1,4 +1,5 @@
 description: A week in three towns. Do people settle into different trades, and do one town's sayings reach the others?
+premise: You live in one of three small towns that lie some way apart, and are going about your week.
 params:
   agents: 150
   learning: { default: 0.2, description: How fast a trade is learnt by doing it. }

@@ -1,4 +1,5 @@
 description: Two days in Larkhaven. One person plans a party and one stands for mayor. Who hears, and who comes?
+premise: You live in the small town of Larkhaven, and are going about your day.
 params:
   talk: { default: true, description: Whether people talk at all. }
   trust: { default: 0.8, description: The chance of believing news at one telling. }

@@ -86,6 +86,7 @@ test.each([
   'README.md',
   'docs/commands.md',
   'docs/gallery.md',
+  'docs/language-minds.md',
   'docs/populations.md',
   'docs/reading.md',
   'docs/resume-verify-fork.md',

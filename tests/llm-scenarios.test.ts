@@ -85,7 +85,8 @@ describe('estimate', () => {
   });
 
   test('counts a wait for each turn that is taken alone, and one for all that are in flight together', async () => {
-    const secondsOf = async (name, more) => (await estimate(name, { mind: 'llm', ticks: 2, latency: 3, ...more })).seconds;
+    const secondsOf = async (name, more) =>
+      (await estimate(name, { mind: 'llm', ticks: 2, latency: 3, ...more })).seconds;
     expect(await secondsOf('tipping', { set: { agents: 20 } })).toBe(2 * 20 * 3);
     expect(await secondsOf('beliefs')).toBe(2 * 3);
     expect(await secondsOf('beliefs', { concurrency: 10 })).toBe(2 * 5 * 3);
@@ -97,7 +98,10 @@ describe('estimate', () => {
     const { stdout, stderr } = populace('estimate', 'segregation', '--mind', 'llm', '--set', 'size=10');
     expect(stdout).toMatch(/calls +[\d,]+ +18,000\n[^]*cost +unknown/);
     expect(stderr).toContain('With a model it may go its full length');
-    expect(populace('estimate', 'segregation')).toMatchObject({ status: 2, stderr: expect.stringContaining('--mind llm') });
+    expect(populace('estimate', 'segregation')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('--mind llm'),
+    });
   });
 });
 

@@ -42,7 +42,11 @@ test('what fills a slot is never read as a template, and quoted words stay insid
 });
 
 test('outside a run, a question is shortened, repaired and read in the same way', async () => {
-  const replies = [{ type: 'overflow' }, { type: 'text', text: '{"age": "old"}' }, { type: 'text', text: '{"age": 70}' }];
+  const replies = [
+    { type: 'overflow' },
+    { type: 'text', text: '{"age": "old"}' },
+    { type: 'text', text: '{"age": 70}' },
+  ];
   const sent = [];
   const finding = await inquireAsync(async (request) => replies[sent.push(request) - 1], {
     voice: z.object(voiceSettings).parse({}),
