@@ -14,7 +14,7 @@ const meanOver = async (seeds, name, metric, set, options) => {
 function spectralRadius(agents, ties) {
   let vector = range(agents).map(() => 1);
   let length = 0;
-  for (const _ of range(200)) {
+  for (let step = 0; step < 200; step++) {
     const next = [...vector];
     for (const [a, b] of ties) {
       next[a] += vector[b];

@@ -1,6 +1,5 @@
-import type { Json } from '../authoring/contexts.js';
-import type { NoteRole } from '../authoring/notes.js';
 import type { Note, RunEvent } from '../record/events.js';
+import type { NoteRole } from '../record/packed-notes.js';
 import { formatTime } from '../world/clock.js';
 import { InputError } from '../world/problems.js';
 import { namesOf } from './agents.js';
@@ -13,7 +12,8 @@ export interface TracedEvent extends Omit<RunEvent, 'detail'> {
   time: string | null;
   /** Its agent's name. */
   name: string | null;
-  detail: Json;
+  /** Parsed from its JSON. */
+  detail: unknown;
 }
 
 export interface Consequences {
@@ -136,4 +136,4 @@ export class Causes {
   }
 }
 
-export const detailOf = ({ detail }: Note): Json => JSON.parse(detail ?? 'null') as Json;
+export const detailOf = ({ detail }: Note): unknown => JSON.parse(detail ?? 'null');

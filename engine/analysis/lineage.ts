@@ -1,5 +1,4 @@
-import type { NoteRole } from '../authoring/notes.js';
-import type { NoteCursor } from '../record/packed-notes.js';
+import type { NoteCursor, NoteRole } from '../record/packed-notes.js';
 import { InputError, suggest } from '../world/problems.js';
 import { findAgent, namesOf, type NamedAgent } from './agents.js';
 import { Causes, detailOf, type Found, type TracedEvent } from './causes.js';

@@ -2,6 +2,8 @@ import type { NoteRole } from '../authoring/notes.js';
 import { shown } from '../world/fields.js';
 import type { Note } from './events.js';
 
+export type { NoteRole };
+
 /** A kind of note that a mechanic declares. */
 export interface NoteType {
   name: string;

@@ -123,7 +123,8 @@ export const notes = {
 } as const;
 
 /** The part of the mechanic that is only state. It offers its whole context, which gives the types below. */
-export const state = defineMechanic({ name: 'claims', settings, fields, tables, offers: (context) => context });
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- only its type is used
+const state = defineMechanic({ name: 'claims', settings, fields, tables, offers: (context) => context });
 
 export type Writer = Pick<
   NonNullable<typeof state.offered>,
