@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 
 import {
   category,
+  dataFile,
+  z,
   defineMechanic,
   defineMind,
   listScenarios,
@@ -21,6 +23,7 @@ import { workspace } from './workspace.js';
 
 const INCOME = 918273.645;
 const FILES = {
+  'line.yaml': 'line: PLANTED line',
   'PLANTEDpeople.csv': `id,name,PLANTEDillness,income,region\n${range(300)
     .map(
       (row) =>
@@ -188,6 +191,20 @@ test('a starting value that copies a private field is withheld until it is made 
   const { copy, run, leaks } = await shared(scenario, {}, ['opinion', 'name']);
   expect(leaks).toEqual(['text']);
   expect(await copy.table('history')).toEqual(await run.table('history', { fields: ['kind', 'name', 'opinion'] }));
+});
+
+test("what a mechanic reads from a file of the user's is withheld", async () => {
+  const reader = defineMechanic({
+    name: 'reader',
+    settings: z.strictObject({ from: dataFile(({ text }) => text) }),
+    fields: { line: text() },
+    start({ me, settings }) {
+      me.line = JSON.stringify(settings.from);
+    },
+  });
+  const { run, leaks } = await shared((path) => ({ mechanics: { reader: { use: reader, from: path('line.yaml') } } }));
+  expect((await run.table('agents'))[0].line).toContain('PLANTED line');
+  expect(leaks).toEqual([]);
 });
 
 test("a rule's own text stays", async () => {

@@ -167,7 +167,7 @@ export class Comparison {
   }
 
   /** Visits the series of the metrics that both runs have. A group that one lacks at a tick is missing there. */
-  private paired(): { series: Series[]; valuesAt(tick: number): (number | null)[][] } {
+  private paired(): { series: Series[]; valuesAt: (tick: number) => (number | null)[][] } {
     const own = this.readers.map(seriesOf);
     const keyOf = ({ metric, by, group, part }: Series) => JSON.stringify([metric, by, group, part]);
     const splits = own.map((list) => new Set(list.map(({ metric, by }) => `${metric} ${by}`)));

@@ -52,9 +52,11 @@ function reportOf({ fields, withheld, metrics, inputs, calls, textWithheld }: Sh
       'Left out as imported',
       withheld.filter(({ name, from }) => name === from).map(({ name }) => name),
     ),
-    ...line(
-      'Left out because they could give imported data away',
-      derived.map(({ name, from }) => `${name} (from ${from})`),
+    ...[...new Set(derived.map(({ from }) => from))].flatMap((origin) =>
+      line(
+        `Left out because they could give ${origin} away`,
+        derived.filter(({ from }) => from === origin).map(({ name }) => name),
+      ),
     ),
     ...line('Metrics left out', metrics.withheld),
     ...line('Metrics without their groups', metrics.unsplit),

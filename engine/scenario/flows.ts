@@ -1,8 +1,12 @@
+import { basename } from 'node:path';
+
 import { rule } from '../minds/index.js';
 import type { Fields } from '../world/fields.js';
 import { SOURCE_ROW } from './plan-survey.js';
 import type { Instance, MetricPlan, Plan } from './plan.js';
+import { shippedFile } from './shipped.js';
 import { isMapping } from './source.js';
+import { placeOf } from './study.js';
 
 /**
  * Where the values of a world can have come from, by which a shareable copy knows what to withhold. A part is named
@@ -40,6 +44,8 @@ export function flowsOf(plan: Plan): Flows {
   return { ...flows, imported: [...new Set(flows.imported)], written: [...new Set(flows.written)] };
 }
 
+const isShipped = (file: string): boolean => file === shippedFile(`data/${basename(file, '.yaml')}`);
+
 type Flow = (to: string, from: string[]) => void;
 
 function traceInto({ imported, sources, metrics, written }: Flows, plan: Plan): void {
@@ -56,7 +62,13 @@ function traceInto({ imported, sources, metrics, written }: Flows, plan: Plan): 
   for (const name of ['grid', 'plane'] as const) if (plan[name]) flow(`exposure ${name}`, sourcesIn(plan[name]));
   for (const { column, owner, derived } of plan.fields)
     if (derived || owner === 'grid' || owner === 'plane') flow(`field ${column}`, [`exposure ${owner}`]);
-  for (const instance of plan.instances) traceInstance(flow, instance, plan);
+  // A file that ships with Populace, such as a map, is no secret.
+  const ownFiles = Object.entries(plan.study.files).filter(([, { file }]) => !isShipped(file));
+  for (const instance of plan.instances) {
+    if (ownFiles.some(([place]) => place.startsWith(`${placeOf(instance.path)}/`)))
+      imported.push(`mechanic ${instance.name}`);
+    traceInstance(flow, instance, plan);
+  }
   for (const { name, set, tie, cut, choice, verbs } of plan.interventions) {
     const chooser = sourcesIn(choice);
     flow(`event ${name}`, chooser);

@@ -1,4 +1,3 @@
-import type { Json } from '../../authoring/contexts.js';
 import { CHOSEN } from '../../master/journal.js';
 import { encodeChunk, NOTE, type EventChunk, type EventType, type Note } from '../../record/events.js';
 import { NoteCursor, NotePacker } from '../../record/packed-notes.js';
@@ -39,7 +38,7 @@ export function copyEvents(
   const takes = header.eventTypes.map((type) => Object.values(type.takes));
   const redacted = ({ first, types, agents, causes, values, objects, rejections }: EventChunk): EventChunk => {
     const kept: number[] = [];
-    const keptObjects: Json[] = [];
+    const keptObjects: EventChunk['objects'] = [];
     for (let at = 0, slot = 0; at < types.length; at++) {
       const type = types[at];
       if (type === NOTE) continue;
