@@ -95,12 +95,14 @@ test('an interruption ends a wait, and keeps the answers that were on their way'
   const stop = new AbortController();
   const fault = ({ index }) => (index === 1 ? failure(429, {}, { 'retry-after': '600' }) : undefined);
   const server = await modelServer({ fault, delay: ({ index }) => (index > 1 ? 200 : 50) });
-  const running = simulate(pollOf(20, 1), { ...server.options, ...into(), signal: stop.signal });
+  const onTrouble = vi.fn();
+  const running = simulate(pollOf(20, 1), { ...server.options, ...into(), signal: stop.signal, onTrouble });
   await vi.waitUntil(() => server.requests.length === 5, { interval: 5, timeout: 30_000 });
   stop.abort('it was time');
   const result = await running;
   expect(result).toMatchObject({ status: 'stopped', reason: 'it was time' });
   expect(await opened(result.run).table('calls')).toHaveLength(4);
+  expect(onTrouble).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('Trying again in 600 s'));
 });
 
 test.each([

@@ -148,6 +148,20 @@ describe('a key', () => {
     expect([keysOf(home), keysOf(other)]).toEqual([['Bearer home-key'], [undefined, 'Bearer other-key']]);
   });
 
+  test("is not sent to another role's server, nor to another path of one proxy", async () => {
+    const [chat, embedder] = [await modelServer(), await modelServer()];
+    setEnv({ POPULACE_API_KEY: 'chat-key', EMBEDDER: 'embedder-key' });
+    const options = { model: ['m', 'embedding=e'], baseUrl: [chat.origin, `embedding=${embedder.origin}`] };
+    await once(options, { embed: 'text' });
+    expect([keysOf(chat), keysOf(embedder)]).toEqual([['Bearer chat-key'], [undefined, undefined]]);
+    await once({ ...options, keyEnv: 'embedding=EMBEDDER' }, { embed: 'text' });
+    expect(keysOf(embedder).at(-1)).toBe('Bearer embedder-key');
+
+    setEnv({ POPULACE_API_KEY: '', OPENAI_BASE_URL: `${chat.origin}/openai`, OPENAI_API_KEY: 'openai-key' });
+    for (const path of ['openai', 'openai-like']) await once({ model: 'm', baseUrl: `${chat.origin}/${path}` });
+    expect(keysOf(chat).slice(-2)).toEqual(['Bearer openai-key', undefined]);
+  });
+
   test.each(['bare', 'anthropic:m', 'google:m', 'ollama:m'])('follows no redirect for %s', async (model) => {
     const elsewhere = await modelServer();
     const server = await modelServer({ fault: () => ({ status: 307, headers: { location: elsewhere.origin } }) });
@@ -223,6 +237,7 @@ test.each([
   [{ model: 'm', baseUrl: 'http://me:secret@localhost' }, /holds a password/],
   [{ model: ['a', 'b'] }, /two models for the role "default"/],
   [{ model: 'm', price: 'cheap' }, /--price takes dollars/],
+  [{ model: 'm', keyEnv: 'sk-secret' }, /^--key-env takes the name(?!.*secret)/],
   [{ model: 'm', timeout: 0 }, /--timeout/],
 ])('%j is refused with no call', (options, message) => {
   setEnv({ OPENROUTER_API_KEY: '', OPENAI_BASE_URL: '' });

@@ -25,6 +25,7 @@ export interface Order {
 export type Message =
   | { type: 'start'; start: Parameters<NonNullable<RunOptions['onStart']>>[0] }
   | { type: 'result'; result: RunResult; history: TickReport['metrics'][] }
+  | { type: 'trouble'; text: string }
   | { type: 'refused'; problems: readonly Problem[] }
   | { type: 'stopped'; reason: string }
   | { type: 'failed'; message: string; run?: string };
@@ -45,6 +46,7 @@ try {
     ...(options as Parameters<typeof fork>[1]),
     signal: stop.signal,
     onStart: (start) => send({ type: 'start', start }),
+    onTrouble: (text) => send({ type: 'trouble', text }),
     onSpend: ({ calls, inputTokens, outputTokens, cost }) => spent.set([calls, inputTokens, outputTokens, cost]),
     onTick({ tick, ticksLeft, metrics }) {
       position.set([tick, Math.min(ticksLeft, 0x7fffffff)]);

@@ -10,7 +10,7 @@ import { showProgress } from './progress.js';
 import type { Message, Order } from './run-thread.js';
 import { modelFlagsOf, spendInWords } from './spend.js';
 
-type Options = Omit<SimulateOptions, 'answer' | 'signal' | 'onStart' | 'onTick' | 'onSpend'> & {
+type Options = Omit<SimulateOptions, 'answer' | 'signal' | 'onStart' | 'onTick' | 'onSpend' | 'onTrouble'> & {
   json?: boolean;
   force?: boolean;
   maxSize?: number;
@@ -39,10 +39,12 @@ async function launch(call: Order['call'], source: string, { json, force, maxSiz
   thread.stdout.pipe(process.stderr);
 
   let start: Start | undefined;
-  let outcome: Exclude<Message, { type: 'start' }> | undefined;
+  let outcome: Exclude<Message, { type: 'start' | 'trouble' }> | undefined;
   let interruption: string | undefined;
   let hideProgress = (): void => undefined;
   thread.on('message', (message: Message) => {
+    if (message.type === 'trouble')
+      return console.error(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${printable(message.text)}`);
     if (message.type !== 'start') return void (outcome = message);
     announce((start = message.start), maxSize);
     hideProgress = showProgress(position, spent);

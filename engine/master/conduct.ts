@@ -22,7 +22,7 @@ import { Simulation } from './simulation.js';
 import { perform, type Steps } from './steps.js';
 
 /** What everything that simulates can be told. */
-export interface RunOptions extends PoolOptions, Budget, ModelOptions, Pick<GatewayOptions, 'onSpend'> {
+export interface RunOptions extends PoolOptions, Budget, ModelOptions, GatewayOptions {
   /** The length of the run, counted from tick 0, in place of the scenario's. Its stop condition still holds. */
   ticks?: number;
   /** Answers what minds `ask`, except what goes to a `model`. */
@@ -244,7 +244,7 @@ async function endingOf(
 
 const RUN_OPTIONS = Object.keys({
   ...{ ticks: 0, workers: 0, smallestPooledBatch: 0, maxBytes: 0, minFreeBytes: 0 },
-  ...{ answer: 0, maxFailures: 0, signal: 0, onStart: 0, onTick: 0, onSpend: 0 },
+  ...{ answer: 0, maxFailures: 0, signal: 0, onStart: 0, onTick: 0, onSpend: 0, onTrouble: 0 },
 } satisfies Record<Exclude<keyof RunOptions, keyof ModelOptions>, 0>).concat(MODEL_OPTIONS);
 
 /** Checks the options that all share, and refuses any that is neither among those nor among a call's `own`. */

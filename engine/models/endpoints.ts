@@ -12,7 +12,7 @@ export interface Endpoint extends Pace {
   query: string;
   key?: string;
   /** The variable that holds the key, or would. */
-  keyEnv: string;
+  keyEnv?: string;
   /** Added to every chat request. */
   body?: Readonly<Record<string, unknown>>;
   concurrency: number;
@@ -45,9 +45,15 @@ export function addressOf(text: string, protocol: Protocol): URL {
   // A key must not travel in the clear because a scheme was left out.
   else if (bare && !url.port && url.hostname !== 'localhost') url.protocol = 'https:';
   const path = url.pathname.replace(/(\/(chat\/completions|embeddings|messages|api\/chat))?\/*$/, '');
-  url.pathname = protocol === 'ollama' ? path.replace(/\/(v1|api)$/, '') : path || VERSIONS[protocol];
+  // The tools of Anthropic and Google add the version to any address, and those of OpenAI to none.
+  const isWhole = protocol === 'openai' ? path !== '' : /\/v\d\w*$/.test(path);
+  url.pathname = protocol === 'ollama' ? path.replace(/\/(v1|api)$/, '') : isWhole ? path : path + VERSIONS[protocol];
   return url;
 }
+
+/** One host can front several providers, each under a path of its own. */
+export const isWithin = (address: URL, home: URL): boolean =>
+  address.origin === home.origin && `${address.pathname}/`.startsWith(home.pathname.replace(/\/?$/, '/'));
 
 const homeOf = ({ url, urlEnv, protocol }: Provider): URL => addressOf(variable(urlEnv) ?? url, protocol);
 
@@ -56,11 +62,13 @@ export function endpointOf(named: ProviderName | undefined, { url, keyEnv, ...se
   const protocol = named ? PROVIDERS[named].protocol : 'openai';
   const address = url === undefined ? homeOf(PROVIDERS[named!]) : addressOf(url, protocol);
   const host = (Object.keys(PROVIDERS) as ProviderName[]).find(
-    (name) => (name === named || (!named && name !== 'ollama')) && homeOf(PROVIDERS[name]).origin === address.origin,
+    (name) => (named ? name === named : name !== 'ollama') && isWithin(address, homeOf(PROVIDERS[name])),
   );
-  const keyEnvs = [...(host ? PROVIDERS[host].keyEnvs : []), ...(keyEnv ? [keyEnv] : [])];
-  const holder = (keyEnv && variable(keyEnv) ? keyEnv : keyEnvs.find(variable)) ?? keyEnvs[0] ?? OWN_KEY;
-  const key = keyEnvs.includes(holder) ? variable(holder) : undefined;
+  const holders = [...(keyEnv ? [keyEnv] : []), ...(host ? PROVIDERS[host].keyEnvs : [])];
+  // At a provider's own address, its own variable comes before the one that is for any server.
+  if (host && keyEnv === OWN_KEY) holders.push(holders.shift()!);
+  const holder = holders.find(variable) ?? holders.at(0);
+  const key = variable(holder);
   if (key && /[^!-~]/.test(key)) throw new InputError(`${holder} holds a space or a character that no key has.`);
   return {
     protocol,

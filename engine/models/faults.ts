@@ -41,7 +41,8 @@ const FILTERED = /content_filter|content_policy|invalid_prompt|requires moderati
 const WRONG_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid_api_key/i;
 const WRONG_MODEL =
   /model_not_found|not a valid model|invalid model|model\b.{0,200}(not found|does not exist)|"model: /i;
-const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|ENETUNREACH|CONNECT_TIMEOUT|CERT|SSL|SELF_SIGNED|bad port/;
+const UNREACHABLE =
+  /ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|ENETUNREACH|CONNECT_TIMEOUT|CERT|SSL|SELF_SIGNED|EPROTO|UNABLE_TO_VERIFY/;
 const UNSUPPORTED: [Optional, RegExp][] = [
   ['max_tokens', /max_tokens.*max_completion_tokens/is],
   [
@@ -124,8 +125,12 @@ export function faultOf(error: unknown, endpoint: Endpoint, model: string): Faul
   if (status === 429 && /"quotaId":\s*"[^"]*PerDay/.test(text))
     return fatal(`the day's quota at ${url} is spent ${said}. Wait until it renews, or raise it`);
   if (isRefused && FILTERED.test(text)) return { type: 'answer', reply: { type: 'refusal', text: quote } };
-  if (status === 401 || status === 403 || (isRefused && WRONG_KEY.test(text)))
-    return fatal(key ? `${url} refused the key ${said}. Check ${keyEnv}` : `${url} needs a key ${said}. Set ${keyEnv}`);
+  if (status === 401 || status === 403 || (isRefused && WRONG_KEY.test(text))) {
+    const advice = keyEnv
+      ? `Set ${keyEnv}`
+      : 'Name its variable with --key-env, or with `keyEnv` in your file of models';
+    return fatal(key ? `${url} refused the key ${said}. Check ${keyEnv}` : `${url} needs a key ${said}. ${advice}`);
+  }
   if (isRefused && WRONG_MODEL.test(text)) {
     const advice =
       protocol === 'ollama' ? `Fetch it with \`ollama pull ${model}\`, or see \`ollama list\`` : 'Check --model';

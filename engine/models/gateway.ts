@@ -20,6 +20,8 @@ export interface GatewayOptions {
   signal?: AbortSignal;
   /** Called whenever a request has ended, with all that has been spent. */
   onSpend?(spend: Spend): void;
+  /** Called now and then while a model gives no answers and is still being tried. */
+  onTrouble?(message: string): void;
 }
 
 interface Served extends Model {
@@ -29,6 +31,8 @@ interface Served extends Model {
 }
 
 const GRACE_MS = 1_000;
+/** A wait that the user should hear of, and how often. */
+const [NOTICEABLE_MS, REMINDER_MS] = [3_000, 30_000];
 const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
 /** However long they took, fewer tries are no outage. */
 const LEAST_TRIES = 3;
@@ -48,6 +52,7 @@ export class Gateway {
   readonly notes = new Set<string>();
   private readonly dispatcher: Dispatcher;
   private readonly models = new Map<string, Served>();
+  private toldAt = -Infinity;
   private slots: number | undefined;
   private readonly inFlight = new Set<AbortController>();
 
@@ -163,5 +168,9 @@ export class Gateway {
     const seconds = (now - (model.failingSince ??= now)) / 1_000;
     if (tries >= LEAST_TRIES && seconds >= patience)
       throw new ModelHalt(`${model.label} has not answered for ${Math.ceil(seconds)} s: ${reason}`);
+    if (seconds * 1_000 + retryAfter < NOTICEABLE_MS || now - this.toldAt < REMINDER_MS) return;
+    this.toldAt = now;
+    const wait = retryAfter > 0 ? ` in ${Math.ceil(retryAfter / 1_000)} s` : '';
+    this.options.onTrouble?.(`${reason}. Trying again${wait}.`);
   }
 }

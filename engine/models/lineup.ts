@@ -3,6 +3,7 @@ import { readModelsFile, type ModelsFile } from './config.js';
 import {
   addressOf,
   endpointOf,
+  isWithin,
   lacksKey,
   MOST_IN_FLIGHT,
   OWN_KEY,
@@ -10,7 +11,7 @@ import {
   type Endpoint,
   type EndpointSettings,
 } from './endpoints.js';
-import { checkModelOptions, givenOf, limitsShape, paceShape } from './options.js';
+import { checkModelOptions, givenOf, limitsShape, paceShape, variableName } from './options.js';
 import type { Limits, ModelOptions, Pace, Price } from './options.js';
 import { HOW_TO_GET_A_MODEL, PROVIDERS, splitModel } from './providers.js';
 import { DEFAULT, modelFor, type Need, type Roles } from './roles.js';
@@ -57,10 +58,12 @@ export class Lineup {
     recorded: Roles = new Map(),
   ) {
     checkModelOptions(options);
+    if (byRole(options.keyEnv).some(([, name]) => !variableName.safeParse(name).success))
+      throw new InputError('--key-env takes the name of an environment variable, such as LAB_KEY, and not the key.');
     const { roles = {}, budget = {} } = (this.file = readModelsFile(options.modelsFile));
     const chosen = new Map<string, string>();
     for (const [role = DEFAULT, model] of byRole(options.model)) {
-      if (splitModel(model).name === '') throw new InputError('--model needs a name, such as ollama:qwen3:8b.');
+      if (splitModel(model).name === '') throw new InputError('--model needs a name, such as ollama:gemma3:4b.');
       if (chosen.has(role))
         throw new InputError(
           `--model names two models for the role "${role}". Give each its role: --model cheap=NAME.`,
@@ -72,7 +75,7 @@ export class Lineup {
     this.chosen = chosen;
     this.roles = new Map([...standing, ...chosen]);
     this.limits = { ...budget, ...givenOf(options, limitsShape) };
-    for (const [role] of [...byRole(options.baseUrl), ...byRole(options.price)]) {
+    for (const [role] of [...byRole(options.baseUrl), ...byRole(options.price), ...byRole(options.keyEnv)]) {
       if (role && role !== DEFAULT && !this.roles.has(role))
         throw new InputError(`no model has the role "${role}". Name one with --model ${role}=NAME.`);
     }
@@ -122,7 +125,11 @@ export class Lineup {
     const filed: EndpointSettings[] = listed.map((endpoint) => ({ ...shared, ...endpoint }));
     const settings =
       given.length > 0
-        ? given.map((url) => ({ ...givenOf(shared, { ...paceShape, body: 0 }), url, keyEnv: this.keyEnvFor(url) }))
+        ? given.map(([role, url]) => ({
+            ...givenOf(shared, { ...paceShape, body: 0 }),
+            url,
+            keyEnv: this.keyEnvFor(url, role),
+          }))
         : filed.map((endpoint) => (endpoint.url || provider ? endpoint : { ...endpoint, ...this.usualServer(label) }));
     const endpoints = settings.map((each) => endpointOf(provider, { ...each, ...givenOf(this.options, paceShape) }));
     const locked = endpoints.find(lacksKey);
@@ -146,7 +153,7 @@ export class Lineup {
   }
 
   /** An address with no role is for the models that have no other; failing those, for the default one's provider. */
-  private addressesOf(label: string): string[] {
+  private addressesOf(label: string): ReturnType<typeof byRole> {
     const given = byRole(this.options.baseUrl);
     const own = (model: string) => given.filter(([role]) => role && this.roles.get(role) === model);
     const isHomeless = (model: string) => {
@@ -157,16 +164,16 @@ export class Lineup {
     const takesRest = labels.some(isHomeless)
       ? isHomeless(label)
       : splitModel(label).provider === splitModel(this.roles.get(DEFAULT) ?? labels[0]).provider;
-    return (own(label).length > 0 ? own(label) : given.filter(([role]) => !role && takesRest)).map(([, url]) => url);
+    return own(label).length > 0 ? own(label) : given.filter(([role]) => !role && takesRest);
   }
 
-  /** Beside POPULACE_BASE_URL, POPULACE_API_KEY belongs to that address and to no other. */
-  private keyEnvFor(url: string): string | undefined {
-    const { keyEnv } = this.options;
-    if (keyEnv && !variable(keyEnv)) throw new InputError('the variable that --key-env names is not set.');
+  /** A key with no role is for the addresses with none. Beside POPULACE_BASE_URL, POPULACE_API_KEY is for that alone. */
+  private keyEnvFor(url: string, role = DEFAULT): string | undefined {
+    const [, named] = byRole(this.options.keyEnv).findLast(([owner = DEFAULT]) => owner === role) ?? [];
+    if (named && !variable(named)) throw new InputError('the variable that --key-env names is not set.');
     const home = variable('POPULACE_BASE_URL');
-    const isElsewhere = home && addressOf(home, 'openai').origin !== addressOf(url, 'openai').origin;
-    return keyEnv ?? (isElsewhere ? undefined : OWN_KEY);
+    const isOwn = home ? isWithin(addressOf(url, 'openai'), addressOf(home, 'openai')) : role === DEFAULT;
+    return named ?? (isOwn ? OWN_KEY : undefined);
   }
 
   private usualServer(label: string): { url: string; keyEnv?: string } {

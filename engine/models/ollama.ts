@@ -2,7 +2,8 @@ import { z } from 'zod';
 
 import type { Endpoint } from './endpoints.js';
 import { BadReply } from './faults.js';
-import { fetchFrom, samplingOf, type Wire } from './wire.js';
+import { fetchFrom } from './http.js';
+import { samplingOf, type Wire } from './wire.js';
 
 const counts = { model: z.string().optional(), prompt_eval_count: z.number().optional() };
 const chatReply = z.object({

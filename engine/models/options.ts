@@ -32,12 +32,12 @@ export interface Pace {
 
 /** Which models play which roles, where they are served, and what they may cost. */
 export interface ModelOptions extends Limits, Pace {
-  /** Such as `ollama:qwen3`, or a bare name with `baseUrl`. `narrator=NAME` fills another role than the default. */
+  /** Such as `ollama:gemma3`, or a bare name with `baseUrl`. `narrator=NAME` fills another role than the default. */
   model?: string | readonly string[];
   /** The address of a server, or of several that share the work. `narrator=URL` is for one role. */
   baseUrl?: string | readonly string[];
-  /** The environment variable that holds the key for `baseUrl`. By default, POPULACE_API_KEY. */
-  keyEnv?: string;
+  /** The environment variable that holds the key for `baseUrl`. By default, POPULACE_API_KEY. `narrator=NAME` too. */
+  keyEnv?: string | readonly string[];
   /** Dollars for a million input and output tokens, as `0.25,2` or `narrator=3,15`. */
   price?: string | readonly string[];
   /** Seconds without any answer after which failures count as an outage. By default, 60. */
@@ -46,8 +46,7 @@ export interface ModelOptions extends Limits, Pace {
   modelsFile?: string;
 }
 
-/** Node's `fetch` gives up by itself after five minutes. */
-const LONGEST_TIMEOUT = 300;
+const LONGEST_TIMEOUT = 86_400;
 
 export const limitsShape = {
   maxCalls: z.int().min(0).optional(),
@@ -68,7 +67,7 @@ export const variableName = z
 
 const texts = z.union([z.string(), z.array(z.string())]).optional();
 const shape = {
-  ...{ model: texts, baseUrl: texts, price: texts, keyEnv: variableName.optional() },
+  ...{ model: texts, baseUrl: texts, price: texts, keyEnv: texts },
   ...{ patience: z.number().min(0).optional(), modelsFile: z.string().optional() },
   ...limitsShape,
   ...paceShape,
@@ -85,5 +84,8 @@ export function checkModelOptions(options: ModelOptions): void {
 }
 
 /** The entries of an object that have a value, among those named. */
-export const givenOf = <Given extends object>(given: Given, names: object): Partial<Given> =>
+export const givenOf = <Given extends object, Names extends object>(
+  given: Given,
+  names: Names,
+): Partial<Pick<Given, keyof Given & keyof Names>> =>
   Object.fromEntries(Object.entries(given).filter(([name, value]) => name in names && value !== undefined)) as never;

@@ -36,7 +36,7 @@ export const PROVIDERS = {
 
 export type ProviderName = keyof typeof PROVIDERS;
 
-/** Only a known prefix counts, since names such as `qwen3:8b` have a colon of their own. */
+/** Only a known prefix counts, since names such as `gemma3:4b` have a colon of their own. */
 export function splitModel(model: string): { provider?: ProviderName; name: string } {
   const [prefix] = model.split(':', 1);
   return model.includes(':') && Object.hasOwn(PROVIDERS, prefix)
@@ -45,6 +45,6 @@ export function splitModel(model: string): { provider?: ProviderName; name: stri
 }
 
 export const HOW_TO_GET_A_MODEL = `Choose one:
-  On this computer  install Ollama from https://ollama.com, run \`ollama pull qwen3:8b\`, and add --model ollama:qwen3:8b
+  On this computer  install Ollama from https://ollama.com, run \`ollama pull gemma3:4b\`, and add --model ollama:gemma3:4b
   Hosted            set OPENAI_API_KEY and add --model openai:NAME (or anthropic:, google:, openrouter:, each with its key)
   Your own server   add --model NAME --base-url http://localhost:8000/v1`;

@@ -8,7 +8,8 @@ import type {
 import type { ChatRequest, Message } from '../authoring/model.js';
 import type { Endpoint } from './endpoints.js';
 import { BadReply } from './faults.js';
-import { fetchFrom, samplingOf, type Returned, type Wire } from './wire.js';
+import { fetchFrom } from './http.js';
+import { samplingOf, type Returned, type Wire } from './wire.js';
 
 interface Client {
   chat: LanguageModelV3;

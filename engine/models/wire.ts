@@ -1,6 +1,5 @@
 import type { Json } from '../authoring/contexts.js';
 import type { ChatReply, ChatRequest } from '../authoring/model.js';
-import type { Endpoint } from './endpoints.js';
 import type { Usage } from './tokens.js';
 
 /** What one request brought back. */
@@ -21,12 +20,6 @@ export interface Wire {
   chat(request: ChatRequest, signal: AbortSignal): Promise<Returned>;
   embed(text: string, signal: AbortSignal): Promise<Returned>;
 }
-
-/** `fetch` would carry most kinds of key along a redirect, and the prompt too, so none is followed. */
-export const fetchFrom =
-  ({ query }: Endpoint) =>
-  (url: string | URL | Request, init?: RequestInit): Promise<Response> =>
-    fetch(`${url as string}${query}`, { ...init, redirect: 'manual' });
 
 const NOT_SAMPLING = new Set([
   ...['model', 'messages', 'system', 'contents', 'systemInstruction', 'stream', 'tools', 'tool_choice'],

@@ -10,7 +10,11 @@ export const withModelFlags = (command: Command): Command =>
     .optionsGroup('Language models:')
     .option('--model <name>', 'ollama:NAME, openai:, anthropic:, google:, openrouter:, or NAME; ROLE=… too', repeated)
     .option('--base-url <url>', "the model's server; repeat it to share the work; ROLE=URL too", repeated)
-    .option('--key-env <variable>', 'what holds the key for --base-url (default: POPULACE_API_KEY)')
+    .option(
+      '--key-env <variable>',
+      'what holds the key for --base-url (default: POPULACE_API_KEY); ROLE=… too',
+      repeated,
+    )
     .option('--price <in,out>', 'dollars for a million input and output tokens; ROLE=IN,OUT too', repeated)
     .option('--max-calls <count>', 'the budget in requests (with no budget given: 10,000)', wholeNumber)
     .option('--max-tokens <count>', 'the budget in tokens (with no budget given: 20 million)', wholeNumber)

@@ -1,0 +1,42 @@
+import { request as plainly, type IncomingMessage } from 'node:http';
+import { request as securely } from 'node:https';
+
+import type { Endpoint } from './endpoints.js';
+
+const CONNECT_MS = 10_000;
+
+async function responseOf(incoming: IncomingMessage): Promise<Response> {
+  const chunks: Buffer[] = [];
+  await new Promise((resolve, reject) =>
+    incoming
+      .on('data', (chunk: Buffer) => chunks.push(chunk))
+      .on('end', resolve)
+      .on('error', reject),
+  );
+  const { statusCode: status, headers } = incoming;
+  return new Response(chunks.length > 0 ? Buffer.concat(chunks) : null, {
+    status,
+    headers: headers as Record<string, string>,
+  });
+}
+
+/**
+ * Stands in for `fetch`, which costs more than all the rest of a call, gives up after five minutes, and carries most
+ * kinds of key along a redirect. This follows none.
+ */
+export const fetchFrom =
+  ({ query }: Endpoint) =>
+  (url: string | URL | Request, { method, headers, body, signal }: RequestInit = {}): Promise<Response> =>
+    new Promise<IncomingMessage>((resolve, reject) => {
+      signal?.throwIfAborted();
+      const address = `${url as string}${query}`;
+      const send = address.startsWith('https:') ? securely : plainly;
+      const request = send(address, { method, headers: headers as Record<string, string> }, resolve);
+      signal?.addEventListener('abort', () => request.destroy(signal.reason as Error));
+      request.on('error', reject).on('socket', (socket) => {
+        if (!socket.connecting) return;
+        const timer = setTimeout(() => request.destroy(new Error('CONNECT_TIMEOUT')), CONNECT_MS);
+        for (const event of ['connect', 'close']) socket.once(event, () => clearTimeout(timer));
+      });
+      request.end(body as string | undefined);
+    }).then(responseOf);
