@@ -71,10 +71,24 @@ describe('every shipped scenario', () => {
       expect(premise).not.toBe('');
       for (const { prompt } of asked) {
         expect(prompt).toContain(premise);
-        expect(prompt).not.toMatch(/undefined|NaN|\[object|segregat|Schelling|cascade|naming.game|experiment|simulat/i);
+        expect(prompt).not.toMatch(
+          /undefined|\bNaN\b|\[object|segregat|Schelling|cascade|naming.game|experiment|simulat/i,
+        );
       }
     },
   );
+
+  test('in town, agents start conversations by name, and are answered', async () => {
+    const { options } = played((request) => {
+      const action = ['go', 'talk', 'say'].find((name) => lastOf(request.messages).includes(`- "${name}":`));
+      const outing = { place: 'home', activity: 'socialise', minutes: 120 };
+      return { ...firstOptions(request), ...outing, action: action ?? 'nothing', claim: null, topic: null };
+    });
+    const { events } = await recorded('town', { ...options, mind: 'llm', ticks: 30 });
+    const accepted = async (type) => (await events(type)).filter(({ rejected }) => !rejected).length;
+    expect(await accepted('talk.talk')).toBeGreaterThan(0);
+    expect(await accepted('talk.say')).toBeGreaterThan(0);
+  });
 
   test('one in which agents choose nothing refuses it, with that reason', () => {
     const { status, stderr } = workspace().populace('run', 'epidemic', '--mind', 'llm');
@@ -281,6 +295,16 @@ describe('memory', () => {
   test('does not keep a world from being quiet', async () => {
     const result = await simulate('segregation', { ...played(() => idle).options, mind: 'llm', set: { size: 5 } });
     expect(result).toMatchObject({ ticks: 1, reason: '`quiet >= 1` holds' });
+  });
+
+  test('of an agent who has heard a claim holds that claim, and that of others does not', () => {
+    const { plan, data } = loadScenario('rumour', { set: { agents: 20, seeds: 5 } });
+    const simulation = new Simulation(plan, data, '1', plan.end);
+    simulation.begin();
+    const memories = Array.from({ length: 20 }, (_, id) => simulation.portray(id, 'the mill').memory);
+    expect(memories.filter(Boolean)).toEqual(
+      Array(5).fill('You have heard this, and believe it: "The mill is closing."'),
+    );
   });
 
   test('of an agent on rules is what its mechanics let it know', () => {

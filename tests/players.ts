@@ -14,8 +14,9 @@ export function firstOptions({ messages, schema }) {
       new RegExp(`options for "${key}":\\n- "([^"]+)"|"${key}" is one of ("(?:[^"\\\\]|\\\\.)*")`).exec(prompt) ?? [];
     if (action ?? listed) return action ?? JSON.parse(listed);
     if (anyOf) return valueOf(key, anyOf[0]);
+    const example = new RegExp(`"${key}" is text\\. [^"\\n]*"([^"]+)"(?! is)`).exec(prompt)?.[1];
     const least = +(new RegExp(`"${key}" is a [\\w ]+ (?:from|at least) ([\\d.]+)`).exec(prompt)?.[1] ?? 1);
-    return values?.[0] ?? { string: 'It suits me.', number: least, integer: least, boolean: true }[type];
+    return values?.[0] ?? { string: example ?? 'It suits me.', number: least, integer: least, boolean: true }[type];
   };
   return Object.fromEntries(Object.entries(schema.properties).map(([key, inner]) => [key, valueOf(key, inner)]));
 }

@@ -33,7 +33,7 @@ export const TEMPLATES = {
   atLeast: '{number} of at least {min}',
   atMost: '{number} of at most {max}',
   flag: 'true or false',
-  text: 'your own words',
+  text: 'text',
   vector: 'a list of {length} numbers',
   unknown: '{action}: {name} is not among those that you can choose',
   repair: 'That reply could not be used: {fault}. Reply again, with only the JSON object, and keep it short.',

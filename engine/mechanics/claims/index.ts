@@ -16,8 +16,8 @@ import {
 import { check, telling } from './check.js';
 import { cascadeMetrics, functions, meanSources } from './measures.js';
 import { Claims } from './offer.js';
-import { fields, holdingOf, isKnown, NONE, notes, settings, sourceAt, sourcesOf, tables } from './state.js';
-import { describe, WITNESS } from './wording.js';
+import { fields, holdingOf, holdingsOf, isKnown, NONE, notes, settings, sourceAt, sourcesOf, tables } from './state.js';
+import { describe, MOST_RECALLED, recollect, WITNESS } from './wording.js';
 
 export type { Claim, Claims, Telling } from './offer.js';
 
@@ -108,6 +108,13 @@ const gossiping = defineMechanic({
     return { claims, listeners: Math.min(around, settings.listeners ?? (neighbours.isEveryone ? 1 : around)) };
   },
   describe,
+  abstain: 'Say nothing for now.',
+  recall(context) {
+    const known = holdingsOf(context, context.me).filter(isKnown).slice(0, MOST_RECALLED);
+    return known
+      .map(({ claim, stance }) => recollect(context.tables.claims.at(claim).text, stance === 'believes'))
+      .join('\n');
+  },
   actions: {
     pass_on: {
       description: 'Tell a claim to the people you know.',

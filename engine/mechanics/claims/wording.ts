@@ -1,3 +1,5 @@
+import { quote } from '../../authoring/index.js';
+
 /** The source of a claim that an agent saw for itself is this, and the agent's id. */
 export const WITNESS = 'witness ';
 
@@ -17,15 +19,21 @@ function wordItem({ claim, text, believes, fresh, source, sources, action }: Ite
   const from = source === undefined ? 'from someone you know' : source === 'unknown' ? '' : `from ${source}`;
   const how = source?.startsWith(WITNESS) ? 'seen it for yourself' : `heard it ${from}`.trim();
   return [
-    `Claim ${claim}: ${JSON.stringify(text)}`,
+    `Claim ${claim}: ${quote(text)}`,
     `You have ${fresh ? 'just ' : ''}${how}.`,
     believes ? 'So far you believe it.' : 'So far you are not convinced.',
     sources > 1 && `It has reached you from ${sources} separate sources.`,
-    action !== undefined && `To act on it would mean: ${JSON.stringify(action)}`,
+    action !== undefined && `To act on it would mean: ${quote(action)}`,
   ]
     .filter(Boolean)
     .join(' ');
 }
+
+/** How many claims an agent has in mind when it is questioned. */
+export const MOST_RECALLED = 30;
+
+export const recollect = (text: string, believes: boolean): string =>
+  `You have heard this, and ${believes ? 'believe it' : 'are not convinced'}: ${quote(text)}`;
 
 /** It says nothing of what is true, and leans to neither choice. */
 export function describe({ claims, listeners }: { claims: readonly Item[]; listeners: number }): string {

@@ -63,6 +63,7 @@ export const routine = defineMechanic({
       ? new Surroundings(context)
       : undefined,
   describe,
+  abstain: 'Carry on as you are for a moment.',
   actions: {
     go: {
       description: 'Go somewhere, or stay where you are, and do something there for a while.',

@@ -98,10 +98,11 @@ export const talk = defineMechanic({
     return me.partner && !me.is(last.speaker) ? viewOf(context) : undefined;
   },
   describe,
+  abstain: 'Say nothing.',
   actions: {
     talk: {
       description: 'Start a conversation with someone near you who is free to talk.',
-      takes: { to: reference('agents', { description: 'The id of that person.' }), words, claim },
+      takes: { to: reference(), words, claim },
       available: (knowing) => !isTalking(knowing),
       resolve(context, { to, ...utterance }) {
         const { me, town, clock } = context;

@@ -1,4 +1,4 @@
-import { category, flag, integer, list, number, reference, text } from '../../authoring/index.js';
+import { category, flag, integer, list, number, reference, text, type Row } from '../../authoring/index.js';
 import { EMOTIONS } from '../feelings.js';
 import { SKIES } from '../routine/surroundings.js';
 import type { Gathering } from '../town/diary.js';
@@ -104,13 +104,14 @@ const MOODS = {
   surprise: 'surprised',
 };
 
-export function describe(seen: Seen): string {
+export function describe(seen: Seen, { nameOf }: { nameOf: (person: Row) => string }): string {
   const { people, lines, news, views, appointments, invitation, mood } = seen;
-  const who = ({ person, name, doing, closeness, free }: Seen['people'][number]) => {
+  const who = ({ person, doing, closeness, free }: Seen['people'][number]) => {
+    const name = nameOf(person);
     const known = closeness === 0 ? 'you have not met' : closeness < FRIENDS ? 'an acquaintance' : 'you know them well';
     return lines.length > 0
       ? `${name} (${known})`
-      : `${name} (id ${person.id}; ${known}; ${doing}; ${free ? 'free to talk' : 'not free to talk'})`;
+      : `${name} (${known}; ${doing}; ${free ? 'free to talk' : 'not free to talk'})`;
   };
   const others = lines.length > 0 ? people.slice(1) : people;
   return [
