@@ -85,6 +85,7 @@ test('the tutorial quotes the message that a misspelt label gets', () => {
 test.each([
   'README.md',
   'docs/commands.md',
+  'docs/claims.md',
   'docs/gallery.md',
   'docs/language-minds.md',
   'docs/populations.md',

@@ -144,12 +144,14 @@ const gossiping = defineMechanic({
     believe: {
       description: 'Decide that a claim which you had doubted is true.',
       takes,
+      available: ({ seen }) => seen.claims.some(({ believes }) => !believes),
       resolve: (context, { claim }) =>
         new Claims(context).believe(context.me, claim) ? undefined : reject('that is no claim that you doubt'),
     },
     doubt: {
       description: 'Stop believing a claim.',
       takes,
+      available: ({ seen }) => seen.claims.some(({ believes }) => believes),
       resolve: (context, { claim }) =>
         new Claims(context).doubt(context.me, claim) ? undefined : reject('that is no claim that you believe'),
     },
