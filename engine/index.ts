@@ -39,6 +39,14 @@ export { openCalls, type Asker, type Calls, type CallsOptions } from './models/c
 export { ModelHalt } from './models/halt.js';
 export type { Limits, ModelOptions, Price } from './models/options.js';
 export { quote as quoteModel, type Quote } from './models/quote.js';
+export {
+  interview,
+  interviewPrompt,
+  type Exchange,
+  type InterviewAnswer,
+  type Interviewee,
+  type InterviewOptions,
+} from './questions/interview.js';
 export type { Spend } from './record/calls.js';
 export { listScenarios, type ScenarioListing } from './scenario/catalogue.js';
 export { initScenario, type InitOptions } from './scenario/init.js';

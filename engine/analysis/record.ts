@@ -1,3 +1,4 @@
+import type { Simulation } from '../master/simulation.js';
 import { eventsOf, type RunEvent } from '../record/events.js';
 import { RunReader } from '../record/reader.js';
 import type { Plan } from '../scenario/plan.js';
@@ -47,6 +48,14 @@ export class RunRecord {
       ? { chunk: kept, notes: reader.notesAmong(kept), packs: reader.packs(kept.first, kept.first + kept.types.length) }
       : await (await this.replay(tick)).eventsTo(tick);
     return eventsOf(events.chunk!, events, Math.max(0, tick - 1), reader.header.eventTypes);
+  }
+
+  /** The world at a tick, with its mechanics and minds, which holds only until another tick is read. */
+  async simulationAt(tick: number): Promise<Simulation> {
+    const { file, header } = this.reader;
+    if (header.shareable)
+      throw new InputError(`${file} is a shareable copy, which holds no personas or memories. Use the original.`);
+    return (await this.replay(tick)).simulationAt(tick);
   }
 
   /** The run's scenario, compiled. It needs the run's modules. */

@@ -18,8 +18,12 @@ export class Replay {
     this.recording = new Recording(reader);
   }
 
+  simulationAt(tick: number): Promise<Simulation> {
+    return this.rebuilding(() => this.reach(tick));
+  }
+
   async stateAt(tick: number): Promise<State> {
-    const { world } = await this.rebuilding(() => this.reach(tick));
+    const { world } = await this.simulationAt(tick);
     const extents = world.stores.map(({ length, counter }): Extent => [length, counter]);
     return new State(this.reader.header, tick, world.clock.time, extents, (store, index) => {
       const { columns, length } = world.stores[store];

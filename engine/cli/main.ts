@@ -5,6 +5,7 @@ import { Command, CommanderError } from 'commander';
 
 import { InputError, messageOf } from '../world/problems.js';
 import { personaCommands } from './commands/personas.js';
+import { questionCommands } from './commands/questions.js';
 import { runCommands } from './commands/run.js';
 import { scenarioCommands } from './commands/scenarios.js';
 import { tableCommands } from './commands/tables.js';
@@ -22,6 +23,7 @@ scenarioCommands(program);
 runCommands(program);
 timeCommands(program);
 whyCommands(program);
+questionCommands(program);
 viewCommands(program);
 tableCommands(program);
 personaCommands(program);

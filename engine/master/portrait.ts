@@ -6,6 +6,8 @@ import type { Cast } from './cast.js';
 
 /** An agent as a model needs it, in order to answer for it outside a turn. */
 export interface Portrait {
+  /** The name of its mind in the scenario, or `rule`. */
+  mind: string;
   briefing: Briefing;
   /** What it knows that bears on the topic: its mind's memory, and then what each mechanic has let it know. */
   memory: string;
@@ -37,6 +39,7 @@ export function portray(cast: Cast, id: number, topic: string): Portrait {
     const voice = mind && asksModels(mind.instance.definition) ? (mind.settings as Voice) : plan.briefing.voice;
     const { model, temperature, maxOutputTokens, reasoningEffort, language, templates } = voice;
     return {
+      mind: mind?.instance.name ?? 'rule',
       briefing: thinker.briefingOf(row),
       memory: texts.filter(Boolean).join('\n\n'),
       voice: { model, temperature, maxOutputTokens, reasoningEffort, language, templates },
