@@ -40,6 +40,8 @@ export function bindSettings({ name, settings, definition }: Instance, scene: Sc
   const Bound = generate<new (values: Mapping, evaluators: Evaluator[], subject: Subject) => Mapping>(`
     return class Settings {
       #evaluators; #subject;
+      // Declared, or each assignment below would ask the proxy, at ten times the cost.
+      ${constant.map((key) => `${literal(key)};`).join(' ')}
       constructor(values, evaluators, subject) {
         this.#evaluators = evaluators; this.#subject = subject;
         ${constant.map((key) => `this[${literal(key)}] = values[${literal(key)}];`).join(' ')}

@@ -6,11 +6,12 @@ import {
   flag,
   list,
   number,
+  reject,
   text,
   vector,
-  z,
-} from '../authoring/index.js';
+  z, type Group, type Row } from '../authoring/index.js';
 import { town } from './town/index.js';
+import type { Place } from './town/places.js';
 
 const MOST_TRADES = 16;
 
@@ -37,6 +38,9 @@ const settings = z.strictObject({
     .describe("Whether the agent sees how well its settlement is supplied by the others' work."),
 });
 
+const storeOf = <Store extends Row & { settlement: string }>(stores: Group<Store>, home: Place): Store =>
+  stores.find(({ settlement }) => settlement === (home.district?.name ?? ''))!;
+
 function tailor({ trades }: z.output<typeof settings>) {
   return defineMechanic({
     name: 'trades',
@@ -58,9 +62,7 @@ function tailor({ trades }: z.output<typeof settings>) {
     },
     observe({ me, town, tables, settings }) {
       if (!me.choosing) return undefined;
-      const { stocks } = tables.stores.all.find(
-        ({ settlement }) => settlement === (town.homeOf(me).district?.name ?? ''),
-      )!;
+      const { stocks } = storeOf(tables.stores.all, town.homeOf(me));
       const total = [...stocks].reduce((sum, stock) => sum + stock + 1, 0);
       const shareOf = (index: number) => (settings.aware ? (stocks[index] + 1) / total : undefined);
       return { trades: trades.map((trade, index) => ({ trade, skill: me.skills[index], share: shareOf(index) })) };
@@ -79,12 +81,10 @@ function tailor({ trades }: z.output<typeof settings>) {
         description: 'Spend this spell of work on one trade.',
         takes: { trade: category(trades) },
         resolve({ me, town, tables, settings }, { trade }) {
-          if (!me.choosing) return;
+          if (!me.choosing) return reject('you have chosen already');
           me.choosing = false;
           const chosen = trades.indexOf(trade);
-          const store = tables.stores.all.find(
-            ({ settlement }) => settlement === (town.homeOf(me).district?.name ?? ''),
-          )!;
+          const store = storeOf(tables.stores.all, town.homeOf(me));
           store.stocks = [...store.stocks].map((stock, index) => stock + (index === chosen ? 1 + me.skills[index] : 0));
           // What is not practised fades, at half the rate at which it is learnt.
           const skills = [...me.skills].map(
@@ -93,6 +93,7 @@ function tailor({ trades }: z.output<typeof settings>) {
           const best = Math.max(...skills);
           me.skills = skills;
           me.role = best >= MASTERY ? trades[skills.indexOf(best)] : undefined;
+          return undefined;
         },
       },
     },

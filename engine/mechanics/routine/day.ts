@@ -16,6 +16,10 @@ const COMMUTE = 0.25;
 const MORNING = 0.75;
 const BRIEF = 0.25;
 
+/** A place is worth going to if it is open for this many hours after a walk of so many metres an hour. */
+const WORTH_GOING = 0.5;
+const SLOW_WALK = 2_500;
+
 interface Plan {
   place: string;
   activity: Activity;
@@ -78,25 +82,24 @@ function meal(day: Day, shelters: boolean): Plan {
   return plan(out ?? (whereabouts === 'work' && !shelters ? 'work' : 'home'), 'eat', 0.5);
 }
 
+type Outing = 'eat' | 'shop' | 'socialise' | 'leisure';
+type Venue = Seen['places'][number];
+
+const serves = (place: Venue, outing: Outing): boolean =>
+  outing === 'eat' ? place.eat : outing === 'shop' ? place.shop : outing === 'leisure' ? place.leisure : place.socialise;
+
 /** One of the known places that will be open for a while, drawn in proportion to its pull. */
-function byGravity({ seen, random }: Day, purpose: 'eat' | 'shop' | 'socialise' | 'leisure', abroad: boolean) {
-  const { places, hour, weather } = seen;
+function byGravity({ seen, random }: Day, outing: Outing, abroad: boolean): string | undefined {
+  const { places, hour } = seen;
+  const isFine = seen.weather === 'clear';
   let total = 0;
   let chosen: string | undefined;
   for (let at = 0; at < places.length; at++) {
     const place = places[at];
-    const { opens, closes } = place;
-    const serves =
-      purpose === 'eat'
-        ? place.eat
-        : purpose === 'shop'
-          ? place.shop
-          : purpose === 'leisure'
-            ? place.leisure
-            : place.socialise;
-    if (!serves || place.abroad !== abroad || (place.outdoors && weather !== 'clear')) continue;
-    if (!within(hour, opens, closes) || !within(hour + 0.5 + place.metres / 4_000, opens, closes)) continue;
-    const weight = pull(place.appeal, place.metres);
+    if (!serves(place, outing) || place.abroad !== abroad || (place.outdoors && !isFine)) continue;
+    const { opens, closes, metres } = place;
+    if (!within(hour, opens, closes) || !within(hour + WORTH_GOING + metres / SLOW_WALK, opens, closes)) continue;
+    const weight = pull(place.appeal, metres);
     if (random.next() * (total += weight) < weight) chosen = place.name;
   }
   return chosen;

@@ -84,7 +84,8 @@ export const routine = defineMechanic({
         const room = place.roomFor(activity);
         const journey = town.timeFor(me, town.atlas.distance(town.placeOf(me), room));
         const arrives = clock.time + journey;
-        let until = clock.time + minutes * MINUTE;
+        // However long the way, there is a little time for what the agent came to do.
+        let until = Math.max(clock.time + minutes * MINUTE, arrives + Math.min(minutes, 15) * MINUTE);
 
         const isHome = name === 'home' || room.building === town.homeOf(me).building;
         let admitted = isHome || room.closes - room.opens === 24 || room.building === town.workOf(me)?.building;
@@ -108,8 +109,7 @@ export const routine = defineMechanic({
           meets(activity) + (isHome ? MEETS.safety : town.weather === 'storm' ? MEETS.danger : 0),
           arrives,
         );
-        // However long the way, there is a little time for what the agent came to do.
-        return engagements.occupy(me, Math.max(until, arrives + Math.min(minutes, 15) * MINUTE));
+        return engagements.occupy(me, Math.max(until, arrives));
       },
     },
   },

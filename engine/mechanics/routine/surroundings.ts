@@ -44,7 +44,14 @@ const NO_APPOINTMENTS: never[] = [];
 
 const listed = (known: readonly Known[]) =>
   known.map(({ place: { title, type, appeal, opens, closes, purposes }, metres, abroad }) => ({
-    ...{ name: title, type, metres, appeal, opens, closes, outdoors: isOutdoors(type), abroad },
+    name: title,
+    type,
+    metres,
+    appeal,
+    opens,
+    closes,
+    abroad,
+    outdoors: isOutdoors(type),
     eat: purposes.includes('eat'),
     shop: purposes.includes('shop'),
     socialise: purposes.includes('socialise'),

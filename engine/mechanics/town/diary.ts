@@ -25,8 +25,9 @@ export function appointmentOf(agent: Resident, gathering: number): Appointment |
   return appointment;
 }
 
+/** The latest of that name. */
 export const gatheringNamed = ({ tables }: Reader, name: string): number =>
-  tables.gatherings.all.find((gathering) => gathering.name === name)?.id ?? -1;
+  tables.gatherings.all.map((gathering) => gathering.name).lastIndexOf(name);
 
 /** Gatherings, and who has promised to come. */
 export class Diary {

@@ -6,7 +6,7 @@ export const HOUR = 3_600;
 /** The hours from one time of day until another next comes round. */
 export function hoursUntil(now: number, then: number): number {
   const hours = then - now;
-  return hours - 24 * Math.floor(hours / 24);
+  return hours >= 0 && hours < 24 ? hours : hours - 24 * Math.floor(hours / 24);
 }
 
 /** Whether a time of day lies in a span, which may run past midnight. */
