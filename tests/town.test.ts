@@ -14,7 +14,7 @@ const rows = async (run, where) =>
 describe('town', () => {
   test('over 20 seeds, the party is heard of only in recorded talk, and guests come because they heard', async () => {
     // A longer step keeps the test short. The conversations are the same, with several lines in a tick.
-    const scenario = loadScenario({ extends: 'town', clock: { step: '15m' }, metrics: { activity: null } });
+    const scenario = loadScenario({ extends: 'town', clock: { step: '30m', run: '40h' }, metrics: { activity: null } });
     const attendance = [];
     for (const seed of range(20)) {
       const { result, run } = await recorded(scenario, { seed: seed + 1 });
@@ -46,7 +46,7 @@ describe('town', () => {
   }, 120_000);
 
   test('with talk off, only the host knows, nobody comes and no tie is made, in any of 20 seeds', async () => {
-    const scenario = loadScenario({ extends: 'town', clock: { step: '30m' } }, { set: { talk: false } });
+    const scenario = loadScenario({ extends: 'town', clock: { step: '1h' } }, { set: { talk: false } });
     const { tie_density } = (await simulate(scenario, { ticks: 0 })).metrics;
     for (const seed of range(20)) {
       const { metrics } = await simulate(scenario, { seed: seed + 1, workers: 0 });
@@ -107,7 +107,7 @@ describe('a mind of its own in the town', () => {
       },
       events: [{ at: 0, where: 'id == 0', tell: { claim: 'secret' } }],
       minds: [{ use: scripted }],
-      metrics: { knowing: { count: "knows('secret')" }, reading: { count: "at('Library')" } },
+      metrics: { knowing: { count: "knows('secret')" }, ...(!more.town && { reading: { count: "at('Library')" } }) },
     };
     const { run, result } = await recorded(scenario);
     const refusals = (await rows(run, 'rejected is not null')).map(({ rejected }) => rejected);
@@ -192,8 +192,10 @@ describe('a mind of its own in the town', () => {
 describe('city', () => {
   test('people go out for pleasure if they are outgoing, and otherwise only for work and meals', async () => {
     const outings = async (outgoing) => {
-      const { run } = await recorded('city', { set: { agents: 300, outgoing }, record: 'metrics' });
-      return mean(run.metric('activity.shop')) + mean(run.metric('activity.socialise'));
+      let total = 0;
+      const onTick = ({ metrics }) => void (total += metrics['activity.shop'] + metrics['activity.socialise']);
+      await outcome('city', { agents: 300, outgoing }, { onTick });
+      return total;
     };
     expect(await outings(0)).toBe(0);
     expect(await outings(0.8)).toBeGreaterThan(1.2 * (await outings(0.2)));
