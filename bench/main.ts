@@ -115,6 +115,16 @@ const parts = {
     row("Seconds for one agent's chain", seconds.why);
   },
 
+  town(): void {
+    head('Towns on rules', 'Result');
+    const { town, day, turns, byTurn, byTick } = trial('town', 100_000);
+    row('Seconds for `town`, with full recording (about 1)', atMost(town, 1.5, ''));
+    row('Seconds for a day of `city` with 100,000 people', judged(day, true, ''));
+    row('Turns for each person', turns);
+    row('The day, over as many `opinion` floor turns as it took (≤ 10)', atMost(byTurn, 10));
+    row('The day, over a floor turn for each person in each tick (≤ 10)', atMost(byTick, 10));
+  },
+
   time(): void {
     head('Resume and fork, with 100,000 agents', 'Result');
     const { checkpoints, resume, fork } = trial('timeMachine');

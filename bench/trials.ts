@@ -15,6 +15,7 @@ import { populationTrial } from './population.js';
 import { median, type Sample } from './samples.js';
 import { tableTrial } from './tables.js';
 import { timeMachineTrial } from './time-machine.js';
+import { townTrial } from './town.js';
 
 type Size = Record<string, number>;
 
@@ -42,6 +43,7 @@ async function withFile<Result>(use: (out: string) => Promise<Result>): Promise<
 /** Each trial runs in a process of its own, so that none inherits another's compiled code or garbage. */
 export const trials = {
   claims: claimsTrial,
+  town: townTrial,
   population: populationTrial,
   timeMachine: timeMachineTrial,
   tables: tableTrial,

@@ -89,6 +89,7 @@ test.each([
   'docs/gallery.md',
   'docs/language-minds.md',
   'docs/populations.md',
+  'docs/towns.md',
   'docs/reading.md',
   'docs/resume-verify-fork.md',
 ])('the examples of %s run', (page) => {

@@ -43,7 +43,15 @@ const tiled = (paths, places = []) =>
               type: 'objectgroup',
               objects: [
                 { name: 'Cottage', type: 'home', x: -100, y: -10, width: 20, height: 20 },
-                { name: 'Mill', class: 'workplace', x: 490, y: 580, width: 20, height: 20, properties: [{ name: 'open', value: '9-17' }] },
+                {
+                  name: 'Mill',
+                  class: 'workplace',
+                  x: 490,
+                  y: 580,
+                  width: 20,
+                  height: 20,
+                  properties: [{ name: 'open', value: '9-17' }],
+                },
                 ...places,
               ],
             },
@@ -54,7 +62,19 @@ const tiled = (paths, places = []) =>
     null,
     1,
   );
-const LANE = { objects: [{ x: 0, y: 0, polyline: [{ x: 0, y: 0 }, { x: 600, y: 0 }, { x: 600, y: 600 }] }] };
+const LANE = {
+  objects: [
+    {
+      x: 0,
+      y: 0,
+      polyline: [
+        { x: 0, y: 0 },
+        { x: 600, y: 0 },
+        { x: 600, y: 600 },
+      ],
+    },
+  ],
+};
 
 test.each([
   ['YAML', MAP],
@@ -87,20 +107,40 @@ describe('check names', () => {
   const island = `${MAP}  Hut: { type: home, at: [100, 300], size: [9, 9] }\n`;
   test.each([
     ['a place far from any path', [island], /map\.yaml:6:3 .*"Hut" cannot be reached: no path comes within 25 m/],
-    ['a place on a path that joins no other', [island.replace('places:', '  Track: [[90, 290], [200, 290]]\nplaces:')], /map\.yaml:7:3 .*"Hut" cannot be reached: its path does not join/],
+    [
+      'a place on a path that joins no other',
+      [island.replace('places:', '  Track: [[90, 290], [200, 290]]\nplaces:')],
+      /map\.yaml:7:3 .*"Hut" cannot be reached: its path does not join/,
+    ],
     ['an unknown type', [MAP.replace('workplace', 'workpalce')], /map\.yaml:5:17 .*Did you mean "workplace"/],
     ['an unknown key', [MAP.replace('open:', 'opens:')], /map\.yaml:5:.*unknown key "opens"/],
     ['hours with a point', [MAP.replace('9:00', '9.30')], /map\.yaml:5:.*cannot read "9.30-17:00"/],
     ['broken YAML', [MAP.replace(']]', ']')], /map\.yaml:\d+:\d+/],
     ['a map with no home', [MAP.replace('home', 'shop')], /no place of the type home/],
-    ['a room outside its building', [MAP.replace('type: home', 'type: home, places: { den: { at: [50, 0], size: [2, 2] } }')], /"den" does not lie within "Cottage"/],
+    [
+      'a room outside its building',
+      [MAP.replace('type: home', 'type: home, places: { den: { at: [50, 0], size: [2, 2] } }')],
+      /"den" does not lie within "Cottage"/,
+    ],
     ['compressed tiles', [tiled({ name: 'paths', data: 'AAAA' })], /map\.yaml:\d+:\d+ .*format to CSV/],
     ["Tiled's XML", ['<?xml version="1.0"?><map/>'], /this is XML/],
     ['a missing map', [MAP, 'map: mop.yaml'], /town\.yaml:5:16 .*there is no file/],
     ['both a map and a size', [MAP, 'map: map.yaml, size: 9'], /either a `map`, or a `size`/],
-    ['an unknown home', [MAP, 'map: map.yaml, home: address'], /town\.yaml:5:32 .*agent 0: the map has no building or room "Cotage". Did you mean "Cottage"/],
-    ['an unknown place in an expression', [MAP, undefined, `metrics: { n: { count: "at('Mil')" } }`], /town\.yaml:8:.*Did you mean "Mill"/],
-    ['an unknown venue', [MAP, undefined, 'events: [{ at: 9, host: { name: tea, what: tea, place: Mil, time: 16 } }]'], /town\.yaml:8:.*Did you mean "Mill"/],
+    [
+      'an unknown home',
+      [MAP, 'map: map.yaml, home: address'],
+      /town\.yaml:5:32 .*agent 0: the map has no building or room "Cotage". Did you mean "Cottage"/,
+    ],
+    [
+      'an unknown place in an expression',
+      [MAP, undefined, `metrics: { n: { count: "at('Mil')" } }`],
+      /town\.yaml:8:.*Did you mean "Mill"/,
+    ],
+    [
+      'an unknown venue',
+      [MAP, undefined, 'events: [{ at: 9, host: { name: tea, what: tea, place: Mil, time: 16 } }]'],
+      /town\.yaml:8:.*Did you mean "Mill"/,
+    ],
   ])('%s', (_, given, message) => {
     expect(() => checkScenario(place(...given).path('town.yaml'))).toThrow(message);
   });

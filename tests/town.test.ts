@@ -73,7 +73,9 @@ describe('town', () => {
 
   test('workers do not change it', async () => {
     const scenario = loadScenario({ extends: 'town', clock: { step: '15m' } });
-    const [inline, spread] = [{ workers: 0 }, pooled(2)].map((options) => simulate(scenario, { ticks: 40, ...options }));
+    const [inline, spread] = [{ workers: 0 }, pooled(2)].map((options) =>
+      simulate(scenario, { ticks: 40, ...options }),
+    );
     expect((await spread).hash).toBe((await inline).hash);
   });
 });
@@ -156,7 +158,9 @@ describe('a mind of its own in the town', () => {
     const tell = opening('The well is dry.', 0);
     const near = await played(tell);
     expect(near.result.metrics.knowing).toBe(3);
-    expect(near.seen.some(({ name, text }) => name === 'Cy' && text.includes('You overheard Ann say to Bo'))).toBe(true);
+    expect(near.seen.some(({ name, text }) => name === 'Cy' && text.includes('You overheard Ann say to Bo'))).toBe(
+      true,
+    );
 
     const far = await played(tell, { talk: { earshot: 0 } });
     expect(far.result.metrics.knowing).toBe(2);
@@ -184,7 +188,8 @@ describe('a mind of its own in the town', () => {
   });
 
   test('what an agent reads does not grow with the town', async () => {
-    const longest = async (size) => Math.max(...(await played(() => undefined, { town: { size } })).seen.map(({ text }) => text.length));
+    const longest = async (size) =>
+      Math.max(...(await played(() => undefined, { town: { size } })).seen.map(({ text }) => text.length));
     expect(await longest(30_000)).toBeLessThan(1.2 * (await longest(3_000)));
   });
 });
@@ -220,7 +225,9 @@ describe('city', () => {
       population: 1,
       schedule: 'when-free',
       mechanics: { needs: { start: { fed: 1, rested: 1, safe: 1, social: 1 } } },
-      metrics: Object.fromEntries(['hunger', 'energy', 'safety', 'company'].map((need) => [need, { mean: `${need}()` }])),
+      metrics: Object.fromEntries(
+        ['hunger', 'energy', 'safety', 'company'].map((need) => [need, { mean: `${need}()` }]),
+      ),
     });
     expect(Object.values(metrics).map((level) => +level.toFixed(9))).toEqual([0.7, 0.84, 0.9, 0.8]);
   });

@@ -9,7 +9,10 @@ import {
   reject,
   text,
   vector,
-  z, type Group, type Row } from '../authoring/index.js';
+  z,
+  type Group,
+  type Row,
+} from '../authoring/index.js';
 import { town } from './town/index.js';
 import type { Place } from './town/places.js';
 

@@ -86,7 +86,13 @@ type Outing = 'eat' | 'shop' | 'socialise' | 'leisure';
 type Venue = Seen['places'][number];
 
 const serves = (place: Venue, outing: Outing): boolean =>
-  outing === 'eat' ? place.eat : outing === 'shop' ? place.shop : outing === 'leisure' ? place.leisure : place.socialise;
+  outing === 'eat'
+    ? place.eat
+    : outing === 'shop'
+      ? place.shop
+      : outing === 'leisure'
+        ? place.leisure
+        : place.socialise;
 
 /** One of the known places that will be open for a while, drawn in proportion to its pull. */
 function byGravity({ seen, random }: Day, outing: Outing, abroad: boolean): string | undefined {

@@ -65,7 +65,7 @@ export function reply(chat: Chat): Choice {
   if (invitation?.accepted) return { move: 'accept', words: phrase(chat, 'going') };
   if (invitation?.clashes) return { move: 'decline', words: phrase(chat, 'busy') };
   if (invitation) {
-    const willing = seen.people[0].closeness > FRIENDS ? ACCEPTS.friend : ACCEPTS.other;
+    const willing = seen.people[0].closeness >= FRIENDS ? ACCEPTS.friend : ACCEPTS.other;
     const move = random.chance(seen.mood === 'anger' || seen.mood === 'fear' ? willing / 2 : willing)
       ? 'accept'
       : 'decline';
@@ -89,7 +89,9 @@ function answerTo(chat: Chat): [words: string, topic?: string] {
   const { move, words, claim, isNews, topic } = seen.lines[seen.lines.length - 1];
   const [{ closeness, housemate }] = seen.people;
   if (move === 'talk')
-    return [phrase(chat, closeness <= 1 && !housemate ? 'introduction' : isAtHome(seen) ? 'greetedAtHome' : 'greeted')];
+    return [
+      phrase(chat, closeness === 0 && !housemate ? 'introduction' : isAtHome(seen) ? 'greetedAtHome' : 'greeted'),
+    ];
   if (move === 'accept' || move === 'decline') return [phrase(chat, move === 'accept' ? 'pleased' : 'sorry')];
   if (claim !== undefined) {
     const believes = seen.news.find((each) => each.claim === claim)?.believes ?? true;
@@ -107,8 +109,7 @@ function contribution(chat: Chat): Choice {
   const leave = (): Choice => ({ move: 'leave', words: phrase(chat, isAtHome(seen) ? 'farewellAtHome' : 'farewell') });
   if (lines.length >= settings.lines - 1) return leave();
 
-  // The present conversation has added 1 to their closeness.
-  const isFriend = seen.people[0].closeness > FRIENDS;
+  const isFriend = seen.people[0].closeness >= FRIENDS;
   const occasion = seen.appointments.find(
     ({ asked, hosting, place }) =>
       !asked && place !== seen.place && (hosting || (isFriend && random.chance(settings.gossip))),

@@ -19,7 +19,7 @@ export const sees = {
   ...{ day: integer(), hour: number(), weather: category(WEATHERS) },
   ...{ place: text(), placeType: category(PLACE_TYPES), activity: category([...ACTIVITIES, 'travel']), doing: text() },
   ...{ mood: category(EMOTIONS, optional), noticed: text(optional) },
-  /** In a conversation, the partner is the first. */
+  /** In a conversation, the partner is the first. Closeness is as it was before they began. */
   people: list(
     { person: reference(), name: text(), doing: text(), closeness: number(), free: flag(), housemate: flag() },
     MOST_NOTICED + 1,
@@ -56,7 +56,12 @@ export function viewOf(context: Reader & { readonly me: Readonly<Talker> }) {
     ...{ place: room.title, placeType: room.building.type, activity: town.activityOf(me), doing: town.doingOf(me) },
     ...{ mood: feelings.moodOf(me), noticed: town.noticedBy(me) },
     people: [...(partner ? [partner] : []), ...others.map(own)].map((person) => ({
-      ...{ person, name: person.name, doing: town.doingOf(person), closeness: network.weight(me, person) },
+      ...{
+        person,
+        name: person.name,
+        doing: town.doingOf(person),
+        closeness: Math.max(0, network.weight(me, person) - +person.is(partner)),
+      },
       free: canApproach(context, me, person, clock.time),
       housemate: town.homeOf(person) === town.homeOf(me),
     })),
