@@ -22,7 +22,7 @@ const mindsOf = ({ instances }: Plan) =>
   instances.filter(({ role, definition }) => role === 'mind' && definition !== rule);
 
 /** What the minds say that they will ask. */
-export const needsOf = (plan: Plan): Need[] =>
+const needsOf = (plan: Plan): Need[] =>
   mindsOf(plan).flatMap(({ definition, settings }) => definition.asks?.(settings.values) ?? []);
 
 /** Throws an InputError, before anything is written, if a mind would find no model. */

@@ -92,7 +92,7 @@ export class Calls {
     const key = answerKey(JSON.stringify([asker, request]), request, this.modelFor(request));
     const known = this.record.find(key);
     if (known === undefined && !this.pending.has(key)) this.pending.set(key, this.fetch(key, request, labels));
-    return JSON.parse(known ?? (await this.pending.get(key)!));
+    return JSON.parse(known ?? (await this.pending.get(key)!)) as unknown;
   }
 
   /** Sends no more, and waits for the calls in flight, so that they are kept. */

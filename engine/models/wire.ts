@@ -29,7 +29,5 @@ const NOT_SAMPLING = new Set([
 export function samplingOf(body: object): Json {
   const entries = Object.entries(body).filter(([name, value]) => !NOT_SAMPLING.has(name) && value !== undefined);
   const isNested = (value: unknown): value is object => !!value && typeof value === 'object' && !Array.isArray(value);
-  return Object.fromEntries(
-    entries.map(([name, value]) => [name, isNested(value) ? samplingOf(value) : value]),
-  ) as Json;
+  return Object.fromEntries(entries.map(([name, value]) => [name, isNested(value) ? samplingOf(value) : value]));
 }

@@ -1,7 +1,7 @@
 import { defineMind, number, z, type ChatReply } from 'populace';
 
 /** Votes as a model says. Its prompt differs by agent and by tick, unless `alike` is set. */
-export const consulting = defineMind({
+export default defineMind({
   name: 'consulting',
   settings: z.strictObject({
     role: z.string().default('default'),
@@ -45,5 +45,3 @@ export const consulting = defineMind({
     if (reply.type === 'text') situation.act('vote', { inFavour: reply.text.includes('true') });
   },
 });
-
-export default consulting;
