@@ -67,7 +67,7 @@ describe('estimate', () => {
 
   test.each([
     ['beliefs', {}],
-    ['beliefs', { rehearsedCalls: 300 }],
+    ['beliefs', { rehearsedCalls: 100 }],
     ['conventions', { ticks: 10 }],
   ])('of %s %j comes close to what a run then sends', async (name, { rehearsedCalls, ...length }) => {
     const server = await modelServer({ answer });

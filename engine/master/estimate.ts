@@ -10,7 +10,7 @@ import { Rehearsal, type RehearsalOptions } from './rehearsal.js';
 export interface EstimateOptions extends RehearsalOptions, ModelOptions {
   /** The seconds that one reply is taken to need. By default, 2. */
   latency?: number;
-  /** The rehearsal ends with the tick in which it passes this many calls, and the rest is projected. */
+  /** The rehearsal ends with the tick in which it passes this many calls, or ten times as many in its first ticks. */
   rehearsedCalls?: number;
 }
 
@@ -36,6 +36,8 @@ export interface Estimate extends Forecast {
   notes: string[];
 }
 
+/** Prompts grow until memories are full, which by default takes five turns. */
+const TICKS_TO_FILL = 7;
 const NOTHING = { calls: 0, inputTokens: 0, outputTokens: 0, outputLimit: 0, rounds: 0 };
 type Use = typeof NOTHING;
 
@@ -81,7 +83,8 @@ export async function estimate(source: ScenarioSource | Scenario, options: Estim
     return round.over;
   });
   const { simulation } = rehearsal;
-  while (simulation.ended === undefined && calls < rehearsedCalls) await rehearsal.tick();
+  const enough = () => (simulation.world.clock.tick < TICKS_TO_FILL ? 10 : 1) * rehearsedCalls;
+  while (simulation.ended === undefined && calls < enough()) await rehearsal.tick();
 
   const { ended, ticksLeft } = simulation;
   const played = simulation.world.clock.tick;
