@@ -19,7 +19,8 @@ export interface BriefingPlan {
 /** What a persona shows where the scenario lists nothing: the fields that are written to be read. */
 const USUALLY_SHOWN = ['name', 'biography', 'goals', 'secrets', 'memories', 'relationships', 'grounding'];
 
-export const asksModels = ({ settings }: Definition): boolean => settings.shape.model === voiceSettings.model;
+/** It is asked before a definition has been checked, when `settings` may be no zod object. */
+export const asksModels = ({ settings }: Definition): boolean => settings.shape?.model === voiceSettings.model;
 
 /** The scenario's `llm` as it is written and as it is read. One with a fault, which is reported, counts as empty. */
 export function planVoice({ report }: Planning, given: Mapping): { given: Mapping; voice: Voice } {
