@@ -1,29 +1,46 @@
-/** What the server sends to the viewer. Types only: the viewer imports nothing else of the engine. */
+/** What the viewer is sent. Types only: of the engine, the viewer imports nothing but this and `wire.ts`. */
 
-/** `GET /api/runs` gives a list of these. */
 export interface RunListing {
   /** The run's name in URLs. */
   id: string;
-  file: string;
   scenario: string;
   seed: string;
+  /** `killed` is a run whose process went away without ending it. */
   status: 'running' | 'done' | 'stopped' | 'killed' | 'failed';
   /** Why the run ended. */
   reason: string | null;
   /** The last recorded tick. Tick 0 is the world at the start. */
   ticks: number;
+  /** The people alive at the last tick. */
+  agents: number;
+  /** The kinds of mind that the scenario assigned, such as `rule`. */
+  minds: string[];
+  /** The params that were set from outside the scenario file. */
+  set: Record<string, string | number | boolean>;
+  /** For a fork: the run that it left, and where. */
+  parent: { id: string; tick: number } | null;
 }
 
-/** A field of the agents that the world can be coloured by. Its range covers the first and the last tick. */
-export type FieldListing = { name: string; description?: string } & (
-  { type: 'category'; labels: string[] } | { type: 'number'; min: number; max: number }
+/** `GET /api/runs` */
+export interface Catalogue {
+  /** The newest first. */
+  runs: RunListing[];
+  /** The files of a folder that could not be read. */
+  unreadable: { id: string; reason: string }[];
+}
+
+/** A field of the agents that the world can be coloured by. Its range covers the first and the last keyframe. */
+export type FieldListing = { name: string; description?: string; persona: boolean } & (
+  { type: 'category'; labels: string[] } | { type: 'number'; min: number; max: number; whole: boolean }
 );
 
-export type Space =
-  | { type: 'grid'; width: number; height: number }
-  | { type: 'plane'; width: number; height: number }
-  | { type: 'network'; name: string }
-  | { type: 'none' };
+/** A way to draw a run. `name` tells it from the run's others. */
+export type Drawing = { name: string } & (
+  | { type: 'grid' | 'plane'; width: number; height: number }
+  | { type: 'map'; mechanic: string }
+  | { type: 'network'; network: string }
+  | { type: 'distribution' }
+);
 
 /** One line of a chart. `group` is set where a metric is split `by` a field, `part` for a quantile or a bin. */
 export interface Series {
@@ -35,45 +52,116 @@ export interface Series {
   values: (number | null)[];
 }
 
-/** `GET /api/runs/:id` */
 export interface RunDetail extends RunListing {
   description: string | null;
-  space: Space;
-  /** The first is the best one to colour by. */
+  params: { name: string; value: string; description?: string }[];
+  version: string;
+  /** Whether time is more than a count of ticks, and the date of the start in seconds since 1970. */
+  calendar: { timed: boolean; start?: number };
+  /** The first of each is the one to open with. */
+  drawings: Drawing[];
   fields: FieldListing[];
-  /** The ticks that `series` have values for: all of them, or an even sample of a long run. */
+  /** Whether the agents have names, and whether any action is speech. */
+  named: boolean;
+  speaks: boolean;
+  /** The ticks that `series` and `times` have values for: all of them, or an even sample of a long run. */
   sampled: number[];
+  /** Seconds since the start. */
+  times: number[];
   series: Series[];
   /** Names of the metrics whose parts are the bins of a histogram, in order. */
   histograms: string[];
   interventions: { tick: number; name: string }[];
 }
 
-/** `GET /api/runs/:id/frames/:tick?field=NAME`. The arrays have one entry for each agent sent. */
+/** The living agents at a tick. Each array has an entry for every one, in the order of their ids. */
 export interface Frame {
-  tick: number;
-  /** The simulated date or elapsed time, where the scenario has one. */
-  time: string | null;
-  /** Living agents. More than `ids.length` where only a sample is sent; the sample is the same at each tick. */
-  agents: number;
-  ids: number[];
-  /** The field asked for: a number, or an index into its labels; null is missing. */
-  values: (number | null)[];
-  /** On a grid (whole cells) or a plane. */
-  x?: number[];
-  y?: number[];
-  /** Changes whenever the ties do, so that they are fetched only then. */
-  tiesVersion: number;
+  time: number;
+  ids: Int32Array;
+  /** Changes whenever `ids` does. */
+  roster: number;
+  /** The field asked for: a number, or an index into its labels. NaN is missing. */
+  values?: Float32Array | Float64Array;
+  /** On a map, a grid or a plane. NaN is nowhere. */
+  x?: Float32Array;
+  y?: Float32Array;
+  /** On a network or a map. It changes whenever the ties or the places do, so that they are fetched only then. */
+  version?: number;
 }
 
-/** `GET /api/runs/:id/ties/:tick`: ties among the agents sent, as pairs of ids, one pair after another. */
+/** The ties of a network, as indices into the ids of the same tick, one pair after another. */
 export interface Ties {
-  pairs: number[];
-  /** All ties of the network, sent or not. */
-  total: number;
+  pairs: Int32Array;
 }
 
-/** The body of any answer that is not 200. */
+export interface Place {
+  name: string;
+  type: string | null;
+  /** How many places it lies within. */
+  depth: number;
+  /** Whether other places lie within it. */
+  holds: boolean;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface TownMap {
+  /** The outer ones first. */
+  places: Place[];
+  /** x1, y1, x2 and y2 of each stretch. */
+  paths: Float32Array;
+}
+
+export interface Remark {
+  agent: number;
+  to: number | null;
+  text: string;
+}
+
+/** How a field's values were spread at some of the ticks. */
+export interface Distribution {
+  ticks: number[];
+  /** For a category, one for each label. For a number, equal parts of `range`. */
+  bins: number;
+  range: [number, number];
+  /** For each tick, the share of the agents in each bin. Those with no value are in none. */
+  shares: Float32Array;
+}
+
+/**
+ * All that can be asked about a run: `GET /api/runs/:id/TOPIC?QUERY` gives the answer, in the form of `wire.ts`. A topic
+ * is an entry here, a function in `topics/`, and a line in `topics/index.ts`.
+ */
+export interface Topics {
+  detail: { query: Record<string, never>; answer: RunDetail };
+  frame: { query: { tick: number; drawing: string; field?: string }; answer: Frame };
+  ties: { query: { tick: number; network: string }; answer: Ties };
+  map: { query: { tick: number; mechanic: string }; answer: TownMap };
+  /** In the order of the ids of the same tick. */
+  names: { query: { tick: number }; answer: (string | null)[] };
+  /** What was said on the way to a tick. */
+  speech: { query: { tick: number }; answer: Remark[] };
+  distribution: { query: { field: string }; answer: Distribution };
+  /** The stretches of ticks, first and last, that bring nothing new to a picture of this field. */
+  quiet: { query: { field?: string }; answer: [number, number][] };
+  /** A metric at every tick, as CSV. */
+  csv: { query: { metric: string }; answer: string };
+}
+
+export type Topic = keyof Topics;
+export type Query<Name extends Topic> = Topics[Name]['query'];
+export type Answer<Name extends Topic> = Topics[Name]['answer'];
+
+/** What a one-page export holds: every answer that its page can ask for, by `keyOf` the question. */
+export interface Pack {
+  listing: RunListing;
+  keys: Record<string, number>;
+  answers: unknown[];
+}
+
+/** The JSON body of any answer that is not 200. */
 export interface Refusal {
   message: string;
 }

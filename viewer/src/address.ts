@@ -1,21 +1,25 @@
 /** What the URL's hash holds, so that a view can be bookmarked and sent. */
 export interface Address {
+  /** An empty one asks for the list of runs. */
   run?: string;
   tick?: number;
+  agent?: number;
   field?: string;
+  drawing?: string;
+  panel?: string;
 }
 
 export function addressOf(url: string): Address {
   const params = new URLSearchParams(new URL(url).hash.slice(1));
-  const tick = Number(params.get('tick'));
+  const text = (key: keyof Address) => params.get(key) ?? undefined;
+  const whole = (key: keyof Address) => (/^\d+$/.test(text(key) ?? '') ? Number(text(key)) : undefined);
   return {
-    run: params.get('run') ?? undefined,
-    tick: Number.isInteger(tick) ? tick : undefined,
-    field: params.get('field') ?? undefined,
+    ...{ run: text('run'), tick: whole('tick'), agent: whole('agent') },
+    ...{ field: text('field'), drawing: text('drawing'), panel: text('panel') },
   };
 }
 
 export function hashOf(address: Address): string {
   const entries = Object.entries(address).filter(([, value]) => value !== undefined);
-  return `#${new URLSearchParams(entries.map(([key, value]) => [key, String(value)]))}`;
+  return `#${new URLSearchParams(entries.map(([key, value]) => [key, String(value)])).toString()}`;
 }

@@ -3,7 +3,7 @@ import { format } from 'd3';
 export const formatCount = format(',');
 
 export function formatValue(value: number | null): string {
-  if (value === null) return '–';
+  if (value === null || Number.isNaN(value)) return '–';
   const size = Math.abs(value);
   if (size >= 1e12 || (size > 0 && size < 1e-4)) return format('.3~e')(value);
   return format(size >= 1000 ? ',.0f' : '.4~r')(value);
@@ -17,3 +17,5 @@ export function formatAxis(value: number): string {
 }
 
 export const countOf = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,5 +1,5 @@
-import { interpolateViridis, quantize } from 'd3';
-import { MediaQuery } from 'svelte/reactivity';
+import { hcl, interpolateViridis, quantize } from 'd3';
+import { theme } from './theme.svelte.js';
 
 /** The colours of data. They live here, not in the style sheet, because a canvas needs them as values. */
 export interface Palette {
@@ -9,8 +9,18 @@ export interface Palette {
   missing: string;
   ground: string;
   tie: string;
-  label: string;
+  page: string;
+  rule: string;
+  /** For a map. `tint` is the colour of a place of some hue, in degrees, or of none. */
+  road: string;
+  tint: (hue: number | undefined, part: 'land' | 'floor' | 'wall') => string;
 }
+
+/** Each part has one lightness and chroma, so that no place outshines the agents on it. */
+const tints =
+  (parts: Record<Parameters<Palette['tint']>[1], [lightness: number, chroma: number]>): Palette['tint'] =>
+  (hue, part) =>
+    hcl(hue ?? 80, hue === undefined ? parts[part][1] / 4 : parts[part][1], parts[part][0]).formatHex();
 
 // The categories follow Okabe and Ito's colour-blind-safe set, with lightness adjusted to each background.
 // Each ramp leaves out the end of viridis that would vanish into its background.
@@ -18,24 +28,28 @@ const light: Palette = {
   categories: ['#2a7fc1', '#e69f00', '#009e73', '#cc79a7', '#c4480a', '#7cc6ee', '#3b2f80', '#cfc22a'],
   ramp: (share) => interpolateViridis(0.94 * share),
   missing: '#b4b7bb',
-  ground: '#f1f2ef',
+  ground: '#efefea',
   tie: '#4d5866',
-  label: '#5f6771',
+  page: '#fbfbf9',
+  rule: '#e4e4df',
+  road: '#ffffff',
+  tint: tints({ land: [92, 9], floor: [88, 13], wall: [73, 16] }),
 };
 
 const dark: Palette = {
   categories: ['#3f93d6', '#f0ad24', '#17b389', '#dc8fba', '#e2601e', '#a3dbf8', '#8672e0', '#f0e442'],
   ramp: (share) => interpolateViridis(0.2 + 0.8 * share),
   missing: '#666b72',
-  ground: '#20252c',
+  ground: '#191d23',
   tie: '#9aa8ba',
-  label: '#98a1ac',
+  page: '#101317',
+  rule: '#272d35',
+  road: '#2e353e',
+  tint: tints({ land: [15, 7], floor: [20, 10], wall: [35, 14] }),
 };
 
-const prefersDark = new MediaQuery('prefers-color-scheme: dark');
-
-/** Reactive: follows the system's colour scheme. */
-export const currentPalette = (): Palette => (prefersDark.current ? dark : light);
+/** Reactive: follows the theme. */
+export const currentPalette = (): Palette => (theme.dark ? dark : light);
 
 /** What people call the categories' hues, by index. */
 const HUES = ['blue', 'orange', 'green', 'pink', 'red', undefined, 'purple', 'yellow'];

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { line, scaleLinear } from 'd3';
   import type { RunDetail } from '../../../engine/server/protocol.js';
-  import { formatAxis } from '../format.js';
+  import { timeLabels } from '../moments.js';
+  import { marksOf } from '../timeline/marks.js';
   import Gridlines from './Gridlines.svelte';
   import type { Metric } from './metrics.js';
   import { BOTTOM, HEIGHT, RIGHT_MARGIN, TOP, valueAxis } from './plotArea.js';
@@ -17,9 +18,9 @@
   const { run, metric, width, tick, sample, seek }: Props = $props();
 
   const axis = $derived(valueAxis(metric.lines, 'data'));
-  const x = $derived(scaleLinear([0, run.ticks], [axis.left, width - RIGHT_MARGIN]));
-  const labelled = $derived(x.ticks(Math.max(2, width / 90)).filter(Number.isInteger));
-  const marked = $derived(new Set(run.interventions.map(({ tick }) => tick).filter((tick) => tick <= run.ticks)));
+  const x = $derived(scaleLinear([0, run.ticks || 1], [axis.left, width - RIGHT_MARGIN]));
+  const labelled = $derived(timeLabels(run, Math.max(2, width / 90)));
+  const marked = $derived(new Set(marksOf(run).map(({ tick }) => Math.round(x(tick)))));
   const path = $derived(
     line<number | null>(
       (_, index) => x(run.sampled[index]),
@@ -38,11 +39,11 @@
 
 <svg {width} height={HEIGHT} role="img" aria-label="{metric.name} over time" onpointerdown={drag} onpointermove={drag}>
   <Gridlines {axis} right={width - RIGHT_MARGIN} />
-  {#each labelled as at (at)}
-    <text x={x(at)} y={HEIGHT - 4} text-anchor="middle">{formatAxis(at)}</text>
+  {#each labelled as { tick: at, text } (at)}
+    <text x={x(at)} y={HEIGHT - 4} text-anchor="middle">{text}</text>
   {/each}
   {#each marked as at (at)}
-    <line x1={x(at)} x2={x(at)} y1={TOP} y2={BOTTOM} stroke="var(--mark)" stroke-dasharray="2 3" />
+    <line x1={at} x2={at} y1={TOP} y2={BOTTOM} stroke="var(--mark)" stroke-dasharray="2 3" />
   {/each}
   {#each metric.lines as { values, colour, dash }, index (index)}
     <path class="series" d={path(values)} stroke={colour} stroke-dasharray={dash} />
@@ -51,7 +52,7 @@
   {#each metric.lines as { values, colour }, index (index)}
     {const value = $derived(values[sample] ?? null)}
     {#if value !== null}
-      <circle cx={x(run.sampled[sample])} cy={axis.y(value)} r="3.5" fill={colour} stroke="var(--panel)" />
+      <circle class="cursor" cx={x(run.sampled[sample])} cy={axis.y(value)} r="3.5" fill={colour} stroke="var(--panel)" />
     {/if}
   {/each}
 </svg>

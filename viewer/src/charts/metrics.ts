@@ -31,7 +31,7 @@ export function metricsOf(run: RunDetail, palette: Palette): Metric[] {
     const keys = field?.type === 'category' ? field.labels : [...new Set(series.flatMap((one) => keyOf(one) ?? []))];
     const colours = categoryColours(keys, palette);
     const colourOf = (key: string | null) => {
-      if (key === null) return by === null ? 'var(--ink)' : palette.missing;
+      if (key === null) return by === null ? palette.categories[0] : palette.missing;
       return colours[keys.indexOf(key)] ?? palette.missing;
     };
 

@@ -2,10 +2,10 @@ import { extent, max, scaleLinear } from 'd3';
 import { formatAxis } from '../format.js';
 import type { Line } from './metrics.js';
 
-export const HEIGHT = 132;
+export const HEIGHT = 116;
 export const TOP = 8;
 export const BOTTOM = HEIGHT - 20;
-export const RIGHT_MARGIN = 12;
+export const RIGHT_MARGIN = 8;
 
 /** A generous width for one character of an axis label, in pixels. */
 export const CHARACTER_WIDTH = 7;
@@ -22,6 +22,6 @@ export function valueAxis(lines: Line[], baseline: 'zero' | 'data') {
   const [low, high] = withZero ? [Math.min(0, least), Math.max(0, most)] : [least, most];
   const y = scaleLinear([low, high === low ? low + 1 : high], [BOTTOM, TOP]).nice(4);
   const ticks = y.ticks(4);
-  const left = 8 + CHARACTER_WIDTH * Math.max(4, max(ticks, (value) => formatAxis(value).length) ?? 0);
+  const left = 8 + CHARACTER_WIDTH * Math.max(3, max(ticks, (value) => formatAxis(value).length) ?? 0);
   return { y, ticks, left };
 }

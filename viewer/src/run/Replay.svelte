@@ -2,35 +2,28 @@
   import { onDestroy, untrack } from 'svelte';
   import type { RunDetail } from '../../../engine/server/protocol.js';
   import { hashOf, type Address } from '../address.js';
-  import Metrics from '../charts/Metrics.svelte';
-  import { Playback } from '../timeline/playback.svelte.js';
+  import Side from '../panels/Side.svelte';
+  import type { Source } from '../source/source.js';
   import Timeline from '../timeline/Timeline.svelte';
+  import type { Scene } from '../world/scene.js';
   import World from '../world/World.svelte';
-  import { Feed } from './feed.svelte.js';
+  import { Session } from './session.svelte.js';
 
-  /** `run` is read once: mount a new replay for another run. */
-  const { run, address }: { run: RunDetail; address: Address } = $props();
+  const { source, run, address }: { source: Source; run: RunDetail; address: Address } = $props();
 
   /** Safari refuses more than 100 changes of address in 30 seconds. */
   const ADDRESS_INTERVAL_MS = 350;
 
-  const playback = untrack(() => new Playback(run.ticks));
-  const feed = untrack(() => new Feed(run));
-  let field = $derived(run.fields.find(({ name }) => name === address.field) ?? run.fields.at(0));
+  const session = untrack(() => new Session(source, () => run));
+  const { playback } = session;
+  let shown = $state.raw<Scene>();
 
   $effect.pre(() => {
-    const tick = address.tick ?? 0;
-    untrack(() => playback.seek(tick));
+    const asked = address;
+    untrack(() => session.go(asked));
   });
 
-  const request = () => feed.request(playback.tick, field);
-  $effect(request);
-
-  $effect(() => {
-    if (feed.failure) playback.pause();
-  });
-
-  const hash = $derived(hashOf({ run: run.id, tick: playback.tick, field: field?.name }));
+  const hash = $derived(hashOf(session.address));
   let addressTimer: number | undefined;
   $effect(() => {
     if (location.hash === hash) return;
@@ -43,38 +36,37 @@
   onDestroy(() => {
     clearTimeout(addressTimer);
     playback.pause();
-    feed.close();
   });
 </script>
 
-<main class={{ charted: run.series.length > 0 }}>
-  <World {run} scene={feed.scene} failure={feed.failure} retry={request} bind:field />
-  {#if run.series.length > 0}
-    <Metrics {run} tick={playback.tick} seek={(tick) => playback.seek(tick)} />
-  {/if}
-</main>
-<Timeline {playback} time={feed.scene?.frame.time ?? null} interventions={run.interventions} />
+<div>
+  <World
+    {source}
+    {run}
+    tick={playback.tick}
+    pace={playback.playing ? playback.speed : undefined}
+    highlight={session.highlight}
+    bind:selected={session.selected}
+    bind:field={session.field}
+    bind:drawing={session.drawing}
+    onshow={(scene) => (shown = scene)}
+    onfailure={() => playback.pause()}
+  />
+  <Side {session} />
+</div>
+<Timeline {session} {shown} />
 
 <style>
-  main {
+  div {
     display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) / minmax(0, 1fr);
-    gap: 12px;
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr) clamp(330px, 29%, 520px);
     min-height: 0;
-    padding: 0 var(--gutter) 12px;
-  }
-  @media (width >= 860px) {
-    .charted {
-      grid-template-columns: minmax(0, 1fr) clamp(320px, 33%, 560px);
-    }
   }
   @media (width < 860px) {
-    main {
+    div {
+      grid-template: max(340px, min(100vw + 130px, 88%)) max-content / minmax(0, 1fr);
       overflow-y: auto;
-    }
-    .charted {
-      grid-template-rows: min(100vw + 90px, 560px) max-content;
     }
   }
 </style>

@@ -1,41 +1,63 @@
 <script lang="ts">
-  import type { RunListing } from '../../../engine/server/protocol.js';
-  import type { Address } from '../address.js';
-  import { fetchRun, messageOf } from '../api.js';
-  import Notice from '../Notice.svelte';
-  import Header from './Header.svelte';
+  import type { RunDetail } from '../../../engine/server/protocol.js';
+  import { hashOf, type Address } from '../address.js';
+  import { formatCount } from '../format.js';
+  import { Latest } from '../source/latest.svelte.js';
+  import type { Source } from '../source/source.js';
+  import Minds from '../ui/Minds.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import Status from '../ui/Status.svelte';
+  import TopBar from '../ui/TopBar.svelte';
+  import Ending from './Ending.svelte';
   import Replay from './Replay.svelte';
 
-  const { runs, address }: { runs: RunListing[]; address: Address } = $props();
+  const { source, id, address }: { source: Source; id: string; address: Address } = $props();
 
-  const id = $derived(address.run ?? runs[0].id);
-  let detail = $derived(fetchRun(id));
-  // The header outlives each load, so that the chooser keeps the keyboard's focus.
-  let loaded = $state.raw<Awaited<typeof detail>>();
-  const shown = $derived(loaded?.id === id ? loaded : undefined);
-
-  $effect(() => {
-    const asked = detail;
-    asked.then(
-      (run) => asked === detail && (loaded = run),
-      () => (loaded = undefined),
-    );
-  });
+  // A run that is not done may be growing, or may be resumed.
+  const detail: Latest<string, RunDetail> = new Latest(
+    () => id,
+    async (id, before?: RunDetail) => {
+      const now = await source.read(id, 'detail', {});
+      return before?.ticks === now.ticks && before.status === now.status ? before : now;
+    },
+  ).poll(1000, () => source.live && detail.value !== undefined && detail.value.status !== 'done');
+  const run = $derived(detail.value);
 </script>
 
-<Header {runs} run={shown ?? runs.find((run) => run.id === id)} description={shown?.description} />
+<TopBar title={run?.scenario ?? id} home={source.live ? hashOf({ run: '' }) : undefined}>
+  {#if run}
+    <p>
+      <span>Seed {run.seed}</span>
+      <Status status={run.status} />
+      <Minds minds={run.minds} />
+      {#if run.parent}<span>Forked from {run.parent.id} at tick {formatCount(run.parent.tick)}</span>{/if}
+    </p>
+  {/if}
+</TopBar>
 
-{#key detail}
-  {#await detail}
+<main>
+  {#if run}
+    <Ending {run} lost={detail.failure} />
+    <Replay {source} {run} {address} />
+  {:else if detail.failure}
+    <Notice role="alert" title="The run could not be opened" detail={detail.failure} retry={detail.refresh} />
+  {:else}
     <Notice title="Loading the run…" />
-  {:then run}
-    <Replay {run} {address} />
-  {:catch error}
-    <Notice
-      role="alert"
-      title="The run could not be opened"
-      detail={messageOf(error)}
-      retry={() => (detail = fetchRun(id))}
-    />
-  {/await}
-{/key}
+  {/if}
+</main>
+
+<style>
+  p {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0 14px;
+    color: var(--muted);
+  }
+  main {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+</style>

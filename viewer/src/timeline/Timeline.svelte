@@ -1,117 +1,139 @@
 <script lang="ts">
-  import type { RunDetail } from '../../../engine/server/protocol.js';
   import { formatCount } from '../format.js';
+  import { formatMoment } from '../moments.js';
+  import type { Session } from '../run/session.svelte.js';
+  import { Latest } from '../source/latest.svelte.js';
+  import IconButton from '../ui/IconButton.svelte';
+  import type { Scene } from '../world/scene.js';
   import { steer } from './keys.js';
-  import { SPEEDS, type Playback } from './playback.svelte.js';
+  import { marksOf } from './marks.js';
+  import { SPEEDS } from './playback.svelte.js';
   import Scrubber from './Scrubber.svelte';
 
-  interface Props {
-    playback: Playback;
-    time: string | null;
-    interventions: RunDetail['interventions'];
-  }
-  const { playback, time, interventions }: Props = $props();
+  /** `shown` is what the world has on screen, which can lag behind the playhead. */
+  const { session, shown }: { session: Session; shown: Scene | undefined } = $props();
 
+  const { source, run, playback } = $derived(session);
   const still = $derived(playback.last === 0);
-  const describe = (tick: number) => `Tick ${formatCount(tick)} of ${formatCount(playback.last)}`;
+  const marks = $derived(marksOf(run));
+  const moment = $derived(shown && formatMoment(run, shown.frame.time));
+  const count = $derived(`Tick ${formatCount(playback.tick)} of ${formatCount(playback.last)}`);
+
+  const [begun, field] = $derived([shown !== undefined, shown?.field?.name]);
+  const quiet = new Latest(
+    () => (begun ? { run, field } : undefined),
+    ({ run, field }) => source.read(run.id, 'quiet', { field }),
+  );
+  $effect(() => void (playback.quiet = quiet.value ?? []));
 </script>
 
-<svelte:window onkeydown={(event) => steer(playback, event)} />
-
-{#snippet icon(path: string)}
-  <svg viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg>
-{/snippet}
+<svelte:window onkeydown={(event) => steer(playback, marks, event)} />
 
 <section aria-label="Timeline">
   <div class="transport">
-    <button aria-label="Step back" title="Step back (←)" disabled={still} onclick={() => playback.step(-1)}>
-      {@render icon('M3 3h2v10H3zM13 3v10L6 8z')}
-    </button>
-    <button
-      class="play"
-      aria-label={playback.playing ? 'Pause' : 'Play'}
-      title="Play or pause (Space)"
+    <IconButton icon="back" label="Step back" key="←" disabled={still} onclick={() => playback.step(-1)} />
+    <IconButton
+      primary
+      icon={playback.playing ? 'pause' : 'play'}
+      label={playback.playing ? 'Pause' : 'Play'}
+      key="Space"
       disabled={still}
       onclick={() => playback.toggle()}
-    >
-      {@render icon(playback.playing ? 'M3.5 2h3v12h-3zM9.5 2h3v12h-3z' : 'M4 2v12l10-6z')}
-    </button>
-    <button aria-label="Step forward" title="Step forward (→)" disabled={still} onclick={() => playback.step(1)}>
-      {@render icon('M11 3h2v10h-2zM3 3v10l7-5z')}
-    </button>
-    <select
-      aria-label="Speed"
-      title="Ticks per second"
-      disabled={still}
-      bind:value={() => playback.speed, (speed) => playback.setSpeed(speed)}
-    >
-      {#each SPEEDS as speed (speed)}<option value={speed}>{formatCount(speed)}/s</option>{/each}
+    />
+    <IconButton icon="forward" label="Step forward" key="→" disabled={still} onclick={() => playback.step(1)} />
+  </div>
+  <p class="figures" class:dated={moment}>
+    <strong>{moment ?? count}</strong>
+    {#if moment}<span class="aside">{count}</span>{/if}
+  </p>
+  <div class="scrubber"><Scrubber {run} {playback} {marks} {moment} /></div>
+  <div class="options">
+    {#if run.status === 'running'}
+      <button
+        class="plain"
+        aria-pressed={playback.following}
+        title="Stay at the newest tick"
+        onclick={() => (playback.following ? playback.seek(playback.tick) : playback.follow())}>Follow</button
+      >
+    {/if}
+    {#if playback.quiet.length > 0}
+      <button
+        class="plain"
+        aria-pressed={playback.skipping}
+        title="Leap over the dotted stretches, in which nothing in the picture changes"
+        onclick={() => playback.setSkipping(!playback.skipping)}>Skip quiet</button
+      >
+    {/if}
+    <select aria-label="Speed" disabled={still} bind:value={() => playback.speed, (speed) => playback.setSpeed(speed)}>
+      {#each SPEEDS as speed (speed)}
+        <option value={speed}>{formatCount(speed)} {speed === 1 ? 'tick' : 'ticks'}/s</option>
+      {/each}
     </select>
   </div>
-  <div class="scrubber"><Scrubber {playback} {interventions} /></div>
-  <p style:min-width="{describe(playback.last).length}ch">
-    <strong>{describe(playback.tick)}</strong>
-    {#if time}<span class="time">{time}</span>{/if}
-  </p>
 </section>
 
 <style>
   section {
     display: flex;
     align-items: center;
-    justify-content: space-between;
-    gap: 4px 20px;
-    padding: 10px var(--gutter);
+    gap: 0 16px;
+    padding: 6px var(--gutter) 6px calc(var(--gutter) - 6px);
     border-top: 1px solid var(--rule);
     background: var(--panel);
   }
-  .transport {
+  .transport,
+  .options {
     display: flex;
     align-items: center;
-    gap: 6px;
-  }
-  button {
-    display: grid;
-    place-items: center;
-    width: 32px;
-    padding: 0;
-  }
-  .play {
-    width: 40px;
-    height: 40px;
-    border: 0;
-    border-radius: 50%;
-    color: var(--panel);
-    background: var(--ink);
-  }
-  svg {
-    width: 16px;
-    fill: currentColor;
-  }
-  .scrubber {
-    flex: 1;
+    gap: 4px;
+    white-space: nowrap;
   }
   p {
     display: grid;
-    text-align: right;
+    min-width: 10.5em;
     line-height: 1.3;
+    white-space: nowrap;
+  }
+  .dated {
+    min-width: 12.5em;
   }
   strong {
     font-weight: 600;
   }
-  .time {
-    font-size: 0.9rem;
-    color: var(--muted);
+  .scrubber {
+    flex: 1;
+    min-width: 0;
   }
-  @media (width < 640px) {
+  @media (width < 860px) {
     section {
       flex-wrap: wrap;
       column-gap: 8px;
-      font-size: 0.93rem;
     }
     .scrubber {
       flex-basis: 100%;
       order: -1;
+      margin-left: 6px;
+    }
+    p,
+    .dated {
+      flex: 1;
+      min-width: 0;
+      font-size: var(--small);
+      white-space: normal;
+    }
+    .options {
+      gap: 2px;
+      font-size: var(--small);
+    }
+    .options button {
+      width: min-content;
+      padding: 0 5px;
+      line-height: 1.05;
+      white-space: normal;
+    }
+    select {
+      width: 7.2em;
+      padding: 0 20px 0 6px;
     }
   }
 </style>

@@ -1,15 +1,24 @@
-import type { Playback } from './playback.svelte.js';
+import { wantsKey } from '../ui/keys.js';
+import { SPEEDS, type Playback } from './playback.svelte.js';
 
-/** Space plays and pauses; the arrows step, by ten with Shift. A focused control keeps the keys that it needs. */
-export function steer(playback: Playback, event: KeyboardEvent) {
-  if (event.altKey || event.ctrlKey || event.metaKey) return;
-  const focusIsOn = (selector: string) => event.target instanceof Element && event.target.matches(selector);
-  if (focusIsOn('select, textarea, input:not([type=range])')) return;
-
+/** The keys of the timeline, which work anywhere on the page. */
+export function steer(playback: Playback, marks: { tick: number }[], event: KeyboardEvent) {
+  if (wantsKey(event)) return;
+  const { tick, last, speed } = playback;
   const stride = event.shiftKey ? 10 : 1;
-  if (event.key === 'ArrowLeft') playback.step(-stride);
-  else if (event.key === 'ArrowRight') playback.step(stride);
-  else if (event.key !== ' ' || focusIsOn('button')) return;
-  else if (!event.repeat) playback.toggle();
+  const shift = (by: number) => playback.setSpeed(SPEEDS[SPEEDS.indexOf(speed) + by] ?? speed);
+  const act = {
+    ' ': () => event.repeat || playback.toggle(),
+    ArrowLeft: () => playback.step(-stride),
+    ArrowRight: () => playback.step(stride),
+    Home: () => playback.seek(0),
+    End: () => playback.seek(last),
+    '[': () => playback.seek(marks.findLast((mark) => mark.tick < tick)?.tick ?? 0),
+    ']': () => playback.seek(marks.find((mark) => mark.tick > tick)?.tick ?? last),
+    '<': () => shift(-1),
+    '>': () => shift(1),
+  }[event.key];
+  if (!act) return;
   event.preventDefault();
+  act();
 }

@@ -1,71 +1,87 @@
 <script lang="ts">
-  import { extent } from 'd3';
-  import type { FieldListing, Frame } from '../../../engine/server/protocol.js';
+  import type { FieldListing } from '../../../engine/server/protocol.js';
   import { formatCount, formatValue } from '../format.js';
-  import type { Colouring } from './colouring.js';
+  import type { Shades } from './colouring.js';
 
-  const { field, values, colouring }: { field: FieldListing; values: Frame['values']; colouring: Colouring } = $props();
+  interface Props {
+    field: FieldListing;
+    colours: string[];
+    shades: Shades;
+    /** The entry whose agents stand out. */
+    isolated: number | undefined;
+  }
+  let { field, colours, shades, isolated = $bindable() }: Props = $props();
 
-  const counts = $derived.by(() => {
-    const { colours, indexOf } = colouring;
-    const counts = new Uint32Array(colours.length);
-    for (const value of values) counts[indexOf(value)]++;
-    return counts;
-  });
-  const missing = $derived(colouring.indexOf(null));
-  const countWidth = $derived(`${formatCount(values.length).length}ch`);
+  const MOST_ENTRIES = 60;
+
+  const missing = $derived(colours.length - 1);
+  const countWidth = $derived(`${formatCount(shades.shades.length).length}ch`);
 </script>
 
 {#snippet entry(label: string, index: number)}
   <li>
-    <span class="swatch" style:background={colouring.colours[index]}></span>
-    {label}
-    <span class="count" style:min-width={countWidth}>{formatCount(counts[index])}</span>
+    <button class="plain" aria-pressed={isolated === index} onclick={() => (isolated = isolated === index ? undefined : index)}>
+      <span class="swatch" style:background={colours[index]}></span>
+      <span class="label">{label}</span>
+      <span class="count" style:min-width={countWidth}>{formatCount(shades.counts[index])}</span>
+    </button>
   </li>
 {/snippet}
 
-<ul aria-label="Legend">
+<ul aria-label="Legend" class="figures">
   {#if field.type === 'category'}
-    {#each field.labels as label, index (index)}{@render entry(label, index)}{/each}
+    {#each field.labels.slice(0, MOST_ENTRIES) as label, index (index)}{@render entry(label, index)}{/each}
+    {#if field.labels.length > MOST_ENTRIES}
+      <li class="range aside">and {formatCount(field.labels.length - MOST_ENTRIES)} more</li>
+    {/if}
   {:else}
-    {const [least, most] = $derived(extent(values, (value) => value))}
-    <li>
-      {least !== undefined && least < field.min ? '≤ ' : ''}{formatValue(field.min)}
-      <span class="ramp" style:background="linear-gradient(to right, {colouring.colours.slice(0, missing).join()})"
-      ></span>
-      {most !== undefined && most > field.max ? '≥ ' : ''}{formatValue(field.max)}
+    <li class="range">
+      {shades.under ? '≤ ' : ''}{formatValue(field.min)}
+      <span class="ramp" style:background="linear-gradient(to right, {colours.slice(0, missing).join()})"></span>
+      {shades.over ? '≥ ' : ''}{formatValue(field.max)}
     </li>
   {/if}
-  {#if counts[missing] > 0}{@render entry('missing', missing)}{/if}
+  {#if shades.counts[missing] > 0}{@render entry('missing', missing)}{/if}
 </ul>
 
 <style>
   ul {
     display: flex;
+    flex: 1 1 14em;
     flex-wrap: wrap;
-    gap: 2px 14px;
-    max-height: 4.8em;
+    max-height: 60px;
+    margin-left: -6px;
     overflow-y: auto;
+    font-size: var(--small);
   }
-  li {
+  button,
+  .range {
     display: flex;
     align-items: center;
     gap: 6px;
-    overflow-wrap: anywhere;
+    height: 24px;
+    padding: 0 6px;
+    outline-offset: -2px;
+  }
+  .label {
+    max-width: 18em;
+    overflow: hidden;
+    color: var(--ink);
+    text-overflow: ellipsis;
+    white-space: nowrap;
   }
   .swatch {
     flex: none;
-    width: 10px;
-    height: 10px;
+    width: 9px;
+    height: 9px;
     border-radius: 50%;
   }
   .ramp {
     width: 140px;
-    height: 8px;
+    height: 7px;
     border-radius: 4px;
   }
   .count {
-    color: var(--muted);
-    white-space: nowrap;
+    text-align: left;
   }
 </style>

@@ -1,104 +1,151 @@
 <script lang="ts">
-  import { onMount, untrack } from 'svelte';
-  import type { FieldListing, RunDetail } from '../../../engine/server/protocol.js';
-  import Notice from '../Notice.svelte';
-  import { currentPalette } from '../palette.js';
-  import type { Scene } from '../run/feed.svelte.js';
-  import { captionOf } from './caption.js';
-  import { colouringOf } from './colouring.js';
-  import Legend from './Legend.svelte';
-  import { NetworkLayout } from './network/layout.svelte.js';
-  import Picture from './Picture.svelte';
+  import type { RunDetail } from '../../../engine/server/protocol.js';
+  import { capitalised } from '../format.js';
+  import { Latest } from '../source/latest.svelte.js';
+  import type { Source } from '../source/source.js';
+  import Notice from '../ui/Notice.svelte';
+  import type { Highlight } from './highlight.js';
+  import { loadScene, type Scene, type Wanted } from './scene.js';
+  import Search from './Search.svelte';
+  import Stage from './Stage.svelte';
 
+  /** A world fetches and keeps all that it shows, so a page can have several. */
   interface Props {
+    source: Source;
     run: RunDetail;
-    scene: Scene | undefined;
-    field: FieldListing | undefined;
-    failure: string | undefined;
-    retry: () => void;
+    tick: number;
+    /** Ticks a second, while the timeline plays. */
+    pace?: number;
+    highlight?: Highlight;
+    /** An agent's id. */
+    selected?: number;
+    /** Names among the run's fields and drawings. By default, the first of each. */
+    field?: string;
+    drawing?: string;
+    label?: string;
+    onshow?: (scene: Scene) => void;
+    onfailure?: () => void;
   }
-  let { run, scene, field = $bindable(), failure, retry }: Props = $props();
+  let { source, run, tick, pace, highlight, label = 'World', onshow, onfailure, selected = $bindable(), field = $bindable(), drawing = $bindable() }: Props = $props();
 
-  const layout = untrack(() => (run.space.type === 'network' ? new NetworkLayout(run) : undefined));
-  onMount(() => {
-    void layout?.start();
-    return () => layout?.stop();
-  });
+  let stage = $state<Stage>();
+  let found = $state.raw<Highlight>();
 
-  const shownField = $derived(scene?.field);
-  const colouring = $derived(colouringOf(shownField, currentPalette()));
+  const drawn = $derived(run.drawings.find(({ name }) => name === drawing) ?? run.drawings[0]);
+  const coloured = $derived(run.fields.find(({ name }) => name === field) ?? run.fields.at(0));
+  const scenes = new Latest(
+    (): Wanted => ({ run, tick, drawing: drawn, field: coloured }),
+    (wanted, before?: Scene) => loadScene(source, wanted, before),
+  );
+  const scene = $derived(scenes.value);
+  const groups = $derived([
+    { title: 'State', fields: run.fields.filter(({ persona }) => !persona) },
+    { title: 'Persona', fields: run.fields.filter(({ persona }) => persona) },
+  ]);
+
+  $effect(() => scene && onshow?.(scene));
+  $effect(() => void (scenes.failure && onfailure?.()));
 </script>
 
-<section aria-label="World">
-  {#if field}
-    <div class="key">
+<section aria-label={label}>
+  <div class="tools">
+    {#if run.drawings.length > 1}
+      <div class="drawings" role="group" aria-label="Drawing">
+        {#each run.drawings as { name } (name)}
+          <button aria-pressed={name === drawn.name} onclick={() => (drawing = name)}>{capitalised(name)}</button>
+        {/each}
+      </div>
+    {/if}
+    {#if coloured}
       <label>
-        Colour by
-        <select title={field.description} bind:value={field}>
-          {#each run.fields as option (option.name)}<option value={option}>{option.name}</option>{/each}
+        <span>Colour by</span>
+        <select title={coloured.description} bind:value={() => coloured.name, (name) => (field = name)}>
+          {#each groups.filter(({ fields }) => fields.length > 0) as { title, fields } (title)}
+            <optgroup label={title}>
+              {#each fields as { name } (name)}<option value={name}>{name}</option>{/each}
+            </optgroup>
+          {/each}
         </select>
       </label>
-      {#if scene?.field && !failure}<Legend field={scene.field} values={scene.frame.values} {colouring} />{/if}
-    </div>
-  {/if}
-  <div class="stage">
-    {#if failure}
-      <Notice role="alert" title="This tick could not be loaded" detail={failure} {retry} />
-    {:else if layout?.failure}
-      <Notice
-        role="alert"
-        title="The network could not be laid out"
-        detail={layout.failure}
-        retry={() => layout.start()}
+    {/if}
+    {#if scene}
+      <Search
+        {source}
+        {scene}
+        onmatch={(agents) => (found = agents && { agents })}
+        onagent={(id) => stage?.reveal((selected = id))}
+        onplace={(place) => stage?.visit(place)}
       />
-    {:else if !scene}
-      <Notice title="Loading the world…" />
-    {:else if scene.frame.agents === 0}
-      <Notice title="No agents are alive at this tick" />
-    {:else if layout && !layout.places}
-      <Notice title="Laying out the network…" detail="{10 * Math.floor(10 * layout.progress)}%" />
-    {:else}
-      <Picture space={run.space} {scene} {colouring} places={layout?.places} />
     {/if}
   </div>
-  {#if scene && !failure}<p>{captionOf(run.space, scene)}</p>{/if}
+  {#if scenes.failure}
+    <Notice role="alert" title="This tick could not be loaded" detail={scenes.failure} retry={scenes.refresh} />
+  {:else if !scene}
+    <Notice title="Loading the world…" />
+  {:else}
+    {#key `${scene.run.id} ${scene.drawing.name}`}
+      <Stage bind:this={stage} {source} {scene} {pace} highlight={found ?? highlight} bind:selected />
+    {/key}
+  {/if}
 </section>
 
 <style>
   section {
+    container-type: inline-size;
     display: flex;
     flex-direction: column;
-    gap: 10px;
-    padding: 12px 14px 10px;
-    border: 1px solid var(--rule);
-    border-radius: 10px;
-    background: var(--panel);
+    min-height: 0;
   }
-  .key {
+  .tools {
+    z-index: 2;
     display: flex;
     flex-wrap: wrap;
     align-items: center;
-    gap: 8px 20px;
+    gap: 6px 16px;
+    padding: 10px var(--gutter) 4px;
+  }
+  .drawings {
+    display: flex;
+    max-width: 100%;
+    padding: 2px;
+    border-radius: calc(var(--radius) + 1px);
+    overflow-x: auto;
+    background: var(--well);
+  }
+  .drawings button {
+    flex: none;
+    height: 26px;
+    padding: 0 11px;
+    border-color: transparent;
+    color: var(--muted);
+    background: none;
+    outline-offset: -2px;
+  }
+  .drawings [aria-pressed='true'] {
+    border-color: var(--rule);
+    color: var(--ink);
+    background: var(--panel);
   }
   label {
     display: flex;
     align-items: center;
     gap: 8px;
-    max-width: 100%;
     color: var(--muted);
     white-space: nowrap;
   }
   select {
-    min-width: 0;
+    max-width: 13em;
   }
-  .stage {
-    position: relative;
-    display: flex;
-    flex: 1;
-    min-height: 0;
-  }
-  p {
-    font-size: 0.9rem;
-    color: var(--muted);
+  @container (width < 560px) {
+    .tools {
+      column-gap: 8px;
+    }
+    label span {
+      position: absolute;
+      clip-path: inset(50%);
+    }
+    select {
+      max-width: 8.5em;
+    }
   }
 </style>

@@ -1,23 +1,21 @@
-import type { Space } from '../../../engine/server/protocol.js';
 import { countOf, formatCount, formatValue } from '../format.js';
-import type { Scene } from '../run/feed.svelte.js';
+import { MOST_TIES } from './drawings/network/places.js';
+import type { Scene } from './scene.js';
 
-/** Says what is drawn, and whether it is the whole population. */
-export function captionOf(space: Space, { frame, ties }: Scene): string {
-  const sampled = frame.agents > frame.ids.length;
-  const sample = sampled ? `A sample of ${formatCount(frame.ids.length)} of ` : '';
-  const agents = sample + countOf(frame.agents, 'agent');
-  switch (space.type) {
+/** Says what is drawn, and what is left out. */
+export function captionOf({ drawing, frame, ties, map }: Scene): string {
+  const agents = countOf(frame.ids.length, 'agent');
+  switch (drawing.type) {
     case 'grid':
     case 'plane':
-      return `${agents} on a ${formatValue(space.width)} × ${formatValue(space.height)} ${space.type}`;
+      return `${agents} on a ${formatValue(drawing.width)} × ${formatValue(drawing.height)} ${drawing.type}`;
     case 'network': {
-      const { pairs, total } = ties ?? { pairs: [], total: 0 };
-      const drawn = pairs.length / 2 < total ? `${formatCount(pairs.length / 2)} of ` : '';
-      const name = space.name === 'network' ? '' : ` in the network “${space.name}”`;
-      return `${agents} and ${drawn}${countOf(total, 'tie')}${name}`;
+      const total = ties!.pairs.length / 2;
+      return `${agents} and ${total > MOST_TIES ? `${formatCount(MOST_TIES)} of ` : ''}${countOf(total, 'tie')}`;
     }
-    case 'none':
-      return `${agents}, well mixed`;
+    case 'map':
+      return `${agents} and ${countOf(map!.places.length, 'place')}`;
+    case 'distribution':
+      return agents;
   }
 }

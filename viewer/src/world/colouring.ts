@@ -1,35 +1,54 @@
 import { quantize } from 'd3';
-import type { FieldListing } from '../../../engine/server/protocol.js';
+import type { FieldListing, Frame } from '../../../engine/server/protocol.js';
 import { formatValue } from '../format.js';
 import { categoryColours, type Palette } from '../palette.js';
 
 const RAMP_STEPS = 128;
 
-/** A short table of colours, so that painting an agent is a look-up. */
-export interface Colouring {
-  colours: string[];
-  indexOf: (value: number | null) => number;
+/** A short table of colours, so that painting an agent is a look-up. The last is for a missing value. */
+export function coloursOf(field: FieldListing | undefined, palette: Palette): string[] {
+  if (!field) return [palette.categories[0]];
+  const present = field.type === 'category' ? categoryColours(field.labels, palette) : quantize(palette.ramp, RAMP_STEPS);
+  return [...present, palette.missing];
 }
 
-export function colouringOf(field: FieldListing | undefined, palette: Palette): Colouring {
-  if (!field) return { colours: [palette.categories[0]], indexOf: () => 0 };
+/** The entry of that table for a value. */
+export function shader(field: FieldListing): (value: number) => number {
   if (field.type === 'category') {
     const count = field.labels.length;
-    return {
-      colours: [...categoryColours(field.labels, palette), palette.missing],
-      indexOf: (value) => (value !== null && value >= 0 && value < count ? value : count),
-    };
+    return (value) => (value < count ? value : count);
   }
-  const { min, max } = field;
-  const stepOf = (value: number) =>
-    Math.floor(RAMP_STEPS * (max > min ? (value - min) / (max - min) : 0.5 + Math.sign(value - min)));
-  return {
-    colours: [...quantize(palette.ramp, RAMP_STEPS), palette.missing],
-    indexOf: (value) => (value === null ? RAMP_STEPS : Math.max(0, Math.min(RAMP_STEPS - 1, stepOf(value)))),
-  };
+  const [min, span] = field.max > field.min ? [field.min, field.max - field.min] : [field.min - 0.5, 1];
+  const scale = RAMP_STEPS / span;
+  return (value) => (Number.isNaN(value) ? RAMP_STEPS : Math.max(0, Math.min(RAMP_STEPS - 1, (value - min) * scale)) | 0);
 }
 
-export function describeValue(field: FieldListing, value: number | null): string {
-  if (value === null) return 'missing';
+export interface Shades {
+  /** Each agent's entry in the table of colours. */
+  shades: Int32Array;
+  /** How many agents have each entry. */
+  counts: Int32Array;
+  /** Whether any value lies below, or above, the field's listed range. */
+  under: boolean;
+  over: boolean;
+}
+
+export function shadesOf({ ids, values }: Frame, field: FieldListing | undefined): Shades {
+  const shades = new Int32Array(ids.length);
+  if (!field || !values) return { shades, counts: Int32Array.of(ids.length), under: false, over: false };
+  const shadeOf = shader(field);
+  const counts = new Int32Array(shadeOf(NaN) + 1);
+  const { min, max } = field.type === 'number' ? field : { min: 0, max: Infinity };
+  let [under, over] = [false, false];
+  for (let index = 0; index < ids.length; index++) {
+    counts[(shades[index] = shadeOf(values[index]))]++;
+    if (values[index] < min) under = true;
+    if (values[index] > max) over = true;
+  }
+  return { shades, counts, under, over };
+}
+
+export function describeValue(field: FieldListing, value: number): string {
+  if (Number.isNaN(value)) return 'missing';
   return field.type === 'category' ? (field.labels[value] ?? 'missing') : formatValue(value);
 }

@@ -1,98 +1,136 @@
 import { rgb } from 'd3';
-import type { Frame } from '../../../engine/server/protocol.js';
-import type { Palette } from '../palette.js';
-import type { Colouring } from './colouring.js';
-import type { Marks, Surface } from './marks.js';
+import { radiusOf, type Marks, type View } from './marks.js';
 
-/** Beyond this many dots, and for all cells, pixels are written directly: a canvas call for each is too slow. */
-const MOST_SMOOTH_DOTS = 6000;
+/** Beyond this many dots in sight, and for all cells, pixels are written directly: a canvas call for each is too slow. */
+const MOST_SMOOTH_DOTS = 4000;
+const FADED = 0.16;
 
-/** Draws marks on one canvas, and keeps its pixel buffer from frame to frame. */
+export interface Paint {
+  colours: string[];
+  /** Each agent's entry in `colours`. */
+  shades: Int32Array;
+  /** Where it is given, the agents with a 0 in it fade, and lie under the others. */
+  lit?: Uint8Array;
+  /** Sets a large dot off from what lies under it. */
+  outline: string;
+}
+
+/**
+ * Paints every agent, however many. Writing pixels costs a few nanoseconds an agent and needs no GPU, so it works the
+ * same on a laptop, a remote desktop and a test machine. The buffers are kept from frame to frame.
+ */
 export class Painter {
   readonly #context: CanvasRenderingContext2D;
   #image: ImageData | undefined;
+  #order = new Int32Array();
 
   constructor(canvas: HTMLCanvasElement) {
     this.#context = canvas.getContext('2d')!;
   }
 
-  paint(marks: Marks, values: Frame['values'], colouring: Colouring, palette: Palette, surface: Surface) {
+  paint(marks: Marks, paint: Paint, view: View, ratio: number) {
     const context = this.#context;
-    const { width, height } = surface;
-    if (this.#image?.width !== width || this.#image.height !== height) {
-      Object.assign(context.canvas, { width, height });
-      this.#image = new ImageData(width, height);
+    const order = this.#inSight(marks, view, paint.lit);
+    if (marks.shape === 'dot' && order.length <= MOST_SMOOTH_DOTS) {
+      drawDots(cleared(context, view, ratio), marks, paint, view, order);
+      return;
     }
+    const { width, height } = sized(context.canvas, view, ratio);
+    if (this.#image?.width !== width || this.#image.height !== height) this.#image = new ImageData(width, height);
+    stamp(this.#image, marks, paint, view, ratio, order);
+    context.putImageData(this.#image, 0, 0);
+  }
 
-    const colourAt = (index: number) => colouring.indexOf(values[index] ?? null);
-    if (marks.shape === 'cell' || marks.x.length > MOST_SMOOTH_DOTS) {
-      const pixels = colouring.colours.map(packed);
-      stamp(this.#image, marks, (index) => pixels[colourAt(index)]);
-      context.putImageData(this.#image, 0, 0);
-    } else {
-      context.clearRect(0, 0, width, height);
-      drawDots(context, marks, (index) => colouring.colours[colourAt(index)]);
+  /** The agents in sight, in the order to paint them. */
+  #inSight(marks: Marks, view: View, lit?: Uint8Array): Int32Array {
+    const { x, y } = marks;
+    if (this.#order.length < x.length) this.#order = new Int32Array(x.length);
+    const order = this.#order;
+    const reach = radiusOf(marks, view);
+    const [left, right] = [-reach, view.width + reach].map((edge) => (edge - view.x) / view.k);
+    const [top, bottom] = [-reach, view.height + reach].map((edge) => (edge - view.y) / view.k);
+    let count = 0;
+    for (let layer = lit ? 0 : 1; layer <= 1; layer++) {
+      for (let index = 0; index < x.length; index++) {
+        if (lit && lit[index] !== layer) continue;
+        if (x[index] >= left && x[index] <= right && y[index] >= top && y[index] <= bottom) order[count++] = index;
+      }
     }
-
-    if (marks.ground) {
-      context.globalCompositeOperation = 'destination-over';
-      context.fillStyle = palette.ground;
-      context.fillRect(marks.ground.left, marks.ground.top, marks.ground.width, marks.ground.height);
-      context.globalCompositeOperation = 'source-over';
-    }
-    if (marks.axis) drawAxis(context, marks.axis, palette, surface);
+    return order.subarray(0, count);
   }
 }
 
-function packed(colour: string): number {
+function sized(canvas: HTMLCanvasElement, view: View, ratio: number): HTMLCanvasElement {
+  const [width, height] = [view.width, view.height].map((length) => Math.max(1, Math.round(length * ratio)));
+  return canvas.width === width && canvas.height === height ? canvas : Object.assign(canvas, { width, height });
+}
+
+/** Makes a canvas blank, the size of the view, and drawn on in CSS pixels. */
+export function cleared(context: CanvasRenderingContext2D, view: View, ratio: number): CanvasRenderingContext2D {
+  sized(context.canvas, view, ratio);
+  context.reset();
+  context.scale(ratio, ratio);
+  return context;
+}
+
+function packed(colour: string, opacity: number): number {
   const { r, g, b } = rgb(colour);
-  return new Uint32Array(Uint8ClampedArray.of(r, g, b, 255).buffer)[0];
+  return new Int32Array(Uint8ClampedArray.of(r, g, b, 255 * opacity).buffer)[0];
 }
 
 /** Without the nudge, neighbours can round a shared edge at half a pixel apart, which leaves a seam. */
-const snap = (edge: number) => Math.round(edge + 1e-6);
+const snap = (edge: number) => Math.floor(edge + 0.5001);
 
-function stamp({ data, width, height }: ImageData, { shape, x, y, radius }: Marks, pixelAt: (index: number) => number) {
-  const pixels = new Uint32Array(data.buffer).fill(0);
-  const gap = shape === 'cell' && radius >= 3.5 ? 1 : 0;
-  const round = shape === 'dot' && radius >= 1.5;
-  for (let index = 0; index < x.length; index++) {
-    const pixel = pixelAt(index);
-    const left = snap(x[index] - radius);
-    const top = snap(y[index] - radius);
-    const right = Math.min(width, Math.max(left + 1, snap(x[index] + radius) - gap));
-    const bottom = Math.min(height, Math.max(top + 1, snap(y[index] + radius) - gap));
-    for (let row = Math.max(0, top); row < bottom; row++) {
-      for (let column = Math.max(0, left); column < right; column++) {
-        if (round && (column + 0.5 - x[index]) ** 2 + (row + 0.5 - y[index]) ** 2 > radius ** 2) continue;
-        pixels[row * width + column] = pixel;
-      }
+function stamp(image: ImageData, marks: Marks, paint: Paint, view: View, ratio: number, order: Int32Array) {
+  const { width, height } = image;
+  const { x, y } = marks;
+  const { shades, lit, colours } = paint;
+  const pixels = new Int32Array(image.data.buffer).fill(0);
+  const [faded, full] = [FADED, 1].map((opacity) => Int32Array.from(colours, (colour) => packed(colour, opacity)));
+  const [k, originX, originY, radius] = [view.k, view.x, view.y, radiusOf(marks, view)].map((css) => css * ratio);
+  const cells = marks.shape === 'cell';
+  const gap = cells && radius >= 3.5 ? Math.round(ratio) : 0;
+  const dot = cells ? undefined : dotOffsets(radius, width);
+  for (let at = 0; at < order.length; at++) {
+    const index = order[at];
+    const pixel = lit && lit[index] === 0 ? faded[shades[index]] : full[shades[index]];
+    const centreX = x[index] * k + originX;
+    const centreY = y[index] * k + originY;
+    if (dot) {
+      if (centreX < radius || centreY < radius || centreX >= width - radius || centreY >= height - radius) continue;
+      const centre = (centreY | 0) * width + (centreX | 0);
+      for (let part = 0; part < dot.length; part++) pixels[centre + dot[part]] = pixel;
+      continue;
     }
+    const left = snap(centreX - radius);
+    const top = snap(centreY - radius);
+    const right = Math.min(width, Math.max(left + 1, snap(centreX + radius) - gap));
+    const bottom = Math.min(height, Math.max(top + 1, snap(centreY + radius) - gap));
+    for (let row = Math.max(0, top); row < bottom; row++)
+      for (let column = Math.max(0, left); column < right; column++) pixels[row * width + column] = pixel;
   }
 }
 
-function drawDots(context: CanvasRenderingContext2D, { x, y, radius }: Marks, colourAt: (index: number) => string) {
-  for (let index = 0; index < x.length; index++) {
-    context.fillStyle = colourAt(index);
+/** The pixels of a dot, as distances from its centre in an image of this width. */
+function dotOffsets(radius: number, width: number): Int32Array {
+  if (radius >= 0.6 && radius < 1.4) return Int32Array.of(0, -1, -width, -width - 1);
+  const offsets = [];
+  for (let row = -Math.floor(radius); row <= radius; row++)
+    for (let column = -Math.floor(radius); column <= radius; column++)
+      if (row * row + column * column <= radius * radius) offsets.push(row * width + column);
+  return Int32Array.from(offsets);
+}
+
+function drawDots(context: CanvasRenderingContext2D, marks: Marks, paint: Paint, view: View, order: Int32Array) {
+  const radius = radiusOf(marks, view);
+  const outlined = radius >= 3.5;
+  Object.assign(context, { strokeStyle: paint.outline, lineWidth: 1.2 });
+  for (const index of order) {
+    context.globalAlpha = paint.lit?.[index] === 0 ? FADED : 1;
+    context.fillStyle = paint.colours[paint.shades[index]];
     context.beginPath();
-    context.arc(x[index], y[index], radius, 0, 2 * Math.PI);
+    context.arc(marks.x[index] * view.k + view.x, marks.y[index] * view.k + view.y, radius, 0, 2 * Math.PI);
+    if (outlined) context.stroke();
     context.fill();
-  }
-}
-
-function drawAxis(
-  context: CanvasRenderingContext2D,
-  axis: NonNullable<Marks['axis']>,
-  palette: Palette,
-  { width, ratio }: Surface,
-) {
-  context.fillStyle = palette.missing;
-  context.fillRect(0, axis.y, width, ratio);
-  context.fillStyle = palette.label;
-  context.font = `${11 * ratio}px system-ui, sans-serif`;
-  context.textAlign = 'center';
-  for (const { x, text } of axis.labels) {
-    context.fillRect(Math.round(x), axis.y, ratio, 4 * ratio);
-    context.fillText(text, x, axis.y + 17 * ratio);
   }
 }

@@ -1,0 +1,80 @@
+import { readdirSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+
+import { openRun, type Run } from '../analysis/run.js';
+import { messageOf } from '../world/problems.js';
+import type { Catalogue } from './protocol.js';
+import { listingOf } from './topics/listing.js';
+
+const statsOf = (path: string) => statSync(path, { throwIfNoEntry: false });
+
+/** The runs that a viewer was given, by their ids. A request names an id, and never a path. */
+export class Shelf {
+  private readonly folders: string[] = [];
+  private readonly entries = new Map<string, { file: string; run?: Run; identity?: string }>();
+
+  /** Takes run files, which must be readable, and folders, whose runs may come and go. */
+  constructor(paths: readonly string[]) {
+    try {
+      for (const path of paths) {
+        if (statsOf(path)?.isDirectory()) this.folders.push(path);
+        else this.open(this.add(path));
+      }
+      this.scan();
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  /** Puts a file on the shelf, and returns its id. */
+  add(file: string): string {
+    for (const [id, entry] of this.entries) if (resolve(entry.file) === resolve(file)) return id;
+    const name = basename(file, '.sqlite');
+    let id = name;
+    for (let copy = 2; this.entries.has(id); copy++) id = `${name} (${copy})`;
+    this.entries.set(id, { file });
+    return id;
+  }
+
+  /** A file that has been replaced since it was last read is opened again. */
+  open(id: string): Run | undefined {
+    const entry = this.entries.get(id);
+    if (!entry) return undefined;
+    const identity = String(statsOf(entry.file)?.ino);
+    if (entry.run && entry.identity === identity) return entry.run;
+    const old = entry.run;
+    void old?.reading(() => old.close());
+    entry.run = undefined;
+    return Object.assign(entry, { identity, run: openRun(entry.file) }).run;
+  }
+
+  async catalogue(): Promise<Catalogue> {
+    this.scan();
+    const present = [...this.entries].flatMap(([id, { file }]) => {
+      const stats = statsOf(file);
+      return stats ? [{ id, changed: stats.mtimeMs }] : [];
+    });
+    const catalogue: Catalogue = { runs: [], unreadable: [] };
+    for (const { id } of present.sort((a, b) => b.changed - a.changed)) {
+      try {
+        catalogue.runs.push(await this.open(id)!.reading((record) => listingOf(id, record)));
+      } catch (error) {
+        catalogue.unreadable.push({ id, reason: messageOf(error) });
+      }
+    }
+    return catalogue;
+  }
+
+  close(): void {
+    for (const { run } of this.entries.values()) run?.close();
+  }
+
+  private scan(): void {
+    const known = new Set([...this.entries.values()].map(({ file }) => file));
+    for (const folder of this.folders.filter(statsOf)) {
+      const files = readdirSync(folder).map((name) => join(folder, name));
+      for (const file of files.sort()) if (file.endsWith('.sqlite') && !known.has(file)) this.add(file);
+    }
+  }
+}

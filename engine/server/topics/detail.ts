@@ -1,0 +1,51 @@
+import type { RunRecord } from '../../analysis/record.js';
+import type { Header } from '../../record/format.js';
+import type { Drawing, RunDetail } from '../protocol.js';
+import { colourFields, listingsOf, nameField } from './fields.js';
+import { listingOf, paramsOf } from './listing.js';
+import { evenTicks, seriesOf } from './metrics.js';
+import { speechActions } from './speech.js';
+
+const MOST_SAMPLED_TICKS = 2_000;
+const MOST_MARKS = 2_000;
+
+/** A network of more agents than this is a blur, so the run opens on its distribution. */
+const LEGIBLE_NETWORK = 5_000;
+
+export function drawingsOf({ displays, space, networks }: Header, agents = 0): Drawing[] {
+  const titled = (type: string, name: string, count: number) => (count > 1 && name !== type ? name : type);
+  const mapped = Object.keys(displays).filter((mechanic) => displays[mechanic].map);
+  const ties = networks.map(({ name }): Drawing => {
+    return { type: 'network', name: titled('network', name, networks.length), network: name };
+  });
+  const distribution: Drawing = { type: 'distribution', name: 'distribution' };
+  return [
+    ...mapped.map((mechanic): Drawing => ({ type: 'map', name: titled('map', mechanic, mapped.length), mechanic })),
+    ...(space ? [{ ...space, name: space.type }] : []),
+    ...(agents > LEGIBLE_NETWORK ? [distribution, ...ties] : [...ties, distribution]),
+  ];
+}
+
+export async function detailOf(id: string, record: RunRecord): Promise<RunDetail> {
+  const { reader } = record;
+  const { header, database } = reader;
+  const listing = listingOf(id, record);
+  const sampled = evenTicks(listing.ticks, MOST_SAMPLED_TICKS);
+  const timeAt = database.prepare('SELECT time FROM ticks WHERE tick = ?').pluck();
+  const interventions = database
+    .prepare(`SELECT tick, detail ->> 'name' AS name FROM notes WHERE type = 'intervention' ORDER BY id LIMIT ?`)
+    .all(MOST_MARKS) as RunDetail['interventions'];
+  const { description } = header.study.document;
+  return {
+    ...{ ...listing, sampled, interventions, histograms: header.histograms, calendar: header.calendar },
+    description: typeof description === 'string' ? description : null,
+    params: Object.entries(paramsOf(header)).map(([name, param]) => ({ name, ...param, value: String(param.value) })),
+    version: header.versions.populace,
+    drawings: drawingsOf(header, reader.tick(0).agents),
+    fields: await listingsOf(record, colourFields(header)),
+    named: nameField(header) !== undefined,
+    speaks: speechActions(header).size > 0,
+    times: sampled.map((tick) => timeAt.get(tick) as number),
+    series: seriesOf(record, sampled),
+  };
+}

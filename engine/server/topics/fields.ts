@@ -1,0 +1,90 @@
+import type { RunRecord } from '../../analysis/record.js';
+import { agentFields, type State } from '../../analysis/state.js';
+import type { Header } from '../../record/format.js';
+import { MISSING_INTEGER, valuesByCode } from '../../world/fields.js';
+import { InputError, suggest } from '../../world/problems.js';
+import type { FieldListing } from '../protocol.js';
+
+export type AgentField = ReturnType<typeof agentFields>[number];
+
+/** The item with this name, or an error that suggests the nearest. */
+export function named<Item extends { name: string }>(items: readonly Item[], name: string, noun: string): Item {
+  const found = items.find((item) => item.name === name);
+  if (found) return found;
+  const known = items.map((item) => item.name);
+  throw new InputError(`unknown ${noun} "${name}". ${suggest(name, known)}`);
+}
+
+/** The columns that say where agents are. */
+export function positionColumns({ space, displays }: Header): string[] {
+  const mapped = Object.entries(displays).flatMap(([owner, { map }]) =>
+    map ? [`${owner}.${map.x}`, `${owner}.${map.y}`] : [],
+  );
+  return space ? [...mapped, `${space.type}.x`, `${space.type}.y`] : mapped;
+}
+
+export const nameField = (header: Header): AgentField | undefined =>
+  agentFields(header).find(
+    ({ column, field }) => column === 'persona.name' && ['text', 'category'].includes(field.type),
+  );
+
+/** What a display asks for comes first, then the kind if there are several, the mechanics' fields and the persona. */
+export function colourFields(header: Header): AgentField[] {
+  const left = [...positionColumns(header), 'persona.name'];
+  const asked = Object.entries(header.displays).map(([owner, { colour }]) => `${owner}.${colour}`);
+  const rank = ({ column, owner }: AgentField) => (asked.includes(column) ? 0 : owner === 'persona' ? 2 : 1);
+  return agentFields(header)
+    .filter(({ field }) => ['number', 'integer', 'flag', 'category'].includes(field.type))
+    .filter(({ column, field }) => (column === 'kind' ? field.labels!.length > 1 : !left.includes(column)))
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+/** The labels of a category or a flag. */
+function labelsOf({ field }: AgentField): string[] | undefined {
+  return valuesByCode(field)?.slice(1).map(String);
+}
+
+/** Fills an array with a column's values for the living agents: numbers, or indices into labels. NaN is missing. */
+export function gather<Into extends Float32Array | Float64Array>(state: State, field: AgentField, into: Into): Into {
+  const { rows } = state;
+  const stored = state.values('agents', field.column);
+  const coded = valuesByCode(field.field) !== undefined;
+  const [missing, shift] = coded ? [0, 1] : [field.field.type === 'integer' ? MISSING_INTEGER : NaN, 0];
+  for (let index = 0; index < rows.length; index++) {
+    const value = stored[rows[index]];
+    into[index] = value === missing ? NaN : value - shift;
+  }
+  return into;
+}
+
+export const valuesOf = (state: State, field: AgentField): Float32Array | Float64Array =>
+  gather(state, field, new (valuesByCode(field.field) ? Float32Array : Float64Array)(state.rows.length));
+
+export async function listingsOf(record: RunRecord, fields: AgentField[]): Promise<FieldListing[]> {
+  const { reader } = record;
+  const ranges = fields.map(({ field }) => ({ min: field.min ?? Infinity, max: field.max ?? -Infinity, whole: true }));
+  // A keyframe is always in the file, so this needs no replay.
+  for (const tick of [0, reader.keyframeBefore(reader.lastTick)]) {
+    const state = await record.stateAt(tick);
+    const values = new Float64Array(state.rows.length);
+    fields.forEach((field, index) => {
+      if (labelsOf(field)) return;
+      let { min, max, whole } = ranges[index];
+      gather(state, field, values);
+      for (let at = 0; at < values.length; at++) {
+        if (values[at] < min) min = values[at];
+        if (values[at] > max) max = values[at];
+        if (whole && Math.floor(values[at]) < values[at]) whole = false;
+      }
+      ranges[index] = { min, max, whole: whole && (field.field.type === 'integer' || max - min > 1) };
+    });
+  }
+  return fields.map((field, index): FieldListing => {
+    const labels = labelsOf(field);
+    const range = ranges[index].min <= ranges[index].max ? ranges[index] : { min: 0, max: 1, whole: false };
+    return {
+      ...{ name: field.name, description: field.field.description, persona: field.owner === 'persona' },
+      ...(labels ? { type: 'category', labels } : { type: 'number', ...range }),
+    };
+  });
+}

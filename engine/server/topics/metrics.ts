@@ -1,0 +1,34 @@
+import { csv } from '../../analysis/formats.js';
+import type { RunRecord } from '../../analysis/record.js';
+import { TABLES } from '../../analysis/tables.js';
+import type { Query, Series } from '../protocol.js';
+
+/** About `most` ticks at even steps, with the first and the last. */
+export function evenTicks(last: number, most: number): number[] {
+  const stride = Math.ceil((last + 1) / most);
+  return Array.from({ length: Math.ceil(last / stride) + 1 }, (_, index) => Math.min(last, index * stride));
+}
+
+export function seriesOf({ reader: { database } }: RunRecord, ticks: number[]): Series[] {
+  const rows = database
+    .prepare('SELECT metric, by_field AS "by", group_name AS "group", part FROM series ORDER BY id')
+    .all() as Omit<Series, 'values'>[];
+  const series = rows.map((row): Series => ({ ...row, values: ticks.map(() => null) }));
+  const measured = database.prepare('SELECT series, value FROM measurements WHERE tick = ?').raw();
+  ticks.forEach((tick, index) => {
+    for (const [at, value] of measured.all(tick) as [number, number | null][]) series[at].values[index] = value;
+  });
+  return series;
+}
+
+/** The rows that `export` gives for one metric. */
+export async function csvOf(record: RunRecord, { metric }: Query<'csv'>): Promise<string> {
+  const table = TABLES.metrics(record);
+  const names = table.columns.map(({ name }) => name);
+  let text = csv([names]);
+  for await (const batch of table.batches()) {
+    const rows = batch.filter((row) => row[names.indexOf('metric')] === metric);
+    if (rows.length > 0) text += csv(rows);
+  }
+  return text;
+}

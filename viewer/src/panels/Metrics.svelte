@@ -1,0 +1,25 @@
+<script lang="ts">
+  import Chart from '../charts/Chart.svelte';
+  import { metricsOf } from '../charts/metrics.js';
+  import { currentPalette } from '../palette.js';
+  import type { Session } from '../run/session.svelte.js';
+
+  const { session }: { session: Session } = $props();
+
+  const { source, run, playback } = $derived(session);
+  const metrics = $derived(metricsOf(run, currentPalette()));
+</script>
+
+<div>
+  {#each metrics as metric, index (index)}
+    <Chart {source} {run} {metric} tick={playback.tick} seek={(tick) => playback.seek(tick)} />
+  {/each}
+</div>
+
+<style>
+  div {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(100%, 300px), 1fr));
+    gap: 0 24px;
+  }
+</style>

@@ -1,0 +1,83 @@
+<script lang="ts">
+  import type { Session } from '../run/session.svelte.js';
+  import { PANELS } from './index.js';
+
+  const { session }: { session: Session } = $props();
+
+  const panels = $derived(PANELS.filter(({ applies }) => applies?.(session) ?? true));
+  const open = $derived(panels.find(({ id }) => id === session.panel) ?? panels[0]);
+
+  function move(event: KeyboardEvent) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    session.panel = panels.at((panels.indexOf(open) + step) % panels.length)!.id;
+    document.getElementById(`tab-${session.panel}`)?.focus();
+  }
+</script>
+
+<section aria-label="Panels">
+  <div role="tablist">
+    {#each panels as { id, title } (id)}
+      <button
+        role="tab"
+        id="tab-{id}"
+        aria-selected={id === open.id}
+        aria-controls="panel"
+        tabindex={id === open.id ? 0 : -1}
+        onclick={() => (session.panel = id)}
+        onkeydown={move}>{title}</button
+      >
+    {/each}
+  </div>
+  <div role="tabpanel" id="panel" aria-labelledby="tab-{open.id}" tabindex="0"><open.component {session} /></div>
+</section>
+
+<style>
+  section {
+    display: flex;
+    flex-direction: column;
+    min-height: 0;
+    border-left: 1px solid var(--rule);
+    background: var(--panel);
+  }
+  [role='tablist'] {
+    display: flex;
+    flex: none;
+    gap: 20px;
+    padding: 0 var(--gutter);
+    overflow-x: auto;
+    box-shadow: inset 0 -1px var(--rule);
+  }
+  button {
+    flex: none;
+    height: 44px;
+    padding: 0;
+    border: 0;
+    border-radius: 0;
+    font-weight: 520;
+    color: var(--muted);
+    background: none;
+  }
+  button:hover,
+  [aria-selected='true'] {
+    color: var(--ink);
+  }
+  [aria-selected='true'] {
+    box-shadow: inset 0 -2px var(--ink);
+  }
+  [role='tabpanel'] {
+    flex: 1;
+    padding: 0 var(--gutter);
+    overflow-y: auto;
+  }
+  :focus-visible {
+    outline-offset: -2px;
+  }
+  @media (width < 860px) {
+    section {
+      border-top: 1px solid var(--rule);
+      border-left: 0;
+    }
+  }
+</style>

@@ -1,0 +1,44 @@
+import type { RunDetail } from '../../../engine/server/protocol.js';
+import type { Address } from '../address.js';
+import type { Source } from '../source/source.js';
+import { Playback } from '../timeline/playback.svelte.js';
+import type { Highlight } from '../world/highlight.js';
+
+/** All that the parts of a run's page share. A panel is given this, and may read and change any of it. */
+export class Session {
+  readonly source: Source;
+  readonly playback: Playback;
+  /** The id of the selected agent. */
+  selected = $state<number>();
+  /** What a panel wants to stand out in the world. It should clear this when it is closed. */
+  highlight = $state.raw<Highlight>();
+  /** Names of what was chosen. Without a choice, each is the first on offer. */
+  field = $state<string>();
+  drawing = $state<string>();
+  panel = $state<string>();
+
+  readonly #run: () => RunDetail;
+
+  constructor(source: Source, run: () => RunDetail) {
+    this.source = source;
+    this.#run = run;
+    this.playback = new Playback(run);
+  }
+
+  /** It is replaced each time a run in progress has grown. */
+  get run(): RunDetail {
+    return this.#run();
+  }
+
+  get address(): Address {
+    const { run, playback, selected, field, drawing, panel } = this;
+    return { run: run.id, tick: playback.tick, agent: selected, field, drawing, panel };
+  }
+
+  /** An address with no tick opens a run in progress at its newest. */
+  go({ tick, agent, field, drawing, panel }: Address) {
+    Object.assign(this, { selected: agent, field, drawing, panel });
+    if (tick === undefined && this.run.status === 'running') this.playback.follow();
+    else this.playback.seek(tick ?? 0);
+  }
+}

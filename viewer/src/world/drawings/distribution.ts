@@ -1,0 +1,155 @@
+import { area, max, range, rgb, scaleLinear } from 'd3';
+import type { Distribution, FieldListing, Frame, RunDetail } from '../../../../engine/server/protocol.js';
+import { formatAxis } from '../../format.js';
+import { timeLabels } from '../../moments.js';
+import { coloursOf, shader, type Shades } from '../colouring.js';
+import { boxOn, type Box, type Marks, type Size } from '../marks.js';
+import type { Backdrop, Label } from './drawing.js';
+
+/**
+ * The whole run on the left, with time running across; on the right, a dot for each agent now. The two share their
+ * vertical axis: a number's value, or a category's share. The units are CSS pixels before any zoom.
+ */
+export interface Plot {
+  whole: Box;
+  past: Box;
+  now: Box;
+  range: [number, number];
+}
+
+const LARGEST_PITCH = 22;
+
+export function plotOf({ width, height }: Size, field: FieldListing | undefined, history?: Distribution): Plot {
+  const [left, right, gap] = [52, width < 500 ? 14 : 54, 16];
+  const band = { y: 32, height: Math.max(1, height - 64) };
+  const inner = Math.max(2, width - left - right - gap);
+  const past = { ...band, x: left, width: field ? 0.66 * inner : 0 };
+  const pad = field?.type === 'number' && (field.whole || field.min === field.max) ? 0.5 : 0;
+  return {
+    whole: { x: 0, y: 0, width, height },
+    past,
+    now: { ...band, x: left + past.width + gap, width: inner - past.width },
+    range: field?.type === 'number' ? (history?.range ?? [field.min - pad, field.max + pad]) : [0, 1],
+  };
+}
+
+/** Agents fill rows from the bottom, label by label, so that each label's band is as high as its share. */
+function bandMarks({ ids }: Frame, { shades, counts }: Shades, now: Box): Marks {
+  const columns = Math.max(1, Math.floor(Math.sqrt((ids.length * now.width) / now.height)));
+  const rise = now.height / Math.max(1, Math.ceil(ids.length / columns));
+  const pitch = Math.min(now.width / columns, 1.1 * rise);
+  let total = 0;
+  const next = counts.map((count) => (total += count) - count);
+  const [x, y] = [new Float32Array(ids.length), new Float32Array(ids.length)];
+  for (let index = 0; index < ids.length; index++) {
+    const seat = next[shades[index]]++;
+    const row = (seat / columns) | 0;
+    x[index] = now.x + (seat - row * columns + 0.5) * pitch;
+    y[index] = now.y + now.height - (row + 0.5) * rise;
+  }
+  return { shape: 'dot', ids, x, y, radius: (rise < 3 ? 0.7 : 0.42) * Math.min(pitch, rise) };
+}
+
+/** Agents queue to the right of their value. Those with none queue under the axis. */
+function stackMarks({ ids, values }: Frame, whole: boolean, { now, range: [low, high] }: Plot): Marks {
+  const wanted = Math.max(12, Math.min(Math.round(now.height / 9), Math.round(1.5 * Math.sqrt(ids.length))));
+  // Bins of whole numbers each span the same number of them; otherwise the stacks would show a false comb.
+  const step = whole ? Math.ceil((high - low) / wanted) : (high - low) / wanted;
+  const count = whole ? Math.ceil((high - low) / step) : wanted;
+  const depth = (now.height * step) / (high - low);
+  const [bins, sizes] = [new Int32Array(ids.length), new Int32Array(count + 1)];
+  for (let index = 0; index < ids.length; index++) {
+    const value = values![index];
+    sizes[(bins[index] = Number.isNaN(value) ? count : Math.max(0, Math.min(count - 1, (value - low) / step)) | 0)]++;
+  }
+  const longest = max(sizes)! || 1;
+  const thickness = 0.9 * (sizes[count] > 0 ? Math.min(depth, 24) : depth);
+  const abreast = Math.max(1, Math.round(Math.sqrt((longest * thickness) / now.width)));
+  const pitch = Math.min(LARGEST_PITCH, thickness / abreast, now.width / Math.ceil(longest / abreast));
+  const [x, y] = [new Float32Array(ids.length), new Float32Array(ids.length)];
+  sizes.fill(0);
+  for (let index = 0; index < ids.length; index++) {
+    const seat = sizes[bins[index]]++;
+    const place = (seat / abreast) | 0;
+    const middle = now.y + now.height - (bins[index] === count ? -16 : (bins[index] + 0.5) * depth);
+    x[index] = now.x + (place + 0.5) * pitch;
+    y[index] = middle + (seat - place * abreast - (abreast - 1) / 2) * pitch;
+  }
+  const glide = ids.length <= 3000 ? Infinity : undefined;
+  return { shape: 'dot', ids, x, y, radius: (pitch < 3 ? 0.65 : 0.45) * pitch, glide };
+}
+
+export const distributionMarks = (frame: Frame, field: FieldListing | undefined, shades: Shades, plot: Plot): Marks =>
+  field?.type === 'number' ? stackMarks(frame, field.whole, plot) : bandMarks(frame, shades, plot.now);
+
+/** A column for each tick and a row for each bin, in the bin's colour, the stronger the more agents it holds. */
+function heatOf({ ticks, bins, range: [low, high], shares }: Distribution, field: FieldListing, colours: string[]) {
+  const image = new ImageData(ticks.length, bins);
+  const [most, shadeOf] = [max(shares) || 1, shader(field)];
+  for (let bin = 0; bin < bins; bin++) {
+    const { r, g, b } = rgb(colours[shadeOf(low + ((bin + 0.5) * (high - low)) / bins)]);
+    ticks.forEach((_, column) => {
+      const opacity = 255 * (shares[column * bins + bin] / most) ** 0.4;
+      image.data.set([r, g, b, opacity], 4 * ((bins - 1 - bin) * ticks.length + column));
+    });
+  }
+  const canvas = new OffscreenCanvas(image.width, image.height);
+  canvas.getContext('2d')!.putImageData(image, 0, 0);
+  return canvas;
+}
+
+export function distributionBackdrop(run: RunDetail, field: FieldListing | undefined, plot: Plot, history?: Distribution): Backdrop {
+  const scalesOf = (past: Box) => ({
+    x: scaleLinear([0, run.ticks || 1], [past.x, past.x + past.width]),
+    y: scaleLinear(plot.range, [past.y + past.height, past.y]),
+  });
+  const levelsOf = (past: Box) =>
+    scalesOf(past)
+      .y.ticks(Math.min(200, past.height / 70))
+      .filter((value) => field?.type !== 'number' || !field.whole || Number.isInteger(value));
+  return {
+    box: plot.whole,
+    paint(context, view, palette) {
+      if (!field) return;
+      const [past, now] = [boxOn(plot.past, view), boxOn(plot.now, view)];
+      const { x, y } = scalesOf(past);
+      context.fillStyle = palette.rule;
+      for (const level of levelsOf(past)) context.fillRect(past.x, Math.round(y(level)), now.x + now.width - past.x, 1);
+      if (!history) return;
+      const { ticks, bins, shares } = history;
+      const colours = coloursOf(field, palette);
+      if (field.type === 'number') {
+        const heat = heatOf(history, field, colours);
+        const edge = (before: number) => Math.round(x(((ticks[before] ?? 0) + (ticks[before + 1] ?? run.ticks)) / 2));
+        context.imageSmoothingEnabled = false;
+        ticks.forEach((_, at) =>
+          context.drawImage(heat, at, 0, 1, bins, edge(at - 1), past.y, edge(at) - edge(at - 1), past.height),
+        );
+        return;
+      }
+      const floor = new Float32Array(ticks.length);
+      for (let bin = 0; bin < bins; bin++) {
+        const band = area<number>((at) => x(ticks[at]), (at) => y(floor[at]), (at) => y(floor[at] + shares[at * bins + bin]));
+        context.beginPath();
+        band.context(context)(range(ticks.length));
+        context.fillStyle = colours[bin];
+        context.fill();
+        ticks.forEach((_, at) => (floor[at] += shares[at * bins + bin]));
+      }
+    },
+    labels(view) {
+      if (!field) return [];
+      const [past, now] = [boxOn(plot.past, view), boxOn(plot.now, view)];
+      const { x, y } = scalesOf(past);
+      const level = (value: number) => (field.type === 'number' ? formatAxis(value) : `${formatAxis(100 * value)}%`);
+      const label = (x: number, y: number, text: string, anchor: Label['anchor']): Label => ({ x, y, text, anchor, style: 'axis' });
+      const foot = Math.min(view.height - 6, past.y + past.height + 17);
+      return [
+        label(past.x, past.y - 11, 'Over time', 'start'),
+        label(now.x, now.y - 11, 'Each agent now', 'start'),
+        ...levelsOf(past).map((value) => label(Math.max(40, past.x - 8), y(value) + 4, level(value), 'end')),
+        ...timeLabels(run, Math.min(200, Math.max(2, past.width / 100))).map(({ tick, text }) => label(x(tick), foot, text, 'middle')),
+      ];
+    },
+  };
+}

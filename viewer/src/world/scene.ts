@@ -1,0 +1,51 @@
+import { bisectLeft } from 'd3';
+import type { Drawing, FieldListing, Frame, Remark, RunDetail, Ties, TownMap } from '../../../engine/server/protocol.js';
+import type { Source } from '../source/source.js';
+
+/** Past this many agents, names are fetched only for a search. */
+const MOST_NAMES = 50_000;
+
+export interface Wanted {
+  run: RunDetail;
+  tick: number;
+  drawing: Drawing;
+  field: FieldListing | undefined;
+}
+
+/** A frame with all that belongs to it, so that it is never drawn with the field, ties or places of another. */
+export interface Scene extends Wanted {
+  frame: Frame;
+  ties?: Ties;
+  map?: TownMap;
+  names?: (string | null)[];
+  speech: Remark[];
+}
+
+/** What has not changed since `before` is not fetched again, and stays the same object. */
+export async function loadScene(source: Source, wanted: Wanted, before?: Scene): Promise<Scene> {
+  const { run, tick, drawing, field } = wanted;
+  const [speech, sent] = await Promise.all([
+    run.speaks ? source.read(run.id, 'speech', { tick }) : [],
+    source.read(run.id, 'frame', { tick, drawing: drawing.name, field: field?.name }),
+  ]);
+  const earlier = before?.run.id === run.id ? before : undefined;
+  const sameAgents = earlier?.frame.roster === sent.roster ? earlier : undefined;
+  const sameGround = earlier?.drawing.name === drawing.name && earlier.frame.version === sent.version ? earlier : undefined;
+  const scene: Scene = { ...wanted, speech, frame: { ...sent, ids: sameAgents?.frame.ids ?? sent.ids } };
+  if (drawing.type === 'network')
+    scene.ties = sameGround?.ties ?? (await source.read(run.id, 'ties', { tick, network: drawing.network }));
+  if (drawing.type === 'map')
+    scene.map = sameGround?.map ?? (await source.read(run.id, 'map', { tick, mechanic: drawing.mechanic }));
+  if (run.named && sent.ids.length <= MOST_NAMES)
+    scene.names = sameAgents?.names ?? (await source.read(run.id, 'names', { tick }));
+  return scene;
+}
+
+/** Where an id is among ids in order, if it is. */
+export function indexOf(ids: Int32Array, id: number | null | undefined): number | undefined {
+  if (id === undefined || id === null) return undefined;
+  const index = bisectLeft(ids, id);
+  return ids[index] === id ? index : undefined;
+}
+
+export const nameOf = ({ names, frame }: Scene, index: number): string => names?.[index] || `Agent ${frame.ids[index]}`;
