@@ -54,9 +54,13 @@ export { scenarioJsonSchema } from './scenario/json-schema.js';
 export { loadScenario, type LoadOptions, type Scenario, type ScenarioSource } from './scenario/load.js';
 export type { Problem } from './world/problems.js';
 
+import type { exportPage as writePage, PageOptions } from './server/page.js';
 import type { serveRuns as serve, Viewer } from './server/serve.js';
 
-export type { Viewer };
+export type { PageOptions, Viewer };
+
+/** Writes one self-contained page that replays a small run with no server. */
+export const exportPage: typeof writePage = async (...given) => (await import('./server/page.js')).exportPage(...given);
 
 /** Serves the viewer, and these runs alone, on the loopback address. The server's packages load on first use. */
 export const serveRuns: typeof serve = async (...given) => (await import('./server/serve.js')).serveRuns(...given);

@@ -54,10 +54,15 @@ export async function deliver(table: TidyTable, output: Output, source: { files:
   const { out } = output;
   const format = formatOf(output);
   if (typeof out !== 'string') return writeTable(table, format, out);
+  return writeOutput(out, source.files, (file) => writeTable(table, format, file));
+}
+
+/** Writes a file that is no run file, and so must not replace one. A device or a pipe is written in place. */
+export async function writeOutput(out: string, inputs: readonly string[], write: (file: string) => unknown): Promise<void> {
   const stats = existsSync(out) ? statSync(out) : undefined;
-  if (stats && !stats.isFile() && !stats.isDirectory()) return writeTable(table, format, out);
+  if (stats && !stats.isFile() && !stats.isDirectory()) return void (await write(out));
   if (stats?.isFile() && isDatabase(out)) throw wouldBeLost(out);
-  return replacing(out, source.files, (partial) => writeTable(table, format, partial));
+  return replacing(out, inputs, write);
 }
 
 const wouldBeLost = (out: string): InputError =>

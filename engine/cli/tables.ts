@@ -29,6 +29,7 @@ export async function reading(file: string, read: (run: Run) => Promise<void>): 
 export function exportRun(file: string, { shareable, public: more, force, out, ...options }: ExportOptions) {
   if (!shareable) {
     if (more ?? force) throw new InputError(`--${more ? 'public' : 'force'} goes with --shareable.`);
+    if (options.format ? (options.format as string) === 'html' : /\.html?$/i.test(out ?? '')) return writePage(file, out, options);
     return reading(file, (run) => run.export({ ...options, out: out ?? process.stdout }));
   }
   const [stray] = Object.keys(options);
@@ -39,6 +40,13 @@ export function exportRun(file: string, { shareable, public: more, force, out, .
     console.log(out);
     console.error(printable(reportOf(shared, run).join('\n')));
   });
+}
+
+async function writePage(file: string, out: string | undefined, { format: _, fields, ...others }: ExportOptions) {
+  const [stray] = Object.keys(others);
+  if (stray) throw new InputError(`a page replays the whole run, so it takes no --${stray}.`);
+  const { exportPage } = await import('../server/page.js');
+  await exportPage(file, { out: out ?? process.stdout, fields });
 }
 
 function reportOf({ fields, withheld, metrics, inputs, calls, textWithheld }: Shared, run: Run): string[] {

@@ -4,7 +4,7 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { gzipSync } from 'node:zlib';
 
-import { writeBeside } from '../analysis/output.js';
+import { writeOutput } from '../analysis/output.js';
 import { openRun } from '../analysis/run.js';
 import { builtViewer } from './built.js';
 import { packOf, tooLarge } from './pack.js';
@@ -48,7 +48,7 @@ export async function exportPage(file: string, { out, fields = [] }: PageOptions
       const page = pageOf(await packOf(record, basename(file, '.sqlite'), fields));
       if (page.length > MOST_PAGE_BYTES) throw tooLarge(`it would take ${Math.ceil(page.length / 1e6)} MB, of at most 25`);
       if (typeof out !== 'string') return pipeline([page], out, { end: false });
-      return writeBeside(out, record.reader, (to) => writeFileSync(to, page));
+      return writeOutput(out, record.reader.files, (to) => writeFileSync(to, page));
     });
   } finally {
     run.close();

@@ -15,6 +15,8 @@ export interface RunListing {
   agents: number;
   /** The kinds of mind that the scenario assigned, such as `rule`. */
   minds: string[];
+  /** The names of the language models that it asks. */
+  models: string[];
   /** The params that were set from outside the scenario file. */
   set: Record<string, string | number | boolean>;
   /** For a fork: the run that it left, and where. */

@@ -37,7 +37,8 @@ export function listingOf(id: string, { reader }: RunRecord): RunListing {
     ticks: lastTick,
     agents: reader.tick(lastTick).agents,
     minds: mindsOf(header),
+    models: [...new Set(header.models.flatMap(({ roles }) => Object.values(roles)))],
     set: header.study.params,
-    parent: null,
+    parent: header.parent ? { id: basename(header.parent.file, '.sqlite'), tick: header.parent.tick } : null,
   };
 }

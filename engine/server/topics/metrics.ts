@@ -1,4 +1,7 @@
-import { csv } from '../../analysis/formats.js';
+import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
+
+import { writeTable } from '../../analysis/formats.js';
 import type { RunRecord } from '../../analysis/record.js';
 import { TABLES } from '../../analysis/tables.js';
 import type { Query, Series } from '../protocol.js';
@@ -23,12 +26,15 @@ export function seriesOf({ reader: { database } }: RunRecord, ticks: number[]): 
 
 /** The rows that `export` gives for one metric. */
 export async function csvOf(record: RunRecord, { metric }: Query<'csv'>): Promise<string> {
-  const table = TABLES.metrics(record);
-  const names = table.columns.map(({ name }) => name);
-  let text = csv([names]);
-  for await (const batch of table.batches()) {
-    const rows = batch.filter((row) => row[names.indexOf('metric')] === metric);
-    if (rows.length > 0) text += csv(rows);
+  const table = await TABLES.metrics(record, {});
+  const column = table.columns.findIndex(({ name }) => name === 'metric');
+  async function* batches() {
+    for await (const batch of table.batches()) {
+      const rows = batch.filter((row) => row[column] === metric);
+      if (rows.length > 0) yield rows;
+    }
   }
-  return text;
+  const out = new PassThrough();
+  const [csv] = await Promise.all([text(out), writeTable({ columns: table.columns, batches }, 'csv', out).finally(() => out.end())]);
+  return csv;
 }

@@ -23,6 +23,7 @@ export function quietOf({ reader }: RunRecord, { field }: Query<'quiet'>): [numb
   });
   mark('SELECT tick FROM ticks WHERE extents IS NULL');
   mark('SELECT DISTINCT tick + 1 FROM notes');
+  mark('SELECT DISTINCT tick FROM note_packs');
   // Words are kept in the first list of `extra`.
   if (speechActions(header).size > 0) mark(`SELECT tick FROM event_chunks WHERE substr(extra, 1, 3) <> '[[]'`);
   busy[0] = busy[lastTick + 1] = 1;

@@ -2,7 +2,7 @@ import { extent, max, scaleLinear } from 'd3';
 import { formatAxis } from '../format.js';
 import type { Line } from './metrics.js';
 
-export const HEIGHT = 116;
+export const HEIGHT = 128;
 export const TOP = 8;
 export const BOTTOM = HEIGHT - 20;
 export const RIGHT_MARGIN = 8;

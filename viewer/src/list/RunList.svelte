@@ -44,7 +44,7 @@
             </td>
             <td>{run.seed}</td>
             <td><Status status={run.status} /></td>
-            <td class="wide"><Minds minds={run.minds} /></td>
+            <td class="wide"><Minds {run} /></td>
             <td class="wide number">{formatCount(run.agents)}</td>
             <td class="wide number">{formatCount(run.ticks)}</td>
             <td class="aside">
@@ -66,7 +66,7 @@
     {#if catalogue.unreadable.length > 0}
       <h3 class="eyebrow">Could not be read</h3>
       <ul class="aside">
-        {#each catalogue.unreadable as { id, reason } (id)}<li>{reason}</li>{/each}
+        {#each catalogue.unreadable as { id, reason } (id)}<li><strong>{id}</strong>: {reason}</li>{/each}
       </ul>
     {/if}
   </section>
@@ -106,6 +106,7 @@
     overflow-wrap: anywhere;
   }
   .number {
+    padding-right: 24px;
     text-align: right;
     white-space: nowrap;
   }

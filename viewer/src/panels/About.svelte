@@ -25,9 +25,9 @@
   <h2 class="eyebrow">Run</h2>
   <dl>
     <dt>Name</dt><dd>{run.id}</dd>
-    <dt>Minds</dt><dd><Minds minds={run.minds} /></dd>
+    <dt>Minds</dt><dd><Minds {run} /></dd>
     <dt>People at the end</dt><dd>{formatCount(run.agents)}</dd>
-    {#if run.status === 'done' && run.reason}<dt>Why it ended</dt><dd>{run.reason}</dd>{/if}
+    {#if run.status === 'done' && run.reason}<dt>Why it ended</dt><dd>{run.reason.replaceAll('`', '')}</dd>{/if}
     <dt>Populace</dt><dd>{run.version}</dd>
   </dl>
   {#if run.params.length > 0}

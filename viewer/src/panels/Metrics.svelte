@@ -10,6 +10,7 @@
   const metrics = $derived(metricsOf(run, currentPalette()));
 </script>
 
+{#if run.description}<p>{run.description}</p>{/if}
 <div>
   {#each metrics as metric, index (index)}
     <Chart {source} {run} {metric} tick={playback.tick} seek={(tick) => playback.seek(tick)} />
@@ -17,6 +18,12 @@
 </div>
 
 <style>
+  p {
+    padding: 12px 0;
+    border-bottom: 1px solid var(--rule);
+    color: var(--muted);
+    overflow-wrap: anywhere;
+  }
   div {
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(min(100%, 300px), 1fr));

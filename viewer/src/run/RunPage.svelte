@@ -29,7 +29,7 @@
     <p>
       <span>Seed {run.seed}</span>
       <Status status={run.status} />
-      <Minds minds={run.minds} />
+      <Minds {run} />
       {#if run.parent}<span>Forked from {run.parent.id} at tick {formatCount(run.parent.tick)}</span>{/if}
     </p>
   {/if}

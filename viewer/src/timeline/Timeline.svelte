@@ -42,7 +42,7 @@
     />
     <IconButton icon="forward" label="Step forward" key="→" disabled={still} onclick={() => playback.step(1)} />
   </div>
-  <p class="figures" class:dated={moment}>
+  <p class={["figures", { dated: moment }]}>
     <strong>{moment ?? count}</strong>
     {#if moment}<span class="aside">{count}</span>{/if}
   </p>

@@ -1,17 +1,19 @@
 <script lang="ts">
+  import type { RunListing } from '../../../engine/server/protocol.js';
   import { capitalised } from '../format.js';
 
-  const { minds }: { minds: string[] } = $props();
+  const { run }: { run: RunListing } = $props();
 
   const WORDS: Record<string, string | undefined> = { rule: 'rules', llm: 'language model' };
-  const ruled = $derived(minds.every((mind) => mind === 'rule'));
+  const ruled = $derived(run.minds.every((mind) => mind === 'rule') && run.models.length === 0);
 </script>
 
 <span
   class={{ ruled }}
   title={ruled ? 'Rules made every decision and wrote every word. No language model ran.' : 'The minds that decided'}
 >
-  {ruled ? 'Rules, no model' : capitalised(minds.map((mind) => WORDS[mind] ?? mind).join(' + '))}
+  {ruled ? 'Rules, no model' : capitalised(run.minds.map((mind) => WORDS[mind] ?? mind).join(' + '))}
+  {#if run.models.length > 0}({run.models.join(', ')}){/if}
 </span>
 
 <style>

@@ -137,8 +137,7 @@
 <div class="stage" bind:clientWidth={width} bind:clientHeight={height}>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (it takes keys of its own) -->
   <div
-    class="picture"
-    class:pointing={hovered !== undefined}
+    class={["picture", { pointing: hovered !== undefined }]}
     role="application"
     tabindex="0"
     aria-label="{captionOf(scene)}. The up and down arrows select an agent."

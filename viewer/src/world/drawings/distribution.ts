@@ -82,14 +82,15 @@ function stackMarks({ ids, values }: Frame, whole: boolean, { now, range: [low, 
 export const distributionMarks = (frame: Frame, field: FieldListing | undefined, shades: Shades, plot: Plot): Marks =>
   field?.type === 'number' ? stackMarks(frame, field.whole, plot) : bandMarks(frame, shades, plot.now);
 
-/** A column for each tick and a row for each bin, in the bin's colour, the stronger the more agents it holds. */
+/** A column for each tick and a row for each bin, in the bin's colour, the stronger the nearer it is to the column's fullest. */
 function heatOf({ ticks, bins, range: [low, high], shares }: Distribution, field: FieldListing, colours: string[]) {
   const image = new ImageData(ticks.length, bins);
-  const [most, shadeOf] = [max(shares) || 1, shader(field)];
+  const shadeOf = shader(field);
+  const fullest = ticks.map((_, column) => max(shares.subarray(column * bins, (column + 1) * bins)) || 1);
   for (let bin = 0; bin < bins; bin++) {
     const { r, g, b } = rgb(colours[shadeOf(low + ((bin + 0.5) * (high - low)) / bins)]);
     ticks.forEach((_, column) => {
-      const opacity = 255 * (shares[column * bins + bin] / most) ** 0.4;
+      const opacity = 255 * (shares[column * bins + bin] / fullest[column]) ** 0.6;
       image.data.set([r, g, b, opacity], 4 * ((bins - 1 - bin) * ticks.length + column));
     });
   }

@@ -1,0 +1,127 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { gunzipSync } from 'node:zlib';
+
+import { defineMechanic, exportPage, fork, simulate } from 'populace';
+import { expect, onTestFinished, test } from 'vitest';
+
+import { recorded } from './runs.js';
+import { barriers, PATIENT, served, visit } from './viewer-browser.js';
+import { GREETING, outbreak, village } from './viewer-worlds.js';
+import { bin, workspace } from './workspace.js';
+
+function started(...args) {
+  const child = spawn(process.execPath, [bin, ...args]);
+  onTestFinished(() => child.kill('SIGKILL'));
+  return child;
+}
+
+test("a folder's runs are listed as they appear, with their seed, status and parent", async ({ skip }) => {
+  const { path } = workspace();
+  const { page, shown } = await visit((await served(dirname(path('x')))).link, skip);
+  await page.getByText('No runs yet').waitFor();
+
+  const fault = defineMechanic({
+    name: 'fault',
+    advance({ clock }) {
+      if (clock.tick === 2) throw new Error('the dam broke');
+    },
+  });
+  await simulate({ ...outbreak({}), name: 'flu' }, { seed: 7, workers: 0, out: path('first.sqlite') });
+  await fork(path('first.sqlite'), { at: 3, workers: 0, out: path('second.sqlite') });
+  const broken = { ...outbreak({}), mechanics: { fault: { use: fault } }, metrics: {} };
+  await expect(simulate(broken, { workers: 0, out: path('broken.sqlite') })).rejects.toThrow('the dam broke');
+  writeFileSync(path('notes.sqlite'), 'This is not a run.');
+
+  await page.getByText('is not a run file').waitFor();
+  const row = (name) => page.getByRole('row', { name });
+  expect(await row('second').innerText()).toMatch(/flu[^]*7\s+Done\s+Rules, no model\s+60\s+8\s+first\s+at tick 3/);
+  expect(await barriers(page)).toEqual([]);
+  await row('Failed').getByRole('link').click();
+  await shown(0);
+  expect(await page.getByRole('main').innerText()).toMatch(/This run failed after tick 2[^]*the dam broke/);
+});
+
+test('a run in progress is followed, until it is killed', async ({ skip }) => {
+  const { path } = workspace();
+  const slow = `import { defineMechanic } from 'populace';
+    export default defineMechanic({ name: 'slow', advance() { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50); } });`;
+  writeFileSync(path('slow.ts'), slow);
+  const scenario = outbreak({});
+  writeFileSync(path('slow.json'), JSON.stringify({ ...scenario, mechanics: { ...scenario.mechanics, './slow.ts': {} } }));
+  const child = started('run', path('slow.json'), '--ticks', '9000', '--workers', '0', '--out', path('live.sqlite'));
+  const { url } = await served(dirname(path('x')));
+  await expect.poll(async () => (await (await fetch(`${url}api/runs`)).json()).runs.length, PATIENT).toBe(1);
+
+  const { page, world, button } = await visit(url, skip);
+  await page.getByText('Running').waitFor();
+  expect(await button('Follow').getAttribute('aria-pressed')).toBe('true');
+  const tick = async () => +(await world.getAttribute('data-tick'));
+  const first = await tick();
+  await expect.poll(tick, PATIENT).toBeGreaterThan(first + 5);
+  child.kill('SIGKILL');
+  await page.getByText('This run was cut off').waitFor();
+});
+
+test('an exported page replays with no server, and holds no path and no persona field that was not asked for', async ({ skip }) => {
+  const run = await recorded(village);
+  const out = workspace().path('village.html');
+  const held = () => gunzipSync(Buffer.from(/id="pack">([^<]*)/.exec(readFileSync(out, 'utf8'))[1], 'base64')).toString();
+  await exportPage(run.file, { out, fields: ['secret'] });
+  expect(held()).toContain('confided');
+  await exportPage(run.file, { out });
+  for (const secret of ['confided', 'secret', dirname(run.file)]) expect(held()).not.toContain(secret);
+
+  const { page, shown, scrub, button, legend } = await visit(pathToFileURL(out).href, skip);
+  await shown(0);
+  await scrub(30);
+  expect(await page.getByRole('list', { name: 'Speech' }).innerText()).toContain(GREETING);
+  await button('Distribution').click();
+  await scrub(36);
+  expect(await legend.locator('.count').allInnerTexts()).toEqual(['0', '2']);
+});
+
+test('export --format html draws a network, and refuses a run that is too large', async ({ skip }) => {
+  const out = workspace().path('page.html');
+  const exported = ({ file }) => spawnSync(process.execPath, [bin, 'export', file, '--format', 'html', '--out', out]);
+  const large = await recorded({ clock: { run: 300 }, population: { count: 100_000 }, schedule: 'round-robin' }, { record: 'metrics' });
+  const { status, stderr } = exported(large);
+  expect([status, existsSync(out)]).toEqual([2, false]);
+  expect(String(stderr)).toContain('too large for one page');
+
+  const run = await recorded(outbreak({ network: { random: { degree: 3 } } }));
+  expect(exported(run).status).toBe(0);
+  const { page, shown } = await visit(`${pathToFileURL(out).href}#tick=4`, skip);
+  await shown(4);
+  await page.getByText(`60 agents and ${(await run.table('ties')).length} ties`).waitFor();
+});
+
+test('the server answers only its own page about its own runs, and a write needs the token', async () => {
+  const { url, link } = await served((await recorded(outbreak({}))).file);
+  const statusOf = async (path, headers, method = 'GET') =>
+    (await once(request(url + path, { headers, method }).end(), 'response'))[0].resume().statusCode;
+  expect(await statusOf('api/runs', { host: 'localhost' })).toBe(200);
+  expect(await statusOf('api/runs', { host: 'localhost.example' })).toBe(403);
+  expect(await statusOf('api/runs', { origin: url.slice(0, -1) })).toBe(200);
+  for (const origin of ['http://other.example', 'null']) expect(await statusOf('api/runs', { origin })).toBe(403);
+  for (const path of ['other/detail', 'run/constructor']) expect(await statusOf(`api/runs/${path}`)).toBe(404);
+  const frame = 'api/runs/run/frame?drawing=distribution&tick=';
+  expect(await statusOf(`${frame}8`)).toBe(200);
+  for (const rest of ['9', 'last', '1&field=height']) expect(await statusOf(frame + rest)).toBe(400);
+
+  const token = link.split('#token=')[1];
+  for (const given of ['', '0'.repeat(token.length)])
+    expect(await statusOf('api/none', { 'x-populace-token': given }, 'POST')).toBe(403);
+  expect(await statusOf('api/none', { 'x-populace-token': token }, 'POST')).toBe(404);
+});
+
+test('view prints its address on a line', async () => {
+  const { file } = await recorded(outbreak({}));
+  const line = String((await once(started('view', file, '--port', '0', '--no-open').stdout, 'data'))[0]);
+  expect(line).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/#token=\w+\n$/);
+  expect((await (await fetch(new URL('api/runs', line))).json()).runs).toMatchObject([{ id: 'run', ticks: 8 }]);
+});
