@@ -46,7 +46,7 @@ const stroll = defineMechanic({
 export const village = {
   name: '<i id=made>village</i>',
   clock: { start: '2027-02-13T06:00', step: '10m', run: 40 },
-  population: { cast: [{ name: 'Inês Duarte', traits: { secret: 'confided' } }, { name: 'Tom Reed', traits: { secret: 'withheld' } }] },
+  population: { count: 2, fields: { name: "id == 0 ? 'Inês Duarte' : 'Tom Reed'", secret: "id == 0 ? 'confided' : 'withheld'" } },
   schedule: 'simultaneous',
   mechanics: { stroll: { use: stroll } },
   events: [{ name: 'fair', at: 35, set: { mood: "'merry'" } }],

@@ -13,7 +13,7 @@ export interface RunListing {
   ticks: number;
   /** The people alive at the last tick. */
   agents: number;
-  /** The kinds of mind that the scenario assigned, such as `rule`. */
+  /** The kinds of mind that the scenario assigned, such as `rule`. A shareable copy does not say. */
   minds: string[];
   /** The names of the language models that it asks. */
   models: string[];

@@ -1,8 +1,9 @@
+import { paramsOf } from '../../analysis/info.js';
 import type { RunRecord } from '../../analysis/record.js';
 import type { Header } from '../../record/format.js';
 import type { Drawing, RunDetail } from '../protocol.js';
 import { colourFields, listingsOf, nameField } from './fields.js';
-import { listingOf, paramsOf } from './listing.js';
+import { listingOf } from './listing.js';
 import { evenTicks, seriesOf } from './metrics.js';
 import { speechActions } from './speech.js';
 
@@ -35,11 +36,12 @@ export async function detailOf(id: string, record: RunRecord): Promise<RunDetail
   const interventions = database
     .prepare(`SELECT tick, detail ->> 'name' AS name FROM notes WHERE type = 'intervention' ORDER BY id LIMIT ?`)
     .all(MOST_MARKS) as RunDetail['interventions'];
-  const { description } = header.study.document;
+  const { description, params } = header.study.document;
+  const declared = params as Record<string, { description?: string } | null>;
   return {
     ...{ ...listing, sampled, interventions, histograms: header.histograms, calendar: header.calendar },
     description: typeof description === 'string' ? description : null,
-    params: Object.entries(paramsOf(header)).map(([name, param]) => ({ name, ...param, value: String(param.value) })),
+    params: Object.entries(paramsOf(header.study)).map(([name, value]) => ({ name, value: String(value), description: declared[name]?.description })),
     version: header.versions.populace,
     drawings: drawingsOf(header, reader.tick(0).agents),
     fields: await listingsOf(record, colourFields(header)),

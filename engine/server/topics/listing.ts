@@ -1,32 +1,21 @@
 import { basename, extname } from 'node:path';
 
+import { paramsOf } from '../../analysis/info.js';
 import type { RunRecord } from '../../analysis/record.js';
 import type { Header } from '../../record/format.js';
 import type { RunListing } from '../protocol.js';
 
 /** A module goes by its file's name alone, since its path says where the user keeps things. */
-function mindsOf({ study }: Header): string[] {
+function mindsOf({ study, shareable }: Header): string[] {
+  if (shareable) return [];
   const minds = (study.document.minds ?? []) as (string | { use: string; where?: unknown })[];
   const entries = minds.map((mind) => (typeof mind === 'string' ? { use: mind } : mind));
   const names = entries.map(({ use }) => {
-    const name = use.startsWith('$') ? String(paramsOf({ study })[use.slice(1)]?.value) : use;
+    const name = use.startsWith('$') ? String(paramsOf(study)[use.slice(1)]) : use;
     return basename(name, extname(name));
   });
   // Those whom no entry covers follow the rules.
   return [...new Set(entries.some(({ where }) => where === undefined) ? names : [...names, 'rule'])];
-}
-
-type Scalar = RunListing['set'][string];
-
-/** Each param with the value that the run started with. */
-export function paramsOf({ study }: Pick<Header, 'study'>): Record<string, { value: Scalar; description?: string }> {
-  const declared = (study.document.params ?? {}) as Record<string, Scalar | { default: Scalar; description?: string }>;
-  return Object.fromEntries(
-    Object.entries(declared).map(([name, given]) => {
-      const param = typeof given === 'object' ? given : { default: given };
-      return [name, { value: study.params[name] ?? param.default, description: param.description }];
-    }),
-  );
 }
 
 export function listingOf(id: string, { reader }: RunRecord): RunListing {

@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 
 import { writeTable } from '../../analysis/formats.js';
 import type { RunRecord } from '../../analysis/record.js';
-import { TABLES } from '../../analysis/tables.js';
+import { tableOf } from '../../analysis/tables.js';
 import type { Query, Series } from '../protocol.js';
 
 /** About `most` ticks at even steps, with the first and the last. */
@@ -26,7 +26,7 @@ export function seriesOf({ reader: { database } }: RunRecord, ticks: number[]): 
 
 /** The rows that `export` gives for one metric. */
 export async function csvOf(record: RunRecord, { metric }: Query<'csv'>): Promise<string> {
-  const table = await TABLES.metrics(record, {});
+  const table = tableOf(record, 'metrics');
   const column = table.columns.findIndex(({ name }) => name === 'metric');
   async function* batches() {
     for await (const batch of table.batches()) {

@@ -5,14 +5,14 @@
   const { run }: { run: RunListing } = $props();
 
   const WORDS: Record<string, string | undefined> = { rule: 'rules', llm: 'language model' };
-  const ruled = $derived(run.minds.every((mind) => mind === 'rule') && run.models.length === 0);
+  const ruled = $derived(run.minds.join() === 'rule' && run.models.length === 0);
 </script>
 
 <span
   class={{ ruled }}
   title={ruled ? 'Rules made every decision and wrote every word. No language model ran.' : 'The minds that decided'}
 >
-  {ruled ? 'Rules, no model' : capitalised(run.minds.map((mind) => WORDS[mind] ?? mind).join(' + '))}
+  {ruled ? 'Rules, no model' : capitalised(run.minds.map((mind) => WORDS[mind] ?? mind).join(' + ') || 'minds not recorded')}
   {#if run.models.length > 0}({run.models.join(', ')}){/if}
 </span>
 
