@@ -52,7 +52,10 @@ test('a run in progress is followed, until it is killed', async ({ skip }) => {
     export default defineMechanic({ name: 'slow', advance() { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50); } });`;
   writeFileSync(path('slow.ts'), slow);
   const scenario = outbreak({});
-  writeFileSync(path('slow.json'), JSON.stringify({ ...scenario, mechanics: { ...scenario.mechanics, './slow.ts': {} } }));
+  writeFileSync(
+    path('slow.json'),
+    JSON.stringify({ ...scenario, mechanics: { ...scenario.mechanics, './slow.ts': {} } }),
+  );
   const child = started('run', path('slow.json'), '--ticks', '9000', '--workers', '0', '--out', path('live.sqlite'));
   const { url } = await served(dirname(path('x')));
   await expect.poll(async () => (await (await fetch(`${url}api/runs`)).json()).runs.length, PATIENT).toBe(1);
@@ -67,10 +70,13 @@ test('a run in progress is followed, until it is killed', async ({ skip }) => {
   await page.getByText('This run was cut off').waitFor();
 });
 
-test('an exported page replays with no server, and holds no path and no persona field that was not asked for', async ({ skip }) => {
+test('an exported page replays with no server, and holds no path and no persona field that was not asked for', async ({
+  skip,
+}) => {
   const run = await recorded(village);
   const out = workspace().path('village.html');
-  const held = () => gunzipSync(Buffer.from(/id="pack">([^<]*)/.exec(readFileSync(out, 'utf8'))[1], 'base64')).toString();
+  const held = () =>
+    gunzipSync(Buffer.from(/id="pack">([^<]*)/.exec(readFileSync(out, 'utf8'))[1], 'base64')).toString();
   await exportPage(run.file, { out, fields: ['secret'] });
   expect(held()).toContain('confided');
   await exportPage(run.file, { out });
@@ -87,9 +93,11 @@ test('an exported page replays with no server, and holds no path and no persona 
 
 test('export --format html draws a network, and refuses a run that is too large', async ({ skip }) => {
   const out = workspace().path('page.html');
-  const exported = ({ file }) => spawnSync(process.execPath, [bin, 'export', file, '--format', 'html', '--out', out]);
-  const large = await recorded({ clock: { run: 300 }, population: { count: 100_000 }, schedule: 'round-robin' }, { record: 'metrics' });
-  const { status, stderr } = exported(large);
+  const exported = ({ file }, ...more) =>
+    spawnSync(process.execPath, [bin, 'export', file, '--format', 'html', '--out', out, ...more]);
+  const fields = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`q${index}`, 'id']));
+  const large = await recorded({ ...outbreak({}), population: { count: 10_000, fields } }, { ticks: 40 });
+  const { status, stderr } = exported(large, '--fields', Object.keys(fields).join());
   expect([status, existsSync(out)]).toEqual([2, false]);
   expect(String(stderr)).toContain('too large for one page');
 

@@ -21,10 +21,11 @@ const stroll = defineMechanic({
     map: { places: 'spots', x: 'east', y: 'south' },
     speech: { greet: { text: 'words', to: 'whom' } },
   },
-  setup({ spots, agents }) {
+  start({ tables: { spots }, me }) {
+    Object.assign(me, { east: 10 + 75 * me.id, south: 10 + 30 * me.id });
+    if (me.id > 0) return;
     spots.add({ name: 'Bakery', x: 0, y: 0, width: 30, height: 20 });
     spots.add({ name: 'Library', x: 70, y: 30, width: 30, height: 20 });
-    agents.forEach((agent) => Object.assign(agent, { east: 10 + 75 * agent.id, south: 10 + 30 * agent.id }));
   },
   sees: { tick: number() },
   observe: ({ clock }) => ({ tick: clock.tick }),
@@ -46,7 +47,10 @@ const stroll = defineMechanic({
 export const village = {
   name: '<i id=made>village</i>',
   clock: { start: '2027-02-13T06:00', step: '10m', run: 40 },
-  population: { count: 2, fields: { name: "id == 0 ? 'Inês Duarte' : 'Tom Reed'", secret: "id == 0 ? 'confided' : 'withheld'" } },
+  population: {
+    count: 2,
+    fields: { name: "id == 0 ? 'Inês Duarte' : 'Tom Reed'", secret: "id == 0 ? 'confided' : 'withheld'" },
+  },
   schedule: 'simultaneous',
   mechanics: { stroll: { use: stroll } },
   events: [{ name: 'fair', at: 35, set: { mood: "'merry'" } }],

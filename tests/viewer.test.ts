@@ -26,7 +26,9 @@ test.for([
   expect((await chart.locator('path.series').first().getAttribute('d')).match(/[ML]/g)).toHaveLength(9);
 });
 
-test('each cell of a grid is where the export puts it at three ticks, and a click selects its agent', async ({ skip }) => {
+test('each cell of a grid is where the export puts it at three ticks, and a click selects its agent', async ({
+  skip,
+}) => {
   const run = await recorded('segregation', { set: { size: 10, wanted: 0.6 }, ticks: 3, record: 'metrics' });
   const { page, scrub, legend, world, selection, button } = await replay(run, skip);
   const [red, blue] = await swatches(legend);
@@ -39,7 +41,9 @@ test('each cell of a grid is where the export puts it at three ticks, and a clic
   for (const at of [3, 0, 2]) {
     await scrub(at);
     const agents = await run.table('agents', { at });
-    expect(await pixels(page, coloursAt, agents.map(centre))).toEqual(agents.map(({ group }) => ({ red, blue })[group]));
+    expect(await pixels(page, coloursAt, agents.map(centre))).toEqual(
+      agents.map(({ group }) => ({ red, blue })[group]),
+    );
   }
 
   const agent = (await run.table('agents', { at: 2 }))[17];
@@ -61,7 +65,10 @@ test('each cell of a grid is where the export puts it at three ticks, and a clic
 });
 
 test('play, the keys and the colouring are kept in the address, which opens the same view', async ({ skip }) => {
-  const { page, slider, legend, button, shown, world, selection } = await replay(await recorded(outbreak({}), { ticks: 900 }), skip);
+  const { page, slider, legend, button, shown, world, selection } = await replay(
+    await recorded(outbreak({}), { ticks: 900 }),
+    skip,
+  );
   await button('Play').click();
   await expect.poll(async () => +(await slider.inputValue()), PATIENT).toBeGreaterThan(1);
   await button('Pause').click();

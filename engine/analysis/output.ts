@@ -58,7 +58,11 @@ export async function deliver(table: TidyTable, output: Output, source: { files:
 }
 
 /** Writes a file that is no run file, and so must not replace one. A device or a pipe is written in place. */
-export async function writeOutput(out: string, inputs: readonly string[], write: (file: string) => unknown): Promise<void> {
+export async function writeOutput(
+  out: string,
+  inputs: readonly string[],
+  write: (file: string) => unknown,
+): Promise<void> {
   const stats = existsSync(out) ? statSync(out) : undefined;
   if (stats && !stats.isFile() && !stats.isDirectory()) return void (await write(out));
   if (stats?.isFile() && isDatabase(out)) throw wouldBeLost(out);

@@ -29,7 +29,8 @@ export async function reading(file: string, read: (run: Run) => Promise<void>): 
 export function exportRun(file: string, { shareable, public: more, force, out, ...options }: ExportOptions) {
   if (!shareable) {
     if (more ?? force) throw new InputError(`--${more ? 'public' : 'force'} goes with --shareable.`);
-    if (options.format ? (options.format as string) === 'html' : /\.html?$/i.test(out ?? '')) return writePage(file, out, options);
+    if (options.format ? (options.format as string) === 'html' : /\.html?$/i.test(out ?? ''))
+      return writePage(file, out, options);
     return reading(file, (run) => run.export({ ...options, out: out ?? process.stdout }));
   }
   const [stray] = Object.keys(options);

@@ -36,5 +36,8 @@ export const tokenToWrite =
     const [given, expected] = [context.req.header(TOKEN_HEADER) ?? '', token].map((text) => Buffer.from(text));
     const holds = given.length === expected.length && timingSafeEqual(given, expected);
     if (holds || ['GET', 'HEAD'].includes(context.req.method)) return next();
-    return context.json({ message: 'To change or spend anything, open the address that `populace view` printed.' }, 403);
+    return context.json(
+      { message: 'To change or spend anything, open the address that `populace view` printed.' },
+      403,
+    );
   };

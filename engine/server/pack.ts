@@ -22,12 +22,17 @@ const digest = (bytes: NodeJS.ArrayBufferView) => createHash('sha1').update(byte
 
 /** Persona fields can be real people's answers, so a page has only those that were asked for or that a metric is split by. */
 function shownOf(detail: RunDetail, asked: readonly string[]): RunDetail {
-  const wanted = [...asked.map((name) => named(detail.fields, name, 'field').name), ...detail.series.map(({ by }) => by)];
+  const wanted = [
+    ...asked.map((name) => named(detail.fields, name, 'field').name),
+    ...detail.series.map(({ by }) => by),
+  ];
   return {
     ...detail,
     fields: detail.fields.filter(({ name, persona }) => !persona || wanted.includes(name)),
     // A fault's message can name the user's files. The page is a snapshot, so it does not go on running.
-    ...(detail.status === 'running' ? { status: 'stopped', reason: 'It was exported while it ran.' } : { reason: null }),
+    ...(detail.status === 'running'
+      ? { status: 'stopped', reason: 'It was exported while it ran.' }
+      : { reason: null }),
   };
 }
 
@@ -57,7 +62,9 @@ export async function packOf(record: RunRecord, id: string, fields: readonly str
     const key = digest(encode(value));
     if (!places.has(key)) {
       const plain = typeof value === 'string' || Array.isArray(value);
-      const kept = plain ? value : Object.fromEntries(Object.entries(value).map(([name, part]) => [name, shared(part)]));
+      const kept = plain
+        ? value
+        : Object.fromEntries(Object.entries(value).map(([name, part]) => [name, shared(part)]));
       places.set(key, pack.answers.push(kept) - 1);
     }
     pack.keys[keyOf(topic, query)] = places.get(key)!;

@@ -46,7 +46,8 @@ export async function exportPage(file: string, { out, fields = [] }: PageOptions
   try {
     await run.reading(async (record) => {
       const page = pageOf(await packOf(record, basename(file, '.sqlite'), fields));
-      if (page.length > MOST_PAGE_BYTES) throw tooLarge(`it would take ${Math.ceil(page.length / 1e6)} MB, of at most 25`);
+      if (page.length > MOST_PAGE_BYTES)
+        throw tooLarge(`it would take ${Math.ceil(page.length / 1e6)} MB, of at most 25`);
       if (typeof out !== 'string') return pipeline([page], out, { end: false });
       return writeOutput(out, record.reader.files, (to) => writeFileSync(to, page));
     });

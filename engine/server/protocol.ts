@@ -99,8 +99,8 @@ export interface Ties {
 export interface Place {
   name: string;
   type: string | null;
-  /** How many places it lies within. */
-  depth: number;
+  /** The index of the place that it lies in, which comes before it. */
+  parent: number | null;
   /** Whether other places lie within it. */
   holds: boolean;
   x: number;

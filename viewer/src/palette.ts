@@ -33,7 +33,7 @@ const light: Palette = {
   page: '#fbfbf9',
   rule: '#e4e4df',
   road: '#ffffff',
-  tint: tints({ land: [92, 9], floor: [88, 13], wall: [73, 16] }),
+  tint: tints({ land: [92, 9], floor: [90, 11], wall: [73, 15] }),
 };
 
 const dark: Palette = {
@@ -45,7 +45,7 @@ const dark: Palette = {
   page: '#101317',
   rule: '#272d35',
   road: '#2e353e',
-  tint: tints({ land: [15, 7], floor: [20, 10], wall: [35, 14] }),
+  tint: tints({ land: [15, 7], floor: [19, 8], wall: [35, 12] }),
 };
 
 /** Reactive: follows the theme. */

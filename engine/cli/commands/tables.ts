@@ -14,9 +14,21 @@ const choosingTicks = (command: Command): Command =>
     .option('--every <interval>', 'a number of ticks, or a length of time such as 1d');
 
 export function tableCommands(program: Command): void {
-  choosingTicks(writing(runCommand(program, 'export', 'write a table of a run, a copy of it to share, or a page that replays it (--format html)')))
+  choosingTicks(
+    writing(
+      runCommand(
+        program,
+        'export',
+        'write a table of a run, a copy of it to share, or a page that replays it (--format html)',
+      ),
+    ),
+  )
     .option('--table <table>', 'metrics (the default), agents, history, events, ties or calls')
-    .option('--fields <names>', "the agents' fields to write, such as age,opinion (default: all; for a page, all but the persona)", listed)
+    .option(
+      '--fields <names>',
+      "the agents' fields to write, such as age,opinion (default: all; for a page, all but the persona)",
+      listed,
+    )
     .option('--metric <expression>', 'measure this now, such as "gini(wealth)" (repeatable)', repeated)
     .option('--by <field>', 'a field or an expression to split --metric by')
     .option('--shareable', 'write a run file with no input file, no model text and no imported field')

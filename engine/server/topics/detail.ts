@@ -41,7 +41,11 @@ export async function detailOf(id: string, record: RunRecord): Promise<RunDetail
   return {
     ...{ ...listing, sampled, interventions, histograms: header.histograms, calendar: header.calendar },
     description: typeof description === 'string' ? description : null,
-    params: Object.entries(paramsOf(header.study)).map(([name, value]) => ({ name, value: String(value), description: declared[name]?.description })),
+    params: Object.entries(paramsOf(header.study)).map(([name, value]) => ({
+      name,
+      value: String(value),
+      description: declared[name]?.description,
+    })),
     version: header.versions.populace,
     drawings: drawingsOf(header, reader.tick(0).agents),
     fields: await listingsOf(record, colourFields(header)),

@@ -11,9 +11,17 @@ const PLACE = ['name', 'x', 'y', 'width', 'height'];
 const PATH = ['x1', 'y1', 'x2', 'y2'];
 
 /** The columns of one of a mechanic's tables that a map is drawn from. */
-function tableOf(header: Header, state: State, mechanic: string, table: string, needed: string[], optional: string[] = []) {
+function tableOf(
+  header: Header,
+  state: State,
+  mechanic: string,
+  table: string,
+  needed: string[],
+  optional: string[] = [],
+) {
   const store = header.stores.find(({ name }) => name === `${mechanic}.${table}`);
-  const layoutOf = (name: string) => store?.columns.find((column) => [name, `${mechanic}.${name}`].includes(column.name));
+  const layoutOf = (name: string) =>
+    store?.columns.find((column) => [name, `${mechanic}.${name}`].includes(column.name));
   const lacking = needed.find((name) => !layoutOf(name));
   if (!store || lacking)
     throw new Error(`The display of "${mechanic}" needs a table "${table}" with the field "${lacking}".`);
@@ -56,14 +64,25 @@ export async function mapOf(record: RunRecord, { tick, mechanic }: Query<'map'>)
   // A reference is its target's row, then its id plus one.
   const parentOf = (row: number) => (parent && id[parent[2 * row]] + 1 === parent[2 * row + 1] ? parent[2 * row] : -1);
   const holders = new Set(rows.map(parentOf));
-  const listed = rows.map((row): Place => {
+  const depthOf = (row: number) => {
     let depth = 0;
     for (let outer = parentOf(row); outer >= 0 && depth < rows.length; outer = parentOf(outer)) depth++;
-    const box = { x: x[row], y: y[row], width: width[row], height: height[row] };
-    return { name: name(row) ?? '', type: type(row), depth, holds: holders.has(row), ...box };
-  });
+    return depth;
+  };
+  const drawn = rows
+    .filter((row) => !Number.isNaN(x[row] + y[row] + width[row] + height[row]))
+    .sort((a, b) => depthOf(a) - depthOf(b));
+  const indexOf = new Map(drawn.map((row, index) => [row, index]));
   return {
-    places: listed.filter((box) => !Number.isNaN(box.x + box.y + box.width + box.height)).sort((a, b) => a.depth - b.depth),
+    places: drawn.map((row): Place => ({
+      ...{
+        name: name(row) ?? '',
+        type: type(row),
+        parent: indexOf.get(parentOf(row)) ?? null,
+        holds: holders.has(row),
+      },
+      ...{ x: x[row], y: y[row], width: width[row], height: height[row] },
+    })),
     paths: Float32Array.from(paths?.rows().flatMap((row) => PATH.map((end) => paths.columns[end]![row])) ?? []),
   };
 }

@@ -35,6 +35,9 @@ export async function csvOf(record: RunRecord, { metric }: Query<'csv'>): Promis
     }
   }
   const out = new PassThrough();
-  const [csv] = await Promise.all([text(out), writeTable({ columns: table.columns, batches }, 'csv', out).finally(() => out.end())]);
+  const [csv] = await Promise.all([
+    text(out),
+    writeTable({ columns: table.columns, batches }, 'csv', out).finally(() => out.end()),
+  ]);
   return csv;
 }

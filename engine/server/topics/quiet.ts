@@ -29,7 +29,7 @@ export function quietOf({ reader }: RunRecord, { field }: Query<'quiet'>): [numb
   busy[0] = busy[lastTick + 1] = 1;
 
   const stretches: [number, number][] = [];
-  for (let first = busy.indexOf(0); first >= 0; ) {
+  for (let first = busy.indexOf(0); first >= 0;) {
     const end = busy.indexOf(1, first);
     if (end - first >= LEAST_TICKS) stretches.push([first, end - 1]);
     first = busy.indexOf(0, end);

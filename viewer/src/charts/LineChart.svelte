@@ -52,7 +52,14 @@
   {#each metric.lines as { values, colour }, index (index)}
     {const value = $derived(values[sample] ?? null)}
     {#if value !== null}
-      <circle class="cursor" cx={x(run.sampled[sample])} cy={axis.y(value)} r="3.5" fill={colour} stroke="var(--panel)" />
+      <circle
+        class="cursor"
+        cx={x(run.sampled[sample])}
+        cy={axis.y(value)}
+        r="3.5"
+        fill={colour}
+        stroke="var(--panel)"
+      />
     {/if}
   {/each}
 </svg>

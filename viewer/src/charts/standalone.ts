@@ -23,11 +23,26 @@ export function standalone(chart: SVGSVGElement, title: string, legend: Line[]):
   const svg = create('svg').attr('width', width).attr('height', height).attr('viewBox', `0 0 ${width} ${height}`);
   svg.attr('font-family', 'Inter, Helvetica, Arial, sans-serif').attr('font-size', 12).attr('fill', ink);
   svg.append('rect').attr('width', width).attr('height', height).attr('fill', paper);
-  svg.append('text').attr('x', MARGIN).attr('y', MARGIN + 10).attr('font-size', 14).attr('font-weight', 600).text(title);
-  svg.append('g').attr('transform', `translate(${MARGIN} ${top})`).node()!.append(...copy.children);
+  svg
+    .append('text')
+    .attr('x', MARGIN)
+    .attr('y', MARGIN + 10)
+    .attr('font-size', 14)
+    .attr('font-weight', 600)
+    .text(title);
+  svg
+    .append('g')
+    .attr('transform', `translate(${MARGIN} ${top})`)
+    .node()!
+    .append(...copy.children);
   legend.forEach(({ label, colour, dash }, index) => {
     const entry = svg.append('g').attr('transform', `translate(${MARGIN} ${bottom + ROW * (index + 0.8)})`);
-    entry.append('path').attr('d', 'M0 -4h18').attr('stroke', colour).attr('stroke-width', 2).attr('stroke-dasharray', dash ?? null);
+    entry
+      .append('path')
+      .attr('d', 'M0 -4h18')
+      .attr('stroke', colour)
+      .attr('stroke-width', 2)
+      .attr('stroke-dasharray', dash ?? null);
     entry.append('text').attr('x', 24).text(label);
   });
   return new XMLSerializer().serializeToString(svg.node()!);

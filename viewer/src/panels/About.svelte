@@ -24,25 +24,34 @@
   {#if run.description}<p>{run.description}</p>{/if}
   <h2 class="eyebrow">Run</h2>
   <dl>
-    <dt>Name</dt><dd>{run.id}</dd>
-    <dt>Minds</dt><dd><Minds {run} /></dd>
-    <dt>People at the end</dt><dd>{formatCount(run.agents)}</dd>
-    {#if run.status === 'done' && run.reason}<dt>Why it ended</dt><dd>{run.reason.replaceAll('`', '')}</dd>{/if}
-    <dt>Populace</dt><dd>{run.version}</dd>
+    <dt>Name</dt>
+    <dd>{run.id}</dd>
+    <dt>Minds</dt>
+    <dd><Minds {run} /></dd>
+    <dt>People at the end</dt>
+    <dd>{formatCount(run.agents)}</dd>
+    {#if run.status === 'done' && run.reason}<dt>Why it ended</dt>
+      <dd>{run.reason.replaceAll('`', '')}</dd>{/if}
+    <dt>Populace</dt>
+    <dd>{run.version}</dd>
   </dl>
   {#if run.params.length > 0}
     <h2 class="eyebrow">Params at the start</h2>
     <dl>
       {#each run.params as { name, value, description } (name)}
         <dt>{name}</dt>
-        <dd>{value}{#if description}<span class="aside">{description}</span>{/if}</dd>
+        <dd>
+          {value}{#if description}<span class="aside">{description}</span>{/if}
+        </dd>
       {/each}
     </dl>
   {/if}
   <h2 class="eyebrow">Keys</h2>
   <dl>
     {#each KEYS as [keys, meaning] (keys)}
-      <dt>{#each keys.split(' ') as key (key)}<kbd>{key}</kbd>{/each}</dt>
+      <dt>
+        {#each keys.split(' ') as key (key)}<kbd>{key}</kbd>{/each}
+      </dt>
       <dd>{meaning}</dd>
     {/each}
   </dl>

@@ -26,8 +26,10 @@
         aria-controls="panel"
         tabindex={id === open.id ? 0 : -1}
         onclick={() => (session.panel = id)}
-        onkeydown={move}>{title}</button
+        onkeydown={move}
       >
+        {title}
+      </button>
     {/each}
   </div>
   <div role="tabpanel" id="panel" aria-labelledby="tab-{open.id}" tabindex="0"><open.component {session} /></div>

@@ -42,7 +42,7 @@
     />
     <IconButton icon="forward" label="Step forward" key="→" disabled={still} onclick={() => playback.step(1)} />
   </div>
-  <p class={["figures", { dated: moment }]}>
+  <p class={['figures', { dated: moment }]}>
     <strong>{moment ?? count}</strong>
     {#if moment}<span class="aside">{count}</span>{/if}
   </p>
@@ -53,16 +53,20 @@
         class="plain"
         aria-pressed={playback.following}
         title="Stay at the newest tick"
-        onclick={() => (playback.following ? playback.seek(playback.tick) : playback.follow())}>Follow</button
+        onclick={() => (playback.following ? playback.seek(playback.tick) : playback.follow())}
       >
+        Follow
+      </button>
     {/if}
     {#if playback.quiet.length > 0}
       <button
         class="plain"
         aria-pressed={playback.skipping}
         title="Leap over the dotted stretches, in which nothing in the picture changes"
-        onclick={() => playback.setSkipping(!playback.skipping)}>Skip quiet</button
+        onclick={() => playback.setSkipping(!playback.skipping)}
       >
+        Skip quiet
+      </button>
     {/if}
     <select aria-label="Speed" disabled={still} bind:value={() => playback.speed, (speed) => playback.setSpeed(speed)}>
       {#each SPEEDS as speed (speed)}

@@ -4,9 +4,9 @@ import type { RunDetail } from '../../../engine/server/protocol.js';
 /** Ticks per second. */
 export const SPEEDS = [0.5, 1, 2, 5, 10, 30, 60, 200, 1000];
 
-/** The opening speed is the slowest that plays the whole run within this time, or one at which speech can be read. */
+/** The opening speed is the slowest that plays the whole run within this time, or one at which people can be followed. */
 const OPENING_SECONDS = 30;
-const SPEAKING_SPEED = 2;
+const SPEAKING_SPEED = 5;
 
 /** A hidden tab gets no animation frames; the playhead should not leap when it returns. */
 const LONGEST_STEP_MS = 1000;

@@ -27,7 +27,13 @@
   const { icon, label, key, primary, disabled, onclick }: Props = $props();
 </script>
 
-<button class={primary ? 'primary' : 'plain'} aria-label={label} title={key ? `${label} (${key})` : label} {disabled} {onclick}>
+<button
+  class={primary ? 'primary' : 'plain'}
+  aria-label={label}
+  title={key ? `${label} (${key})` : label}
+  {disabled}
+  {onclick}
+>
   <svg viewBox="0 0 16 16" aria-hidden="true"><path d={ICONS[icon]} /></svg>
 </button>
 

@@ -12,7 +12,9 @@
   class={{ ruled }}
   title={ruled ? 'Rules made every decision and wrote every word. No language model ran.' : 'The minds that decided'}
 >
-  {ruled ? 'Rules, no model' : capitalised(run.minds.map((mind) => WORDS[mind] ?? mind).join(' + ') || 'minds not recorded')}
+  {ruled
+    ? 'Rules, no model'
+    : capitalised(run.minds.map((mind) => WORDS[mind] ?? mind).join(' + ') || 'minds not recorded')}
   {#if run.models.length > 0}({run.models.join(', ')}){/if}
 </span>
 

@@ -20,7 +20,11 @@
 
 {#snippet entry(label: string, index: number)}
   <li>
-    <button class="plain" aria-pressed={isolated === index} onclick={() => (isolated = isolated === index ? undefined : index)}>
+    <button
+      class="plain"
+      aria-pressed={isolated === index}
+      onclick={() => (isolated = isolated === index ? undefined : index)}
+    >
       <span class="swatch" style:background={colours[index]}></span>
       <span class="label">{label}</span>
       <span class="count" style:min-width={countWidth}>{formatCount(shades.counts[index])}</span>

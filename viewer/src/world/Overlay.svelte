@@ -58,7 +58,12 @@
       if (point && inSight(point, view)) seen.push({ index, ...point });
     }
     if (seen.length > MOST_NAMED) return [];
-    const taken: Box[] = seen.map(({ x, y }) => ({ x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius }));
+    const taken: Box[] = seen.map(({ x, y }) => ({
+      x: x - radius,
+      y: y - radius,
+      width: 2 * radius,
+      height: 2 * radius,
+    }));
     return seen.flatMap(({ index, x, y }) => {
       const text = (names[index] ?? '').split(' ')[0].slice(0, 16);
       const width = textWidth(text, '10.5px');
@@ -74,7 +79,13 @@
   {const point = $derived(at(index))}
   {#if point}
     {const reach = $derived(Math.max(radius, 3) + (marks.shape === 'cell' ? 1 : 3))}
-    {const shape = $derived({ x: point.x - reach, y: point.y - reach, width: 2 * reach, height: 2 * reach, rx: marks.shape === 'cell' ? 2 : reach })}
+    {const shape = $derived({
+      x: point.x - reach,
+      y: point.y - reach,
+      width: 2 * reach,
+      height: 2 * reach,
+      rx: marks.shape === 'cell' ? 2 : reach,
+    })}
     <rect class="halo" {...shape} />
     <rect class={style} {...shape} />
   {/if}
@@ -91,8 +102,20 @@
     <text class={style} {x} {y} text-anchor={anchor}>{text}</text>
   {/each}
   <path class="ties" d={tied.map((other) => line(at(chosen), at(other))).join('')} />
-  <path class="talk" d={scene.speech.slice(0, MOST_NAMED).map(({ agent, to }) => between(agent, to)).join('')} />
-  <path class="links" d={highlight?.links?.slice(0, MOST_LINES).map(([from, to]) => between(from, to, 6)).join('')} />
+  <path
+    class="talk"
+    d={scene.speech
+      .slice(0, MOST_NAMED)
+      .map(({ agent, to }) => between(agent, to))
+      .join('')}
+  />
+  <path
+    class="links"
+    d={highlight?.links
+      ?.slice(0, MOST_LINES)
+      .map(([from, to]) => between(from, to, 6))
+      .join('')}
+  />
   {#each named as { index, text, x, y } (index)}<text class="name" {x} {y} text-anchor="middle">{text}</text>{/each}
   {@render ring(hovered, 'hovered')}
   {@render ring(chosen, 'chosen')}

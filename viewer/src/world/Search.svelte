@@ -45,14 +45,18 @@
     return numbered === undefined ? byName : [numbered, ...byName];
   });
   const places = $derived(sought === '' ? [] : (map?.places.filter(({ name }) => plain(name).includes(sought)) ?? []));
-  const options = $derived([
-    ...agents.slice(0, MOST_OFFERED - Math.min(3, places.length)).map((index) => ({
-      name: names[index] || `Agent ${ids[index]}`,
-      note: names[index] ? `agent ${ids[index]}` : '',
-      choose: () => onagent(ids[index]),
-    })),
-    ...places.slice(0, MOST_OFFERED).map((place) => ({ name: place.name, note: place.type ?? 'place', choose: () => onplace(place) })),
-  ].slice(0, MOST_OFFERED));
+  const options = $derived(
+    [
+      ...agents.slice(0, MOST_OFFERED - Math.min(3, places.length)).map((index) => ({
+        name: names[index] || `Agent ${ids[index]}`,
+        note: names[index] ? `agent ${ids[index]}` : '',
+        choose: () => onagent(ids[index]),
+      })),
+      ...places
+        .slice(0, MOST_OFFERED)
+        .map((place) => ({ name: place.name, note: place.type ?? 'place', choose: () => onplace(place) })),
+    ].slice(0, MOST_OFFERED),
+  );
   const unlisted = $derived(agents.length + places.length - options.length);
 
   $effect(() => onmatch(agents.length > 0 ? agents.map((index) => ids[index]) : undefined));
@@ -99,13 +103,21 @@
   <div class="floating" hidden={sought === ''}>
     <ul id={uid} role="listbox" aria-label="Matches" hidden={options.length === 0}>
       {#each options as { name, note }, index (index)}
-        <li role="option" id="{uid}-{index}" aria-selected={index === active} onpointerenter={() => (active = index)} onpointerdown={() => choose(index)}>
+        <li
+          role="option"
+          id="{uid}-{index}"
+          aria-selected={index === active}
+          onpointerenter={() => (active = index)}
+          onpointerdown={() => choose(index)}
+        >
           {name} <span class="aside">{note}</span>
         </li>
       {/each}
     </ul>
     {#if options.length === 0}
-      <p class="aside" role="status">{fetched.failure ?? (lacking && names.length === 0 ? 'Searching…' : 'No match at this tick')}</p>
+      <p class="aside" role="status">
+        {fetched.failure ?? (lacking && names.length === 0 ? 'Searching…' : 'No match at this tick')}
+      </p>
     {:else if unlisted > 0}
       <p class="aside">and {formatCount(unlisted)} more</p>
     {/if}

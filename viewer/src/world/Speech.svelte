@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Remark } from '../../../engine/server/protocol.js';
   import { inSight, overlap, pointOf, radiusOf, type Box, type Marks, type View } from './marks.js';
   import { indexOf, nameOf, type Scene } from './scene.js';
   import { textWidth } from './words.js';
@@ -10,22 +11,35 @@
     resting: Marks;
     view: View;
     selected: number | undefined;
+    playing: boolean;
   }
-  const { scene, marks, resting, view, selected }: Props = $props();
+  const { scene, marks, resting, view, selected, playing }: Props = $props();
 
   /** In CSS pixels. Each bubble has this much of the stage to itself, so that talk never hides the world. */
   const AREA_EACH = 90_000;
   const [WIDEST, LINE, MOST_LINES, PADDING] = [200, 16, 3, 9];
 
+  /** During play, words stay long enough to be read. Paused, only those of the tick are shown. */
+  const LINGER_MS = 2400;
+  let earlier: (Remark & { until: number })[] = [];
+  const heard = $derived.by(() => {
+    const now = performance.now();
+    const fresh = scene.speech.map((remark) => ({ ...remark, until: now + LINGER_MS }));
+    const speakers = new Set(fresh.map(({ agent }) => agent));
+    const lingering = earlier.filter(({ agent, until }) => playing && until > now && !speakers.has(agent));
+    return (earlier = [...lingering, ...fresh]);
+  });
+
   const bubbles = $derived.by(() => {
     const placed: { index: number; text: string; box: Box; shift: number; below: boolean }[] = [];
-    const involved = ({ agent, to }: Scene['speech'][number]) => (agent === selected ? 2 : +(to === selected));
+    const involved = ({ agent, to }: Remark) => (agent === selected ? 2 : +(to === selected));
     const lift = radiusOf(resting, view) + 7;
-    for (const { agent, text } of scene.speech.toSorted((a, b) => involved(b) - involved(a))) {
+    for (const { agent, text } of heard.toSorted((a, b) => involved(b) - involved(a))) {
       if (placed.length >= Math.max(2, (view.width * view.height) / AREA_EACH)) break;
       const index = indexOf(scene.frame.ids, agent);
       const point = pointOf(resting, view, index);
-      if (index === undefined || !point || !inSight(point, view) || placed.some((other) => other.index === index)) continue;
+      if (index === undefined || !point || !inSight(point, view) || placed.some((other) => other.index === index))
+        continue;
       const length = textWidth(text.slice(0, 200), '12px');
       const inner = Math.min(WIDEST, Math.ceil(Math.max(length, textWidth(nameOf(scene, index), '600 11px'))) + 2);
       const lines = length < inner ? 1 : Math.min(MOST_LINES, Math.ceil((1.15 * length) / inner));

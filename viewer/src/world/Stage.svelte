@@ -45,7 +45,11 @@
   const camera = new Camera();
   const motion = new Motion();
   // svelte-ignore state_referenced_locally
-  const picture = pictureOf(source, () => scene, () => ({ width, height }));
+  const picture = pictureOf(
+    source,
+    () => scene,
+    () => ({ width, height }),
+  );
   onDestroy(() => motion.stop());
 
   const type = $derived(scene.drawing.type);
@@ -58,7 +62,10 @@
   const framed = $derived.by(() => {
     if (!backdrop || type === 'network' || type === 'distribution') return backdrop?.box;
     void framings;
-    return framing(untrack(() => picture.marks!), backdrop.box);
+    return framing(
+      untrack(() => picture.marks!),
+      backdrop.box,
+    );
   });
   const view = $derived(framed && camera.viewOf(framed, { width, height }, type === 'distribution' ? 0 : 12));
   const marks = $derived(motion.marks);
@@ -103,7 +110,8 @@
 
   function selectNext(step: number) {
     const { ids } = scene.frame;
-    if (ids.length > 0) reveal((selected = ids.at(chosen === undefined ? Math.min(step, 0) : (chosen + step) % ids.length)!));
+    if (ids.length > 0)
+      reveal((selected = ids.at(chosen === undefined ? Math.min(step, 0) : (chosen + step) % ids.length)!));
   }
 
   function press(event: KeyboardEvent) {
@@ -137,7 +145,7 @@
 <div class="stage" bind:clientWidth={width} bind:clientHeight={height}>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (it takes keys of its own) -->
   <div
-    class={["picture", { pointing: hovered !== undefined }]}
+    class={['picture', { pointing: hovered !== undefined }]}
     role="application"
     tabindex="0"
     aria-label="{captionOf(scene)}. The up and down arrows select an agent."
@@ -158,7 +166,7 @@
     {/if}
   </div>
   {#if marks && view && picture.marks}
-    <Speech {scene} {marks} resting={picture.marks} {view} {selected} />
+    <Speech {scene} {marks} resting={picture.marks} {view} {selected} playing={pace !== undefined} />
     {#if hovered !== undefined}<Tooltip {scene} index={hovered} at={pointOf(marks, view, hovered)!} {view} />{/if}
   {/if}
   {#if picture.failure}

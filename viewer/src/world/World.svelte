@@ -26,7 +26,19 @@
     onshow?: (scene: Scene) => void;
     onfailure?: () => void;
   }
-  let { source, run, tick, pace, highlight, label = 'World', onshow, onfailure, selected = $bindable(), field = $bindable(), drawing = $bindable() }: Props = $props();
+  let {
+    source,
+    run,
+    tick,
+    pace,
+    highlight,
+    label = 'World',
+    onshow,
+    onfailure,
+    selected = $bindable(),
+    field = $bindable(),
+    drawing = $bindable(),
+  }: Props = $props();
 
   let stage = $state<Stage>();
   let found = $state.raw<Highlight>();

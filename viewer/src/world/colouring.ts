@@ -8,7 +8,8 @@ const RAMP_STEPS = 128;
 /** A short table of colours, so that painting an agent is a look-up. The last is for a missing value. */
 export function coloursOf(field: FieldListing | undefined, palette: Palette): string[] {
   if (!field) return [palette.categories[0]];
-  const present = field.type === 'category' ? categoryColours(field.labels, palette) : quantize(palette.ramp, RAMP_STEPS);
+  const present =
+    field.type === 'category' ? categoryColours(field.labels, palette) : quantize(palette.ramp, RAMP_STEPS);
   return [...present, palette.missing];
 }
 
@@ -20,7 +21,8 @@ export function shader(field: FieldListing): (value: number) => number {
   }
   const [min, span] = field.max > field.min ? [field.min, field.max - field.min] : [field.min - 0.5, 1];
   const scale = RAMP_STEPS / span;
-  return (value) => (Number.isNaN(value) ? RAMP_STEPS : Math.max(0, Math.min(RAMP_STEPS - 1, (value - min) * scale)) | 0);
+  return (value) =>
+    Number.isNaN(value) ? RAMP_STEPS : Math.max(0, Math.min(RAMP_STEPS - 1, (value - min) * scale)) | 0;
 }
 
 export interface Shades {

@@ -7,7 +7,12 @@ export interface Highlight {
 }
 
 /** A 1 for each agent that stands out: those highlighted, or else those of one colour. Nothing if all are alike. */
-export function litOf(ids: Int32Array, shades: Int32Array, highlight?: Highlight, shade?: number): Uint8Array | undefined {
+export function litOf(
+  ids: Int32Array,
+  shades: Int32Array,
+  highlight?: Highlight,
+  shade?: number,
+): Uint8Array | undefined {
   if (!highlight && shade === undefined) return undefined;
   const lit = new Uint8Array(ids.length);
   if (!highlight) return lit.map((_, index) => +(shades[index] === shade));

@@ -39,7 +39,8 @@ export function pointOf({ x, y }: Marks, view: View, index: number | undefined):
   return { x: x[index] * view.k + view.x, y: y[index] * view.k + view.y };
 }
 
-export const inSight = ({ x, y }: Point, { width, height }: Size): boolean => x >= 0 && y >= 0 && x <= width && y <= height;
+export const inSight = ({ x, y }: Point, { width, height }: Size): boolean =>
+  x >= 0 && y >= 0 && x <= width && y <= height;
 
 export const boxOn = ({ x, y, width, height }: Box, view: View): Box => ({
   x: x * view.k + view.x,

@@ -34,7 +34,9 @@ export class Motion {
         y[index] = start.y[index] + share * (target.y[index] - start.y[index]);
       }
       this.moving = share < 1;
-      this.marks = this.moving ? { ...target, x, y, radius: from.radius + share * (target.radius - from.radius) } : target;
+      this.marks = this.moving
+        ? { ...target, x, y, radius: from.radius + share * (target.radius - from.radius) }
+        : target;
       if (this.moving) this.#animation = requestAnimationFrame(advance);
     };
     advance();

@@ -1,5 +1,13 @@
 import { bisectLeft } from 'd3';
-import type { Drawing, FieldListing, Frame, Remark, RunDetail, Ties, TownMap } from '../../../engine/server/protocol.js';
+import type {
+  Drawing,
+  FieldListing,
+  Frame,
+  Remark,
+  RunDetail,
+  Ties,
+  TownMap,
+} from '../../../engine/server/protocol.js';
 import type { Source } from '../source/source.js';
 
 /** Past this many agents, names are fetched only for a search. */
@@ -30,7 +38,8 @@ export async function loadScene(source: Source, wanted: Wanted, before?: Scene):
   ]);
   const earlier = before?.run.id === run.id ? before : undefined;
   const sameAgents = earlier?.frame.roster === sent.roster ? earlier : undefined;
-  const sameGround = earlier?.drawing.name === drawing.name && earlier.frame.version === sent.version ? earlier : undefined;
+  const sameGround =
+    earlier?.drawing.name === drawing.name && earlier.frame.version === sent.version ? earlier : undefined;
   const scene: Scene = { ...wanted, speech, frame: { ...sent, ids: sameAgents?.frame.ids ?? sent.ids } };
   if (drawing.type === 'network')
     scene.ties = sameGround?.ties ?? (await source.read(run.id, 'ties', { tick, network: drawing.network }));

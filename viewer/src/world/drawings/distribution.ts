@@ -99,7 +99,12 @@ function heatOf({ ticks, bins, range: [low, high], shares }: Distribution, field
   return canvas;
 }
 
-export function distributionBackdrop(run: RunDetail, field: FieldListing | undefined, plot: Plot, history?: Distribution): Backdrop {
+export function distributionBackdrop(
+  run: RunDetail,
+  field: FieldListing | undefined,
+  plot: Plot,
+  history?: Distribution,
+): Backdrop {
   const scalesOf = (past: Box) => ({
     x: scaleLinear([0, run.ticks || 1], [past.x, past.x + past.width]),
     y: scaleLinear(plot.range, [past.y + past.height, past.y]),
@@ -130,7 +135,11 @@ export function distributionBackdrop(run: RunDetail, field: FieldListing | undef
       }
       const floor = new Float32Array(ticks.length);
       for (let bin = 0; bin < bins; bin++) {
-        const band = area<number>((at) => x(ticks[at]), (at) => y(floor[at]), (at) => y(floor[at] + shares[at * bins + bin]));
+        const band = area<number>(
+          (at) => x(ticks[at]),
+          (at) => y(floor[at]),
+          (at) => y(floor[at] + shares[at * bins + bin]),
+        );
         context.beginPath();
         band.context(context)(range(ticks.length));
         context.fillStyle = colours[bin];
@@ -143,13 +152,21 @@ export function distributionBackdrop(run: RunDetail, field: FieldListing | undef
       const [past, now] = [boxOn(plot.past, view), boxOn(plot.now, view)];
       const { x, y } = scalesOf(past);
       const level = (value: number) => (field.type === 'number' ? formatAxis(value) : `${formatAxis(100 * value)}%`);
-      const label = (x: number, y: number, text: string, anchor: Label['anchor']): Label => ({ x, y, text, anchor, style: 'axis' });
+      const label = (x: number, y: number, text: string, anchor: Label['anchor']): Label => ({
+        x,
+        y,
+        text,
+        anchor,
+        style: 'axis',
+      });
       const foot = Math.min(view.height - 6, past.y + past.height + 17);
       return [
         label(past.x, past.y - 11, 'Over time', 'start'),
         label(now.x, now.y - 11, 'Each agent now', 'start'),
         ...levelsOf(past).map((value) => label(Math.max(40, past.x - 8), y(value) + 4, level(value), 'end')),
-        ...timeLabels(run, Math.min(200, Math.max(2, past.width / 100))).map(({ tick, text }) => label(x(tick), foot, text, 'middle')),
+        ...timeLabels(run, Math.min(200, Math.max(2, past.width / 100))).map(({ tick, text }) =>
+          label(x(tick), foot, text, 'middle'),
+        ),
       ];
     },
   };

@@ -20,6 +20,11 @@ export interface Backdrop {
 export function framing(marks: Marks, whole: Box): Box {
   const agents = boxAround(marks.x, marks.y);
   if (!agents || agents.width > whole.width / 3 || agents.height > whole.height / 3) return whole;
-  const room = Math.max(agents.width / 4, agents.height / 4, Math.min(whole.width, whole.height) / 12, 4 * marks.radius);
+  const room = Math.max(
+    agents.width / 4,
+    agents.height / 4,
+    Math.min(whole.width, whole.height) / 12,
+    4 * marks.radius,
+  );
   return { x: agents.x - room, y: agents.y - room, width: agents.width + 2 * room, height: agents.height + 2 * room };
 }

@@ -10,9 +10,9 @@ const MOST_LABELS = 90;
 const EXPECTED: [RegExp, number][] = [
   [/park|garden|field|farm|forest|wood|green|meadow/i, 135],
   [/water|river|lake|pond|harbou?r|sea\b/i, 235],
-  [/home|house|residen/i, 75],
+  [/home|house|residen/i, 72],
 ];
-const OTHER_HUES = [270, 30, 195, 325, 100, 300, 0];
+const OTHER_HUES = [25, 270, 195, 325, 105, 300, 0];
 
 function boxOf({ places, paths }: TownMap): Box {
   const along = (axis: 'x' | 'y', side: 'width' | 'height', parity: number) => [
@@ -32,15 +32,17 @@ export function mapBackdrop(map: TownMap): Backdrop & { scale: number } {
   const { places, paths } = map;
   const box = boxOf(map);
   const scale = scaleOf(map, box);
+  // A place with others in it, far larger than a building, is land: the paths run over it.
+  const isLand = ({ holds, width, height }: Place) => holds && Math.min(width, height) > 6 * scale;
+  // A room takes the colour of its building.
+  const isRoom = ({ parent }: Place) => parent !== null && !isLand(places[parent]);
   const hues = new Map<string | null, number | undefined>([[null, undefined]]);
   let others = 0;
-  for (const { type } of places) {
+  for (const { type } of places.filter((place) => !isRoom(place))) {
     if (!hues.has(type))
       hues.set(type, EXPECTED.find(([words]) => words.test(type!))?.[1] ?? OTHER_HUES[others++ % OTHER_HUES.length]);
   }
   const screen = (view: View) => ({ ...view, x: 0, y: 0 });
-  // A place with others in it, far larger than a building, is land: the paths run over it.
-  const isLand = ({ holds, width, height }: Place) => holds && Math.min(width, height) > 6 * scale;
 
   return {
     box,
@@ -53,16 +55,19 @@ export function mapBackdrop(map: TownMap): Backdrop & { scale: number } {
         context.fill();
       };
       const tones = new Map(
-        [...hues].map(([type, hue]) => [type, (['land', 'floor', 'wall'] as const).map((part) => palette.tint(hue, part))]),
+        [...hues].map(([type, hue]) => [
+          type,
+          (['land', 'floor', 'wall'] as const).map((part) => palette.tint(hue, part)),
+        ]),
       );
       const build = (place: Place) => {
         const shape = boxOn(place, view);
         const side = Math.min(shape.width, shape.height);
         if (!overlap(shape, screen(view))) return;
-        const [land, floor, wall] = tones.get(place.type)!;
-        fill(shape, place.holds ? land : floor, Math.min(5, side / 7));
+        const [land, floor, wall] = tones.get((isRoom(place) ? places[place.parent!] : place).type) ?? tones.get(null)!;
+        fill(shape, isLand(place) ? land : floor, Math.min(4, side / 8));
         if (side < 7 || isLand(place)) return;
-        Object.assign(context, { strokeStyle: wall, lineWidth: place.depth === 0 || place.holds ? 1 : 0.5 });
+        Object.assign(context, { strokeStyle: wall, lineWidth: isRoom(place) ? 0.6 : 1 });
         context.stroke();
       };
 
@@ -88,10 +93,13 @@ export function mapBackdrop(map: TownMap): Backdrop & { scale: number } {
         const shape = boxOn(place, view);
         if (labels.length === MOST_LABELS) break;
         if (place.name === '' || shape.width < 26 || !overlap(shape, screen(view))) continue;
-        const outer = place.holds || place.depth === 0;
+        const outer = !isRoom(place);
         const width = textWidth(place.name, outer ? '600 11px' : '10px');
-        if (outer ? width > 2.2 * shape.width : width + 8 > shape.width || shape.height < 26) continue;
-        const [x, y] = outer ? [shape.x + (shape.width - width) / 2, shape.y - 5] : [shape.x + 5, shape.y + 12];
+        if (outer ? width > 2.2 * shape.width : Math.max(70, width + 8) > shape.width || shape.height < 26) continue;
+        const roomy = !place.holds && shape.width > width + 12 && shape.height > 64;
+        const [x, y] = outer
+          ? [shape.x + (shape.width - width) / 2, shape.y + (roomy ? 16 : -5)]
+          : [shape.x + 5, shape.y + 12];
         const box = { x: x - 3, y: y - 10, width: width + 6, height: 13 };
         if (labels.some((other) => overlap(other.box, box))) continue;
         labels.push({ x, y, box, text: place.name, anchor: 'start', style: outer ? 'place' : 'room' });

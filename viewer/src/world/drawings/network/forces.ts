@@ -46,7 +46,13 @@ function unfold(graph: Graph): Positions {
     const nearest = from.reduce((least, hops) => least.map((known, index) => Math.min(known, hops[index])));
     return hopsFrom(maxIndex(nearest), count, neighbours);
   };
-  const west = farthest(hopsFrom(maxIndex(x, (_, index) => neighbours(index).length), count, neighbours));
+  const west = farthest(
+    hopsFrom(
+      maxIndex(x, (_, index) => neighbours(index).length),
+      count,
+      neighbours,
+    ),
+  );
   const east = farthest(west);
   const north = farthest(west, east);
   const south = farthest(west, east, north);

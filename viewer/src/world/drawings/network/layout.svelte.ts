@@ -33,7 +33,11 @@ export class NetworkLayout {
 }
 
 /** The first or the last tick, whichever has more ties: the picture must not depend on the tick that is opened. */
-async function fullestGraph(source: Source, { id, ticks, fields }: RunDetail, { name, network }: { name: string; network: string }) {
+async function fullestGraph(
+  source: Source,
+  { id, ticks, fields }: RunDetail,
+  { name, network }: { name: string; network: string },
+) {
   const [first, last] = await Promise.all([0, ticks].map((tick) => source.read(id, 'ties', { tick, network })));
   const [tick, { pairs }] = first.pairs.length >= last.pairs.length ? [0, first] : [ticks, last];
   const { ids } = await source.read(id, 'frame', { tick, drawing: name, field: fields.at(0)?.name });

@@ -62,7 +62,11 @@ export function networkBackdrop({ x, y }: Marks, { pairs }: Ties, box: Box): Bac
     paint(context, view, palette) {
       // The more ties there are, the fainter each one is.
       const globalAlpha = Math.max(0.03, Math.min(0.45, 7 / Math.sqrt(total)));
-      Object.assign(context, { strokeStyle: palette.tie, lineWidth: total < 500 ? 1 : 1 / devicePixelRatio, globalAlpha });
+      Object.assign(context, {
+        strokeStyle: palette.tie,
+        lineWidth: total < 500 ? 1 : 1 / devicePixelRatio,
+        globalAlpha,
+      });
       for (let first = 0; first < drawn; first += TIES_A_STROKE) {
         context.beginPath();
         for (let tie = first; tie < Math.min(drawn, first + TIES_A_STROKE); tie++) {
