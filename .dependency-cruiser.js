@@ -58,7 +58,7 @@ export default {
     forbid(
       'viewer-knows-only-the-protocol',
       { path: '^viewer/' },
-      { path: '^engine/', pathNot: '^engine/server/(protocol|wire)\\.ts$' },
+      { path: '^engine/', pathNot: '^engine/server/protocol\\.ts$' },
     ),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
     forbid(

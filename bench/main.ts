@@ -152,6 +152,41 @@ const parts = {
       row(`${table} as ${format}`, judged(millions, millions >= 1, ''), atMost(growth, 1.25));
   },
 
+  viewer(): void {
+    head(
+      'The viewer',
+      'File, MB',
+      'First picture, ms (≤ 1000)',
+      "A tick's data, ms: median",
+      'Slowest (≤ 100)',
+      'Frame, ms: median',
+      '95th percentile',
+      'Ticks drawn a second, of 60',
+      'Memory, late over early (≤ 1.1)',
+    );
+    for (const [scenario, set, ticks] of [
+      ['opinion', { agents: 100_000 }, 1_000],
+      ['opinion', { agents: 1_000_000 }, 20],
+      ['segregation', { size: 1_000, wanted: 0.8 }, 20],
+      ['town', {}, 1_000],
+    ] as const) {
+      const seen = trial('viewer', scenario, set, ticks);
+      if (!seen) return row('skipped: there is no Chromium');
+      const within = (value: number, target: number) => (seen.agents <= 100_000 ? atMost(value, target, '') : value);
+      row(
+        `\`${scenario}\` as a ${seen.drawing}, ${seen.agents.toLocaleString('en')} agents, ${seen.ticks} ticks`,
+        seen.fileMegabytes,
+        within(seen.firstPicture, 1_000),
+        seen.seek,
+        within(seen.slowestSeek, 100),
+        seen.frame,
+        seen.slowFrame,
+        seen.drawn,
+        atMost(seen.growth, 1.1),
+      );
+    }
+  },
+
   start(): void {
     const cwd = mkdtempSync(join(tmpdir(), 'populace-bench-'));
     // Node reads these certificates at every start, which takes longer than starting does.

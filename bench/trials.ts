@@ -16,6 +16,7 @@ import { median, type Sample } from './samples.js';
 import { tableTrial } from './tables.js';
 import { timeMachineTrial } from './time-machine.js';
 import { townTrial } from './town.js';
+import { viewerTrial } from './viewer.js';
 
 type Size = Record<string, number>;
 
@@ -44,6 +45,7 @@ async function withFile<Result>(use: (out: string) => Promise<Result>): Promise<
 export const trials = {
   claims: claimsTrial,
   town: townTrial,
+  viewer: viewerTrial,
   population: populationTrial,
   timeMachine: timeMachineTrial,
   tables: tableTrial,
