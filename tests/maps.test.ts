@@ -124,6 +124,7 @@ describe('check names', () => {
     ],
     ['compressed tiles', [tiled({ name: 'paths', data: 'AAAA' })], /map\.yaml:\d+:\d+ .*format to CSV/],
     ["Tiled's XML", ['<?xml version="1.0"?><map/>'], /this is XML/],
+    ['a Tiled place with no name', [tiled(LANE).replace('"Mill"', '""')], /this workplace has no name/],
     ['a missing map', [MAP, 'map: mop.yaml'], /town\.yaml:5:16 .*there is no file/],
     ['both a map and a size', [MAP, 'map: map.yaml, size: 9'], /either a `map`, or a `size`/],
     [

@@ -100,6 +100,23 @@ export interface Gathered<Settings, Own, Persona, Tables, Globals, Uses> {
   uses: Uses;
 }
 
+type Part<Parts, Name extends string> = Parts extends Record<Name, infer Value> ? Value : None;
+
+/** The context of a mechanic with these declarations, for code that lies outside its `defineMechanic`. */
+export type ContextOf<Parts> = Omit<
+  Writing<
+    Gathered<
+      Part<Parts, 'settings'>,
+      Part<Parts, 'fields'>,
+      Part<Parts, 'persona'>,
+      Part<Parts, 'tables'>,
+      Part<Parts, 'globals'>,
+      Part<Parts, 'uses'>
+    >
+  >,
+  'random'
+>;
+
 /**
  * Defines what agents see, what they can do, and what comes of it. Keep all state in the declared fields and tables,
  * never in closures or module variables: turns run on several threads, and runs restart from keyframes.

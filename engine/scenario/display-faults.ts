@@ -24,8 +24,10 @@ export function* displayFaults({ display, fields, tables, actions, happenings }:
     numbers: readonly string[],
     texts: readonly string[] = [],
   ): Generator<string> {
-    if (!Object.hasOwn(tables, name))
-      return yield `\`${path}\` names no table of this mechanic. ${suggest(String(name), Object.keys(tables))}`;
+    if (!Object.hasOwn(tables, name)) {
+      yield `\`${path}\` names no table of this mechanic. ${suggest(String(name), Object.keys(tables))}`;
+      return;
+    }
     for (const column of numbers) yield* needs(path, column, tables[name], `the fields of "${name}"`, NUMBER);
     for (const column of texts) yield* needs(path, column, tables[name], `the fields of "${name}"`, ['text']);
   }

@@ -1,6 +1,5 @@
 import {
   category,
-  defineMechanic,
   duration,
   engagements,
   flag,
@@ -10,6 +9,7 @@ import {
   reference,
   text,
   z,
+  type ContextOf,
 } from '../../authoring/index.js';
 import { claims } from '../claims/index.js';
 import { feelings } from '../feelings.js';
@@ -72,10 +72,7 @@ export const declared = {
   },
 };
 
-/** The part of the mechanic that is only state. It offers its whole context, which gives the types below. */
-export const state = defineMechanic({ ...declared, offers: (context) => context });
-
-export type Context = NonNullable<typeof state.offered>;
+export type Context = ContextOf<typeof declared>;
 export type Reader = Omit<Context, 'note' | 'spawn' | 'remove'>;
 export type Talker = ReturnType<Context['own']>;
 export type Line = NonNullable<Talker['last_line']>;

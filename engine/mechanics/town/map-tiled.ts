@@ -1,12 +1,17 @@
 import { z, type DataPath, type DataSource } from '../../authoring/index.js';
-import { placeTraits, stretchesOf, thingOf, thingTraits, type Drawing } from './map-yaml.js';
-import { contains, isLand, type Box, type Point, type Sketch, type Stretch, type Thing } from './places.js';
+import { placeTraits, stretchesOf, thingOf, thingTraits, tidyName, type Drawing } from './map-yaml.js';
+import { contains, isLand, PURPOSES, type Box, type Point, type Sketch, type Stretch, type Thing } from './places.js';
 
 // The parts of Tiled's JSON map format that are read. It has many more, which are passed over.
 const point = z.object({ x: z.number(), y: z.number() });
 const properties = z.array(z.object({ name: z.string(), value: z.unknown() })).default([]);
 const object = point.extend({
-  ...{ name: z.string().default(''), type: z.string().optional(), class: z.string().optional(), properties },
+  ...{
+    name: z.string().default('').transform(tidyName),
+    type: z.string().optional(),
+    class: z.string().optional(),
+    properties,
+  },
   ...{ width: z.number().default(0), height: z.number().default(0), rotation: z.number().default(0) },
   ...{ polyline: z.array(point).optional(), polygon: z.array(point).optional() },
   ...{ gid: z.number().optional(), text: z.unknown().optional(), template: z.string().optional() },
@@ -40,6 +45,9 @@ export function readTiledMap(source: DataSource): Drawing {
   function readObject(given: z.output<typeof object>, at: DataPath, metres: (point: Point) => Point): void {
     const { name, x, y, width, height, polyline, polygon, gid } = given;
     if (given.template) return source.refuse(at, 'this object is a template. Export with "Detach templates" on.');
+    // Tiled 1.9 wrote `class`, and the versions before and after it write `type`.
+    const type = (given.type || given.class || '').trim().toLowerCase();
+    if (!name && Object.hasOwn(PURPOSES, type)) return source.refuse(at, `this ${type} has no name. Give it one.`);
     if ((!name && !polyline) || given.text) return;
     if (given.rotation !== 0 && gid === undefined)
       return source.refuse(at, `"${name}" is rotated. Set its rotation to 0.`);
@@ -55,8 +63,6 @@ export function readTiledMap(source: DataSource): Drawing {
     const [left, top] = [Math.min(...xs), Math.min(...ys)];
     const box = { x: left, y: top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
     const traits = Object.fromEntries(given.properties.map(({ name, value }) => [name, value]));
-    // Tiled 1.9 wrote `class`, and the versions before and after it write `type`.
-    const type = (given.type || given.class || '').toLowerCase();
     if (gid !== undefined || type === 'object' || box.width * box.height === 0) {
       const middle = { x: left + box.width / 2, y: top + box.height / 2, width: 0, height: 0 };
       things.push([thingOf(name, source.parse(thingTraits.strip(), { at, value: traits })), middle, at]);

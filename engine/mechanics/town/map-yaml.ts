@@ -26,9 +26,16 @@ export const thingTraits = z.strictObject({
   states: z.preprocess(listed, z.array(z.string().min(1)).length(2)).default(['idle', 'in use']),
 });
 
+/** A name without the differences that nobody can see. */
+export const tidyName = (name: string): string =>
+  name
+    .normalize('NFC')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+
 export const thingOf = (name: string, { states: [idle, used], ...rest }: z.output<typeof thingTraits>): Thing => ({
   ...rest,
-  name,
+  name: tidyName(name),
   states: [idle, used],
 });
 
@@ -65,7 +72,7 @@ export function readYamlMap(source: DataSource): Drawing {
         source.refuse(here, `"${name}" has \`${at ? 'at' : 'size'}\` alone. Give both \`at\` and \`size\`.`);
       if (!type && !indoors) source.refuse(here, `"${name}" needs a \`type\`, such as home, cafe or workplace.`);
       return {
-        ...{ ...traits, name, type: type ?? 'room', source: here },
+        ...{ ...traits, name: tidyName(name), type: type ?? 'room', source: here },
         box: at && size && { x: at[0], y: at[1], width: size[0], height: size[1] },
         places: sketchesOf((places ?? {}) as Written, here, !isLand(type ?? 'room')),
         objects: Object.entries(objects).map(([thing, given]) => thingOf(thing, given)),

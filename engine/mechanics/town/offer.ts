@@ -23,7 +23,7 @@ export class Town {
   readonly atlas: Atlas;
   readonly diary: Diary;
   /** Who is in each room, as of `moves`. Nobody changes rooms except in the town's `advance`. */
-  private rooms = new Map<number, Resident[]>();
+  private readonly rooms = new Map<number, Resident[]>();
   private moves = -1;
 
   /** @internal */
@@ -95,7 +95,8 @@ export class Town {
     const me = own(agent);
     if (me.activity === 'travel') return [];
     if (this.moves !== globals.moves) {
-      [this.moves, this.rooms] = [globals.moves, new Map()];
+      this.moves = globals.moves;
+      this.rooms.clear();
       agents.forEach((each) => {
         if (each.activity !== 'travel' && !this.rooms.get(each.place_id)?.push(each))
           this.rooms.set(each.place_id, [each]);

@@ -1,7 +1,6 @@
 import {
   category,
   dataFile,
-  defineMechanic,
   engagements,
   flag,
   integer,
@@ -10,6 +9,7 @@ import {
   reference,
   text,
   z,
+  type ContextOf,
 } from '../../authoring/index.js';
 import { Atlas } from './atlas.js';
 import { generate } from './generate.js';
@@ -19,7 +19,7 @@ import { ACTIVITIES, PLACE_TYPES } from './places.js';
 export const WEATHERS = ['clear', 'rain', 'storm'] as const;
 export type Weather = (typeof WEATHERS)[number];
 
-export const settings = z.strictObject({
+const settings = z.strictObject({
   map: dataFile((source) => {
     const layout = readMap(source);
     return layout && new Atlas(layout);
@@ -45,7 +45,7 @@ export const settings = z.strictObject({
 
 const placeId = (description: string) => integer({ description: `${description}, as a row of \`places\`.` });
 
-export const fields = {
+const fields = {
   activity: category([...ACTIVITIES, 'travel']),
   doing: text({ optional: true, description: 'The activity in its own words.' }),
   out: flag({ description: 'Whether it is away from home.' }),
@@ -62,7 +62,7 @@ export const fields = {
   last_appointment: reference('appointments', { optional: true }),
 };
 
-export const tables = {
+const tables = {
   places: {
     ...{ name: text(), type: category(PLACE_TYPES), parent: reference('places', { optional: true }) },
     ...{ x: number(), y: number(), width: number(), height: number(), opens: number(), closes: number() },
@@ -80,7 +80,7 @@ export const tables = {
   },
 };
 
-export const globals = {
+const globals = {
   weather: category(WEATHERS),
   visits: integer(),
   /** Rises whenever somebody may have changed rooms. */
@@ -89,19 +89,19 @@ export const globals = {
 
 export const declared = { name: 'town', settings, fields, tables, globals, uses: { engagements } };
 
-/** The part of the mechanic that is only state. It offers its whole context, which gives the types below. */
-export const state = defineMechanic({ ...declared, offers: (context) => context });
-
-export type Context = NonNullable<typeof state.offered>;
+export type Context = ContextOf<typeof declared>;
 export type Reader = Omit<Context, 'note' | 'spawn' | 'remove'>;
 export type Resident = ReturnType<Context['own']>;
 
-/** The generated map that was asked for last. It follows from its sizes alone, and so is no state. */
-let last: { size: number; towns: number; apart: number; atlas: Atlas } | undefined;
+/** The last few maps that were generated. They follow from their sizes alone, and so are no state. */
+const generated: { size: number; towns: number; apart: number; atlas: Atlas }[] = [];
+const MAPS_KEPT = 4;
 
 export function atlasOf({ map, size = 1, towns = 1, apart = 600 }: Context['settings']): Atlas {
   if (map) return map.value!;
-  if (last?.size !== size || last.towns !== towns || last.apart !== apart)
-    last = { size, towns, apart, atlas: new Atlas(generate(size, towns, apart)) };
-  return last.atlas;
+  const known = generated.find((each) => each.size === size && each.towns === towns && each.apart === apart);
+  if (known) return known.atlas;
+  generated.splice(MAPS_KEPT - 1);
+  generated.unshift({ size, towns, apart, atlas: new Atlas(generate(size, towns, apart)) });
+  return generated[0].atlas;
 }
