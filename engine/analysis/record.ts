@@ -61,7 +61,7 @@ export class RunRecord {
   /** The run's scenario, compiled. It needs the run's modules. */
   async plan(): Promise<Plan> {
     const [{ Recording }, { compile }] = await Promise.all([
-      import('../master/recording.js'),
+      import('../conduct/recording.js'),
       import('../scenario/compile.js'),
     ]);
     try {

@@ -1,4 +1,4 @@
-import { Recording } from '../master/recording.js';
+import { Recording } from '../conduct/recording.js';
 import { Simulation } from '../master/simulation.js';
 import type { TickEvents } from '../record/events.js';
 import type { RunReader } from '../record/reader.js';

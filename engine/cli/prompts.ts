@@ -1,5 +1,5 @@
-import { estimate as estimateOf, type EstimateOptions, type Forecast } from '../master/estimate.js';
-import { firstPrompt, type RehearsalOptions } from '../master/rehearsal.js';
+import { estimate as estimateOf, type EstimateOptions, type Forecast } from '../conduct/estimate.js';
+import { firstPrompt, type RehearsalOptions } from '../conduct/rehearsal.js';
 import { dollars } from '../models/budget.js';
 import { counted } from '../world/problems.js';
 import { aligned, printable } from './printing.js';

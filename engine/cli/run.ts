@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { parse } from 'node:path';
 import { Worker } from 'node:worker_threads';
 
-import type { RunResult, SimulateOptions } from '../master/simulate.js';
+import type { RunResult, SimulateOptions } from '../conduct/simulate.js';
 import { readableSize, USUAL_MAX_BYTES } from '../record/destination.js';
 import { counted, InputError, messageOf } from '../world/problems.js';
 import { aligned, figure, printable, sparkline, typed } from './printing.js';

@@ -1,4 +1,4 @@
-import { checkScenario } from '../master/check.js';
+import { checkScenario } from '../conduct/check.js';
 import { readableSize } from '../record/destination.js';
 import { listScenarios } from '../scenario/catalogue.js';
 import { initScenario } from '../scenario/init.js';

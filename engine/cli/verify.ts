@@ -1,4 +1,4 @@
-import { verify as verifyRun, type Verdict, type VerifyOptions } from '../master/verify.js';
+import { verify as verifyRun, type Verdict, type VerifyOptions } from '../conduct/verify.js';
 import { counted } from '../world/problems.js';
 import { printable } from './printing.js';
 import { showProgress } from './progress.js';

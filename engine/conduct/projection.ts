@@ -1,7 +1,7 @@
+import { blueprintOf } from '../master/pipeline.js';
+import type { Simulation } from '../master/simulation.js';
 import type { Level } from '../record/format.js';
 import { rowBytes, type ColumnLayout } from '../world/column.js';
-import { blueprintOf } from './pipeline.js';
-import type { Simulation } from './simulation.js';
 
 const FIXED_BYTES = 250_000;
 const BYTES_A_READING = 22;

@@ -1,14 +1,14 @@
 import type { Json } from '../authoring/contexts.js';
 import type { Question } from '../authoring/mind.js';
 import type { ChatRequest, ModelRequest } from '../authoring/model.js';
+import { Stopped } from '../master/failure.js';
+import { Simulation } from '../master/simulation.js';
+import { perform } from '../master/steps.js';
 import { isModelRequest } from '../models/roles.js';
 import { loadScenario, Scenario, type LoadOptions, type ScenarioSource } from '../scenario/load.js';
 import { asksModels } from '../scenario/plan-briefing.js';
 import { InputError } from '../world/problems.js';
 import { Key } from '../world/random.js';
-import { Stopped } from './failure.js';
-import { Simulation } from './simulation.js';
-import { perform } from './steps.js';
 
 export interface RehearsalOptions extends LoadOptions {
   seed?: string | number;

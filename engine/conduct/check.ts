@@ -1,9 +1,9 @@
 import { shortName } from '../expressions/vocabulary.js';
+import { Simulation } from '../master/simulation.js';
 import { loadScenario, Scenario, type LoadOptions, type ScenarioSource } from '../scenario/load.js';
 import type { Param } from '../scenario/params.js';
 import type { Instance } from '../scenario/plan.js';
 import { projectedBytes } from './projection.js';
-import { Simulation } from './simulation.js';
 
 export interface ScenarioSummary {
   name: string;

@@ -1,9 +1,9 @@
+import { Stopped } from '../master/failure.js';
+import type { Simulation } from '../master/simulation.js';
 import type { Study } from '../scenario/study.js';
 import { InputError, messageOf } from '../world/problems.js';
-import { Stopped } from './failure.js';
 import { engineVersion, headerOf, shapeOf } from './header.js';
 import { Unavailable, type ModuleOptions, type Recording } from './recording.js';
-import type { Simulation } from './simulation.js';
 
 type Purpose = 'resumed' | 'forked';
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 
+import type { Simulation } from '../master/simulation.js';
 import { encodeChunk, eventsOf, type EventChunk } from '../record/events.js';
 import type { Progress } from '../record/keyframes.js';
 import { notesIn, type Pack } from '../record/packed-notes.js';
@@ -9,7 +10,6 @@ import { nameOf, type Reading } from '../record/readings.js';
 import { rowBytes } from '../world/column.js';
 import { messageOf } from '../world/problems.js';
 import { headerOf } from './header.js';
-import type { Simulation } from './simulation.js';
 
 /** The first place where a run file and a new simulation of it disagree. */
 export interface Difference {
@@ -40,7 +40,7 @@ function reading(field: string, check: () => Finding): Finding {
 }
 
 /** Compares all that a run file holds of each tick with a simulation at that tick. */
-export class Audit {
+export class CrossCheck {
   private readonly saved;
   private readonly measured;
   private readonly noted;

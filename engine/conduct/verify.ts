@@ -1,10 +1,10 @@
+import { RunError, Stopped } from '../master/failure.js';
 import { asDamage } from '../record/opening.js';
 import { RunReader } from '../record/reader.js';
 import { compile } from '../scenario/compile.js';
 import { InputError, messageOf } from '../world/problems.js';
-import { Audit, type Difference } from './audit.js';
 import { checkRunOptions, conduct, type Course, type RunOptions } from './conduct.js';
-import { RunError, Stopped } from './failure.js';
+import { CrossCheck, type Difference } from './cross-check.js';
 import { engineVersion } from './header.js';
 import { Recording, Unavailable, type ModuleOptions } from './recording.js';
 
@@ -55,8 +55,8 @@ async function firstDifference(
 ): Promise<Difference | undefined> {
   const { file, header, ending } = reader;
   const { seed, end, level } = header;
-  const audit = new Audit(reader);
-  let difference = audit.inputs();
+  const crossCheck = new CrossCheck(reader);
+  let difference = crossCheck.inputs();
   if (difference) return difference;
   const recording = new Recording(reader);
   let reached = -1;
@@ -79,7 +79,7 @@ async function firstDifference(
       file,
       tick() {
         reached = simulation.world.clock.tick;
-        difference = audit.tick(simulation);
+        difference = crossCheck.tick(simulation);
         const early = reached < last && simulation.ended !== undefined;
         // A run that is being extended has been done before, so the status is only as good as the ticks read with it.
         const late =

@@ -1,4 +1,10 @@
 import type { Answerer } from '../authoring/mind.js';
+import type { AnswerBook } from '../master/desk.js';
+import { RunError, Stopped } from '../master/failure.js';
+import { Pool, type PoolOptions } from '../master/pool.js';
+import { USUAL_MAX_FAILURES, type ReplyCounts } from '../master/replies.js';
+import { Simulation } from '../master/simulation.js';
+import { perform, type Steps } from '../master/steps.js';
 import { NO_SPEND } from '../models/budget.js';
 import type { GatewayOptions } from '../models/gateway.js';
 import { ModelHalt } from '../models/halt.js';
@@ -12,14 +18,8 @@ import type { Data } from '../scenario/data.js';
 import type { Plan } from '../scenario/plan.js';
 import { limits } from '../world/limits.js';
 import { counted, InputError, messageOf, suggest } from '../world/problems.js';
-import type { AnswerBook } from './desk.js';
-import { RunError, Stopped } from './failure.js';
 import type { Models } from './models.js';
-import { Pool, type PoolOptions } from './pool.js';
 import { projectedBytes } from './projection.js';
-import { USUAL_MAX_FAILURES, type ReplyCounts } from './replies.js';
-import { Simulation } from './simulation.js';
-import { perform, type Steps } from './steps.js';
 
 /** What everything that simulates can be told. */
 export interface RunOptions extends PoolOptions, Budget, ModelOptions, GatewayOptions {

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 
+import type { Simulation } from '../master/simulation.js';
+import { perform } from '../master/steps.js';
 import type { Checkpoint } from '../record/keyframes.js';
 import type { RunReader } from '../record/reader.js';
 import { Data } from '../scenario/data.js';
 import { findModule } from '../scenario/named-modules.js';
 import type { Study } from '../scenario/study.js';
 import { messageOf } from '../world/problems.js';
-import type { Simulation } from './simulation.js';
-import { perform } from './steps.js';
 
 export interface ModuleOptions {
   /** A folder that holds the run's modules, unchanged. By default they are taken from where you last ran them. */

@@ -1,9 +1,9 @@
+import { rule } from '../minds/index.js';
 import { Gateway, type GatewayOptions } from '../models/gateway.js';
 import { Lineup } from '../models/lineup.js';
 import { checkModelOptions, type ModelOptions } from '../models/options.js';
 import { splitModel } from '../models/providers.js';
 import { EMBEDDING, modelFor, type Need } from '../models/roles.js';
-import { rule } from '../minds/index.js';
 import { answerersIn, ledgerIn, type Casting, type Ledger } from '../record/calls.js';
 import type { RunReader } from '../record/reader.js';
 import type { Plan } from '../scenario/plan.js';

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { isDefinition } from '../authoring/definition.js';
+import { ENGINE_EVENTS } from '../master/journal.js';
+import { blueprintOf } from '../master/pipeline.js';
 import type { Header, Level } from '../record/format.js';
 import { flowsOf } from '../scenario/flows.js';
 import type { Plan } from '../scenario/plan.js';
 import { packageRoot } from '../scenario/shipped.js';
 import type { World } from '../world/world.js';
-import { ENGINE_EVENTS } from './journal.js';
-import { blueprintOf } from './pipeline.js';
 
 export function engineVersion(): string {
   const { version } = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')) as { version: string };

@@ -1,11 +1,11 @@
+import { Stopped } from '../master/failure.js';
+import type { Simulation } from '../master/simulation.js';
 import type { Checkpoint } from '../record/keyframes.js';
 import { addEvents, type Changes } from '../scenario/added-events.js';
 import type { Scenario } from '../scenario/load.js';
 import { counted, InputError } from '../world/problems.js';
 import { checkRunOptions, conduct, type Course, type Recorder, type RunOptions, type RunResult } from './conduct.js';
-import { Stopped } from './failure.js';
 import { modelsForFork, modelsForNewRun } from './models.js';
-import type { Simulation } from './simulation.js';
 
 export interface TrunkOptions extends RunOptions {
   seed?: string | number;
