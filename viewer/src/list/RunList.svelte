@@ -21,7 +21,7 @@
 </script>
 
 {#if catalogue.runs.length + catalogue.unreadable.length === 0}
-  <Notice title="No runs yet" detail={'Make one, and it will appear here:\npopulace run opinion'} />
+  <Notice title="No runs yet" detail="Make one with `populace run opinion`, and it will appear here." />
 {:else}
   <section>
     <div class="head">

@@ -125,6 +125,9 @@
       font-size: var(--small);
       white-space: normal;
     }
+    .dated .aside {
+      display: none;
+    }
     .options {
       gap: 2px;
       font-size: var(--small);

@@ -53,7 +53,7 @@
     display: flex;
     flex: 1 1 14em;
     flex-wrap: wrap;
-    max-height: 60px;
+    max-height: 72px;
     margin-left: -6px;
     overflow-y: auto;
     font-size: var(--small);

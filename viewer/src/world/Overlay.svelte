@@ -48,7 +48,7 @@
   const between = (from: number, to: number | null, head?: number) =>
     line(at(indexOf(marks.ids, from)), at(indexOf(marks.ids, to)), head);
 
-  /** Agents are named while few are in sight, each where its name covers no other. */
+  /** Agents are named while few are in sight, each where its name covers no other, nor that of a place. */
   const named = $derived.by(() => {
     const { names } = scene;
     if (!names || past || radius < 3.5) return [];
@@ -64,6 +64,7 @@
       width: 2 * radius,
       height: 2 * radius,
     }));
+    taken.push(...labels.flatMap(({ box }) => box ?? []));
     return seen.flatMap(({ index, x, y }) => {
       const text = (names[index] ?? '').split(' ')[0].slice(0, 16);
       const width = textWidth(text, '10.5px');

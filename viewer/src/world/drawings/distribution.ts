@@ -21,7 +21,9 @@ const LARGEST_PITCH = 22;
 
 export function plotOf({ width, height }: Size, field: FieldListing | undefined, history?: Distribution): Plot {
   const [left, right, gap] = [52, width < 500 ? 14 : 54, 16];
-  const band = { y: 32, height: Math.max(1, height - 64) };
+  // A narrow stage has its zoom buttons at the top.
+  const top = width < 560 ? 62 : 32;
+  const band = { y: top, height: Math.max(1, height - top - 32) };
   const inner = Math.max(2, width - left - right - gap);
   const past = { ...band, x: left, width: field ? 0.66 * inner : 0 };
   const pad = field?.type === 'number' && (field.whole || field.min === field.max) ? 0.5 : 0;

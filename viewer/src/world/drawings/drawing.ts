@@ -6,6 +6,8 @@ export interface Label extends Point {
   text: string;
   anchor: 'start' | 'middle' | 'end';
   style: 'axis' | 'place' | 'room';
+  /** The room that it takes, where agents' names should keep out of it. */
+  box?: Box;
 }
 
 /** What lies under the agents. It is painted again only when it or the view changes, and not at each tick. */

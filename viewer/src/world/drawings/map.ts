@@ -38,7 +38,7 @@ export function mapBackdrop(map: TownMap): Backdrop & { scale: number } {
   const isRoom = ({ parent }: Place) => parent !== null && !isLand(places[parent]);
   const hues = new Map<string | null, number | undefined>([[null, undefined]]);
   let others = 0;
-  for (const { type } of places.filter((place) => !isRoom(place))) {
+  for (const { type } of places.filter((place) => !isRoom(place) && !isLand(place))) {
     if (!hues.has(type))
       hues.set(type, EXPECTED.find(([words]) => words.test(type!))?.[1] ?? OTHER_HUES[others++ % OTHER_HUES.length]);
   }
