@@ -10,8 +10,6 @@ import { spaceBackdrop, spaceMarks } from './drawings/space.js';
 import type { Size } from './marks.js';
 import type { Scene } from './scene.js';
 
-export type Picture = ReturnType<typeof pictureOf>;
-
 /**
  * Turns the scenes of one drawing into marks and a backdrop. Each step depends on as little as it can, so that a new
  * tick does not lay out a network or paint a map again. Call it in a component.
