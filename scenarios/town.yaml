@@ -27,9 +27,9 @@ events:
   - name: the party
     at: 0
     where: name == 'Ottilie Marsh'
-    tell: { claim: party }
+    tell: { claim: party, source: her own plans }
     host: { name: party, what: the lantern party, place: The Boathouse, day: 1, time: '18:00', lasts: 3h }
-  - { name: the candidacy, at: 0, where: name == 'Tobias Renn', tell: { claim: candidacy } }
+  - { name: the candidacy, at: 0, where: name == 'Tobias Renn', tell: { claim: candidacy, source: his own plans } }
 metrics:
   party_aware: { count: knows('party') }
   party_invited: { count: invited('party') && name != 'Ottilie Marsh' }
