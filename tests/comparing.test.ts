@@ -24,6 +24,7 @@ test.each(['full', 'metrics'])('a planted change is found at its tick, agents an
   const comparison = compared(await recorded(world()), await recorded(world([gift]), { record, ticks: 8 }));
   const summary = await comparison.summary();
   expect(summary).toMatchObject({ identical: false, partsAt: 5, ticks: 8, notes: [] });
+  expect(summary.events).toEqual({ a: [], b: [gift] });
   expect(summary.agents).toEqual(
     [5, 8].map((tick) => ({ tick, count: 2, ids: [2, 7], fields: { wealth: 2 }, tables: [] })),
   );
@@ -67,7 +68,7 @@ test('the command prints a summary, JSON and a table', async () => {
   const files = [(await recorded(world())).file, (await recorded(world([gift]))).file];
   const { populace } = workspace();
   expect(populace('compare', ...files).stdout).toMatch(
-    /part at tick 5\.\nAt tick 5, 2 agents differ \(2, 7\)[^]*total +66 +266 +\+200/,
+    /part at tick 5\.\nOnly B has the event \{"at":4,.*\nAt tick 5, 2 agents differ \(2, 7\)[^]*total +66 +266 +\+200/,
   );
   expect(JSON.parse(populace('compare', ...files, '--json').stdout).partsAt).toBe(5);
   expect(populace('compare', ...files, '--table', 'metrics', '--at', '5').stdout).toMatch(

@@ -6,8 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 import { fork, InputError, openRun, resume, simulate, verify } from 'populace';
 import seedrandom from 'seedrandom';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 
+import { Simulation } from '../dist/engine/master/simulation.js';
 import { historyOf, inFile } from './files.js';
 import { opened } from './runs.js';
 import { bin, root, workspace } from './workspace.js';
@@ -45,6 +46,8 @@ test('a process that is killed at any moment resumes to the unbroken run, or say
   const random = seedrandom('kills');
   const resumed = [];
   let unwritten = 0;
+  const simulated = vi.spyOn(Simulation.prototype, 'tick');
+  onTestFinished(() => simulated.mockRestore());
   for (let moment = 0; moment < 30; moment++) {
     const { file, folder, running, end } = start(moment % 2 === 0 ? 'full' : 'metrics');
     // In set-up; around the first write; before the second keyframe; and after it.
@@ -68,17 +71,21 @@ test('a process that is killed at any moment resumes to the unbroken run, or say
     killed.close();
     expect(status).toBe('killed');
     const reported = [];
+    simulated.mockClear();
     const { hash, ticks } = await resume(file, {
       ticks: last + 8,
       workers: 0,
       onTick: ({ tick }) => reported.push(tick),
     });
     expect(reported).toEqual(Array.from({ length: 9 }, (_, step) => last + step));
+    const keyframe = `SELECT max(tick) FROM ticks WHERE progress NOT NULL AND tick <= ${last}`;
+    const from = inFile(file, (database) => database.prepare(keyframe).pluck().get());
+    // It repeats only the ticks since the last keyframe.
+    expect(simulated).toHaveBeenCalledTimes(last - from + 8);
     // This compares every event and its id with those of an unbroken simulation.
     expect(await verify(file, { workers: 0 })).toMatchObject({ verdict: 'identical' });
     expect(readdirSync(folder)).toEqual(['r.sqlite', 's.yaml']);
-    const keyframe = `SELECT max(tick) FROM ticks WHERE progress NOT NULL AND tick <= ${last}`;
-    resumed.push({ last, ticks, hash, from: inFile(file, (database) => database.prepare(keyframe).pluck().get()) });
+    resumed.push({ last, ticks, hash, from });
   }
   expect(unwritten).toBeGreaterThan(0);
   expect(resumed.filter(({ last }) => last > 0).length).toBeGreaterThanOrEqual(20);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 
-import { openRun, simulate } from 'populace';
+import { listScenarios, openRun, simulate } from 'populace';
 import { onTestFinished } from 'vitest';
 
 import { root, workspace } from './workspace.js';
@@ -22,6 +22,12 @@ export async function recorded(scenario, options = {}) {
       .map((event) => ({ ...event, detail: JSON.parse(event.detail) }));
   const column = async (field, at) => (await run.table('agents', { at })).map((agent) => agent[field]);
   return { result, run, events, column };
+}
+
+/** Values that make a shipped scenario small, for those of its params that set its size. */
+export function smallIn(scenario) {
+  const { params } = listScenarios().find(({ name }) => name === scenario);
+  return Object.fromEntries(Object.entries({ agents: 60, size: 8 }).filter(([param]) => params.includes(param)));
 }
 
 export const range = (count) => Array.from({ length: count }, (_, index) => index);

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 
 import {
   category,
+  compareRuns,
   dataFile,
   z,
   defineMechanic,
@@ -17,7 +18,7 @@ import { describe, expect, test } from 'vitest';
 
 import { unpack } from '../engine/record/packing.js';
 import { openDatabase } from '../engine/record/sqlite.js';
-import { range } from './recorded.js';
+import { range, smallIn } from './recorded.js';
 import { opened, recorded } from './runs.js';
 import { workspace } from './workspace.js';
 
@@ -215,7 +216,7 @@ test("a rule's own text stays", async () => {
 });
 
 test.each(listScenarios().map(({ name }) => name))('a copy of %s reads like the run in what it keeps', async (name) => {
-  const run = await recorded(name, { ticks: 2 });
+  const run = await recorded(name, { ticks: 2, set: smallIn(name) });
   const { out, fields } = await run.share({ out: workspace().path('shared.sqlite') });
   const copy = opened(out);
   expect(await copy.table('agents')).toEqual(await run.table('agents', { fields: ['kind', ...fields] }));
@@ -229,6 +230,7 @@ test('the commands read the copy, and say what it cannot do', async () => {
   expect([made.status, made.stdout]).toEqual([0, 'r-shareable.sqlite\n']);
   expect(made.stderr).toMatch(/cannot be verified, resumed/);
   expect(populace('info', 'r-shareable.sqlite').stdout).toMatch(/cannot be verified, resumed/);
+  expect(populace('why', 'r-shareable.sqlite', '--event', '0').stderr).toMatch(/lacks any event that it withholds/);
   for (const args of [['verify'], ['resume', '--ticks', '9'], ['fork', '--at', '1'], ['unpack', 'dir']]) {
     const { status, stdout, stderr } = populace(args[0], 'r-shareable.sqlite', ...args.slice(1));
     expect(status, args[0]).not.toBe(0);
@@ -237,6 +239,13 @@ test('the commands read the copy, and say what it cannot do', async () => {
   const run = opened(path('r.sqlite'));
   await expect(run.share({ out: path('r-shareable.sqlite') })).rejects.toThrow(/exists already/);
   await expect(run.share({ out: run.file, overwrite: true })).rejects.toThrow(/would be lost/);
+});
+
+test('what a copy leaves out of its scenario is no difference from the run', async () => {
+  const run = await recorded('rumour', { ticks: 2, set: { agents: 20 } });
+  const comparison = compareRuns(run.file, (await run.share({ out: workspace().path('shared.sqlite') })).out);
+  expect(await comparison.summary()).toMatchObject({ identical: true, params: [], events: { a: [], b: [] } });
+  comparison.close();
 });
 
 test('a name in `public` that means nothing is refused', () => {

@@ -1,15 +1,12 @@
 import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 
-import { fork, growTrunk, listScenarios, loadScenario, resume, simulate, verify } from 'populace';
+import { fork, growTrunk, InputError, listScenarios, loadScenario, resume, simulate, verify } from 'populace';
 import { describe, expect, test } from 'vitest';
 
 import { historyOf, inFile } from './files.js';
-import { moduleOf, pooled } from './recorded.js';
+import { moduleOf, pooled, smallIn } from './recorded.js';
 import { opened } from './runs.js';
 import { workspace } from './workspace.js';
-
-/** Values for the params that set a scenario's size. */
-const SMALL = { agents: 60, size: 8 };
 
 function stoppingAfter(last) {
   const stop = new AbortController();
@@ -18,8 +15,8 @@ function stoppingAfter(last) {
 
 const verdictOf = async (file, options?) => (await verify(file, options)).verdict;
 
-describe.each(listScenarios())('$name', ({ name, params }) => {
-  const set = Object.fromEntries(Object.entries(SMALL).filter(([param]) => params.includes(param)));
+describe.each(listScenarios())('$name', ({ name }) => {
+  const set = smallIn(name);
 
   test.each(['full', 'metrics'])('resumes, forks and verifies at the level %s', async (record) => {
     const { path } = workspace();
@@ -230,22 +227,39 @@ describe('a fork has the history of a fresh run with its change scheduled', () =
 });
 
 test('a fork refuses, by name and before it writes, what it cannot do', async () => {
-  const { run, populace, write, folder } = runner();
+  const { run, populace, write, path, folder } = runner();
   await run(talk);
   write('e.yaml', 'events:\n  - { at: 2, add: 1 }\n');
-  for (const [args, message] of [
-    [['--at', '5', '--set', 'agents=9'], '--set agents  "agents" cannot change in mid-run'],
-    [['--at', '5', '--set', 'confidnce=1'], 'Did you mean "confidence"?'],
-    [['--at', '5', '--set', 'confidence=-1'], '`confidence` must be'],
-    [['--at', '13'], 'It has ticks 0 to 12'],
-    [['--at', '2d'], 'to 2027-02-13T18:00:00'],
-    [['--at', '5', '--events', 'e.yaml'], 'e.yaml:2:11  this is before the fork'],
-    [['--at', '5', '--out', '0.sqlite', '--force'], 'would be lost'],
+  const { status, stderr } = populace('fork', '0.sqlite', '--at', '5', '--set', 'agents=9');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('--set agents  "agents" cannot change in mid-run')]);
+  for (const [options, message] of [
+    [{ set: { confidnce: '1' } }, 'Did you mean "confidence"?'],
+    [{ set: { confidence: '-1' } }, '`confidence` must be'],
+    [{ at: '13' }, 'It has ticks 0 to 12'],
+    [{ at: '2d' }, 'to 2027-02-13T18:00:00'],
+    [{ events: path('e.yaml') }, 'e.yaml:2:11  this is before the fork'],
+    [{ out: path('0.sqlite'), overwrite: true }, 'would be lost'],
+    [{ at: 12, set: { confidence: 0.5 } }, 'before its changes could happen'],
+    [{ ticks: 5, set: { confidence: 0.5 } }, 'before its changes could happen'],
   ]) {
-    const { status, stderr } = populace('fork', '0.sqlite', ...args);
-    expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+    const error = await fork(path('0.sqlite'), { at: 5, out: path('f.sqlite'), ...options }).catch((thrown) => thrown);
+    expect([error instanceof InputError, error.message]).toEqual([true, expect.stringContaining(message)]);
   }
   expect(readdirSync(folder)).toEqual(['0.sqlite', 'e.yaml']);
+});
+
+test('a fork says what it changed, and keeps each state of a file of events that was edited between forks', async () => {
+  const { run, out, write, path, populace } = runner();
+  write('e.yaml', '- { add: 1 }');
+  const first = await fork((await run(talk)).run, { at: 3, events: path('e.yaml'), out: out() });
+  write('e.yaml', '- { add: 2 }');
+  const args = ['--at', '12', '--ticks', '13', '--events', 'e.yaml', '--set', 'confidence=0.5', '--out', 'f.sqlite'];
+  expect(populace('fork', first.run, ...args).stdout).toContain('From tick 11 on:');
+  expect(populace('info', 'f.sqlite').stdout).toMatch(
+    /fork added +\{"at":12,"add":2\}[^]*at tick 12: confidence = 0.5/,
+  );
+  const { files } = await opened(path('f.sqlite')).unpack(path('study'));
+  expect(files.slice(1).map((file) => readFileSync(file, 'utf8'))).toEqual(['- { add: 1 }', '- { add: 2 }']);
 });
 
 test("a run's module runs only unchanged, and only from where the user has named it", async () => {

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+
 import type { Scalar } from '../expressions/vocabulary.js';
 import type { RunReader } from '../record/reader.js';
 import { nameOf, type Reading } from '../record/readings.js';
@@ -48,6 +50,8 @@ export interface ComparisonSummary {
   ticks: number;
   /** The params whose starting values differ. */
   params: { name: string; a: Scalar | null; b: Scalar | null }[];
+  /** The entries of `events` that only A has, and those that only B has, such as a fork's changes. */
+  events: { a: unknown[]; b: unknown[] };
   /** Where they part, and at the last tick that both have; or at the ticks that were asked for. */
   agents: AgentGap[];
   sampled: number[];
@@ -111,10 +115,6 @@ export class Comparison {
         notes.push(`The agents of tick ${tick} were not compared. ${messageOf(error)}`);
       }
     }
-    const [first, second] = readers.map(({ header }) => new Map(Object.entries(paramsOf(header.study))));
-    const params = [...new Set([...first.keys(), ...second.keys()])]
-      .map((name) => ({ name, a: first.get(name) ?? null, b: second.get(name) ?? null }))
-      .filter(({ a, b }) => a !== b);
     const runs = readers.map((reader) => {
       const { file, header, lastTick } = reader;
       return {
@@ -126,7 +126,21 @@ export class Comparison {
       };
     });
     const identical = partsAt === null && runs[0].ticks === runs[1].ticks;
-    return { runs, identical, partsAt, ticks, params, agents, ...this.metricGaps(), notes };
+    return { runs, identical, partsAt, ticks, ...this.causes(), agents, ...this.metricGaps(), notes };
+  }
+
+  /** How the two scenarios differ. What a shareable copy leaves out of its own is no difference. */
+  private causes(): Pick<ComparisonSummary, 'params' | 'events'> {
+    const headers = this.readers.map(({ header }) => header);
+    const whole = headers.every(({ shareable }) => !shareable);
+    const [first, second] = headers.map(({ study }) => new Map(Object.entries(paramsOf(study))));
+    const params = [...new Set([...first.keys(), ...second.keys()])]
+      .map((name) => ({ name, a: first.get(name) ?? null, b: second.get(name) ?? null }))
+      .filter(({ a, b }) => a !== b && (whole || (a !== null && b !== null)));
+    const [a, b] = headers.map(({ study }) => (whole ? ((study.document.events ?? []) as unknown[]) : []));
+    const less = (events: unknown[], others: unknown[]) =>
+      events.filter((event) => !others.some((other) => isDeepStrictEqual(event, other)));
+    return { params, events: { a: less(a, b), b: less(b, a) } };
   }
 
   /** `metrics` has a row for each tick and metric. `agents` has one for each agent and field that differs. */

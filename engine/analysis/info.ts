@@ -38,8 +38,8 @@ export interface RunInfo {
   fields: string[];
   networks: string[];
   metrics: string[];
-  /** Each intervention that happened: how often, and the first tick. */
-  interventions: { name: string; tick: number; times: number }[];
+  /** Each intervention that happened: how often, the first tick, and the params or settings that it changed. */
+  interventions: { name: string; tick: number; times: number; change: Record<string, unknown> }[];
   /** The answered questions of each mind. */
   calls: Record<string, number>;
   /** The language model of each role, from a tick on. */
@@ -68,6 +68,10 @@ export function infoOf(reader: RunReader): RunInfo {
     'SELECT count(extents) AS states, count(progress) AS keyframes FROM ticks',
   );
   const calls = all<{ mind: string; count: number }>('SELECT mind, count(*) AS count FROM calls GROUP BY mind');
+  const interventions = all<{ name: string; tick: number; times: number; change: string | null }>(
+    `SELECT detail ->> 'name' AS name, min(tick) AS tick, count(*) AS times, detail -> 'change' AS change
+     FROM notes WHERE type = 'intervention' GROUP BY name ORDER BY tick, id`,
+  );
   const { description } = study.document;
   return {
     ...{ run: file, bytes: statSync(file).size, scenario: study.name },
@@ -92,8 +96,10 @@ export function infoOf(reader: RunReader): RunInfo {
     metrics: all<{ metric: string }>('SELECT metric FROM series GROUP BY metric ORDER BY min(id)').map(
       ({ metric }) => metric,
     ),
-    interventions: all(`SELECT detail ->> 'name' AS name, min(tick) AS tick, count(*) AS times
-      FROM notes WHERE type = 'intervention' GROUP BY name ORDER BY min(id)`),
+    interventions: interventions.map((each) => ({
+      ...each,
+      change: JSON.parse(each.change ?? '{}') as Record<string, unknown>,
+    })),
     calls: Object.fromEntries(calls.map(({ mind, count }) => [mind, count])),
     models: header.models,
     shareable: header.shareable ?? null,

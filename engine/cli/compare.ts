@@ -22,7 +22,7 @@ export async function compare(a: string, b: string, { json, ...options }: Option
 }
 
 function textOf(summary: ComparisonSummary): string {
-  const { runs, identical, partsAt, ticks, params, agents, notes } = summary;
+  const { runs, identical, partsAt, ticks, params, events, agents, notes } = summary;
   const heading = runs.map(({ run, scenario, seed, ticks, hash }, side) => [
     ...['AB'[side], run, scenario],
     `seed ${seed}, ${counted(ticks)} ticks, hash ${hash}`,
@@ -33,9 +33,12 @@ function textOf(summary: ComparisonSummary): string {
       ? `They are identical up to tick ${ticks}, where ${runs[0].ticks === ticks ? 'A' : 'B'} ends.`
       : `They part at tick ${partsAt}.`;
   const changed = params.map(({ name, a, b }) => `${name} is ${a ?? 'absent'} in A and ${b ?? 'absent'} in B.`);
+  const added = Object.entries(events).flatMap(([side, own]) =>
+    own.map((event) => `Only ${side.toUpperCase()} has the event ${JSON.stringify(event)}.`),
+  );
   return [
     aligned(heading),
-    [verdict, ...changed, ...agents.map(agentLines)].join('\n'),
+    [verdict, ...changed, ...added, ...agents.map(agentLines)].join('\n'),
     metricLines(summary),
     notes.join('\n'),
   ]

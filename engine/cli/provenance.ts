@@ -28,6 +28,7 @@ function linesOf(about: RunInfo): string[][] {
       ([name, value]) => `${name} = ${value}${about.set.includes(name) ? ' (set)' : ''}`,
     ),
     'Forked from': parent ? `${parent.file} at tick ${parent.tick}, hash ${parent.hash}` : [],
+    'The fork added': parent?.events.map((event) => JSON.stringify(event)) ?? [],
     Status: reason ? `${status}, because ${reason}` : status,
     Length: `${counted(about.ticks)} ticks${time ? ` (to ${time})` : ''}, ${counted(about.agents)} agents, ${counted(about.turns)} turns, ${counted(about.events)} events`,
     Hash: about.hash,
@@ -40,9 +41,11 @@ function linesOf(about: RunInfo): string[][] {
     Fields: about.fields.join(', '),
     Networks: about.networks.join(', '),
     Metrics: about.metrics.join(', '),
-    Interventions: about.interventions.map(
-      ({ name, tick, times }) => `${name}, ${times > 1 ? `${counted(times)} times from` : 'at'} tick ${tick}`,
-    ),
+    Interventions: about.interventions.map(({ name, tick, times, change }) => {
+      const values = Object.entries(change).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
+      const when = `${times > 1 ? `${counted(times)} times from` : 'at'} tick ${tick}`;
+      return `${name}, ${when}${values.length > 0 ? `: ${values.join(', ')}` : ''}`;
+    }),
     Models: about.models.flatMap(({ since, roles }) =>
       Object.entries(roles).map(([role, model]) => `${role}: ${model}${since > 0 ? `, from tick ${since}` : ''}`),
     ),

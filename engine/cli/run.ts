@@ -64,7 +64,7 @@ async function launch(call: Order['call'], source: string, { json, force, maxSiz
   if (outcome?.type === 'result') {
     const { result, history } = outcome;
     for (const note of result.notes.slice(start?.notes.length)) console.error(printable(note));
-    console.log(json ? JSON.stringify(contractOf(result)) : printable(summaryOf(result, history)));
+    console.log(json ? JSON.stringify(contractOf(result)) : printable(summaryOf(result, history, start?.tick)));
     if (result.status === 'stopped')
       console.error(
         `Stopped after tick ${result.ticks}, because ${printable(result.reason)}.\n${goOn(result.run!, result.raise)}`,
@@ -110,7 +110,7 @@ const contractOf = ({ run, seed, ticks, agents, turns, hash, seconds, metrics, m
   model,
 });
 
-function summaryOf(result: RunResult, history: RunResult['metrics'][]): string {
+function summaryOf(result: RunResult, history: RunResult['metrics'][], from = 0): string {
   const { run, seed, ticks, agents, turns, hash, seconds, metrics, reason } = result;
   const names = Object.keys(metrics);
   const rows = names.slice(0, MOST_SUMMARY_LINES).map((name) => {
@@ -119,6 +119,7 @@ function summaryOf(result: RunResult, history: RunResult['metrics'][]): string {
   });
   const more = names.length > rows.length ? `\n  … and ${counted(names.length - rows.length)} more` : '';
   const spend = result.model.inputTokens > 0 ? `\nModels: ${spendInWords({ ...result.model, cost: result.cost })}` : '';
+  const span = from > 0 && rows.length > 0 ? `From tick ${counted(from)} on:\n` : '';
   const time = (seconds.setup + seconds.simulate).toFixed(2);
-  return `${run}: ${counted(ticks)} ticks, ${counted(agents)} agents, ${counted(turns)} turns in ${time} s.${result.status === 'done' ? ` It ended because ${reason}.` : ''}\nSeed ${seed}, hash ${hash}${spend}\n\n${aligned(rows)}${more}`.trimEnd();
+  return `${run}: ${counted(ticks)} ticks, ${counted(agents)} agents, ${counted(turns)} turns in ${time} s.${result.status === 'done' ? ` It ended because ${reason}.` : ''}\nSeed ${seed}, hash ${hash}${spend}\n\n${span}${aligned(rows)}${more}`.trimEnd();
 }

@@ -21,6 +21,8 @@ const DEEPEST_INDENT = 30;
 
 export const why = (file: string, options: Options): Promise<void> =>
   reading(file, async (run) => {
+    const isCopy = run.info().shareable !== null;
+    if (isCopy) console.error(`${file} is a shareable copy, so the answer lacks any event that it withholds.`);
     const [result, text] = await answer(run, options);
     console.log(options.json ? JSON.stringify(result) : printable(text().join('\n')));
   });
@@ -109,7 +111,7 @@ function consequenceLines({ event, followed, counts }: Consequences): string[] {
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   const byType = Object.entries(counts).map(([type, count]) => `${counted(count)} ${type}`);
   const cut = followed.length < total ? ` The first ${counted(followed.length)} are listed; --limit lists more.` : '';
-  const summary = total === 0 ? 'Nothing followed from it.' : `What followed: ${byType.join(', ')}.${cut}`;
+  const summary = total === 0 ? 'Nothing on record followed from it.' : `What followed: ${byType.join(', ')}.${cut}`;
   return [aligned([event, ...followed].map(eventRow)), '', summary];
 }
 

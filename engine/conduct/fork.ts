@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { parse, resolve } from 'node:path';
+import { format, parse, resolve } from 'node:path';
 
 import { checkDestination, claimDestination, type Destination } from '../record/destination.js';
 import { findMoment, type Moment } from '../record/moment.js';
@@ -37,6 +37,19 @@ export async function fork(file: string, options: ForkOptions): Promise<RunResul
   }
 }
 
+/** The parent's inputs and the fork's own. A file that was edited between two forks is kept both ways, as `name (2).yaml`. */
+function inputsOf(parent: RunReader, own: ReadonlyMap<string, Uint8Array>): Map<string, Uint8Array> {
+  const inputs = new Map(parent.files.slice(1).map((file) => [file, parent.input(file)] as [string, Uint8Array]));
+  for (const [file, bytes] of own) {
+    const { dir, name, ext } = parse(file);
+    let place = file;
+    for (let copy = 2; Buffer.compare(inputs.get(place) ?? bytes, bytes) !== 0; copy++)
+      place = format({ dir, name: `${name} (${copy})`, ext });
+    inputs.set(place, bytes);
+  }
+  return inputs;
+}
+
 function courseOf(reader: RunReader, options: ForkOptions): Omit<Course, 'began'> {
   const { file, header: old } = reader;
   const { seed, level } = old;
@@ -49,7 +62,12 @@ function courseOf(reader: RunReader, options: ForkOptions): Omit<Course, 'began'
     throw new InputError(`${out} is the run that is being forked, and would be lost. Choose another name.`);
   const recording = new Recording(reader);
   const { plan, events, files } = addEvents(studyToRejoin(recording, 'forked', options), options, time);
-  const inputs = new Map([...files, ...reader.files.slice(1).map((name) => [name, reader.input(name)] as const)]);
+  if (events.length > 0 && tick > 0 && tick === (ticks ?? (reader.ending.status === 'done' && reader.lastTick))) {
+    throw new InputError(
+      `the fork would end at tick ${counted(tick)}, before its changes could happen. Fork earlier, or give a greater total with --ticks.`,
+    );
+  }
+  const inputs = inputsOf(reader, files);
   checkDestination(options, inputs.keys());
   const end = ticks === undefined ? old.end : { ticks };
   const parent = { file: resolve(file), tick, hash: reader.tick(tick).hash, events };
