@@ -40,9 +40,7 @@ const PLAY = `new Promise((resolve) => {
 /** The script's heap and its typed arrays, in MB, once garbage is gone. */
 async function megabytes(page: Page): Promise<number> {
   // A frame that is still on its way would count twice.
-  await page.waitForFunction(
-    `document.querySelector('[data-tick]').dataset.tick === document.querySelector('[type=range]').value`,
-  );
+  await page.waitForSelector(`[data-tick="${await page.getByRole('slider').inputValue()}"]`);
   const session = await page.context().newCDPSession(page);
   for (let pass = 0; pass < 2; pass++) await session.send('HeapProfiler.collectGarbage');
   const { usedSize, backingStorageSize } = await session.send('Runtime.getHeapUsage');

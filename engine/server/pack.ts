@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 
 import type { RunRecord } from '../analysis/record.js';
+import type { State } from '../analysis/state.js';
 import { counted, InputError } from '../world/problems.js';
 import type { Answer, Pack, Query, RunDetail, Topic } from './protocol.js';
 import { named } from './topics/fields.js';
@@ -36,6 +37,13 @@ function shownOf(detail: RunDetail, asked: readonly string[]): RunDetail {
   };
 }
 
+/** The record, but reading each tick's state once, however many fields and drawings are asked of it in a row. */
+function holdingState(record: RunRecord): RunRecord {
+  let held: State | undefined;
+  const stateAt = async (tick: number) => (held?.tick === tick ? held : (held = await record.stateAt(tick)));
+  return Object.assign(Object.create(record) as RunRecord, { stateAt, eventsTo: record.eventsTo.bind(record) });
+}
+
 /** Asks all that the page will ask. Answers and arrays that repeat are kept once. */
 export async function packOf(record: RunRecord, id: string, fields: readonly string[]): Promise<Pack> {
   const detail = shownOf(await answer(record, id, 'detail', {}), fields);
@@ -69,8 +77,9 @@ export async function packOf(record: RunRecord, id: string, fields: readonly str
     }
     pack.keys[keyOf(topic, query)] = places.get(key)!;
   };
+  const steady = holdingState(record);
   const ask = async <Name extends Topic>(topic: Name, query: Query<Name>) =>
-    keep(topic, query, await answer(record, id, topic, query));
+    keep(topic, query, await answer(steady, id, topic, query));
 
   keep('detail', {}, detail);
   for (const metric of new Set(detail.series.map(({ metric }) => metric))) await ask('csv', { metric });

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Remark } from '../../../engine/server/protocol.js';
-  import { inSight, overlap, pointOf, radiusOf, type Box, type Marks, type View } from './marks.js';
+  import { boxAround, inSight, overlap, pointOf, radiusOf, type Box, type Marks, type View } from './marks.js';
   import { indexOf, nameOf, type Scene } from './scene.js';
   import { textWidth } from './words.js';
 
@@ -15,7 +15,7 @@
   }
   const { scene, marks, resting, view, selected, playing }: Props = $props();
 
-  /** In CSS pixels. Each bubble has this much of the stage to itself, so that talk never hides the world. */
+  /** In CSS pixels. Each bubble has this much of the crowd's area to itself, so that talk never hides the world. */
   const AREA_EACH = 90_000;
   const [WIDEST, LINE, MOST_LINES, PADDING] = [200, 16, 3, 9];
 
@@ -33,9 +33,11 @@
   const bubbles = $derived.by(() => {
     const placed: { index: number; text: string; box: Box; shift: number; below: boolean }[] = [];
     const involved = ({ agent, to }: Remark) => (agent === selected ? 2 : +(to === selected));
+    const spread = heard.length > 0 ? boxAround(resting.x, resting.y) : undefined;
+    const area = Math.min(view.width * view.height, spread ? spread.width * spread.height * view.k ** 2 : 0);
     const lift = radiusOf(resting, view) + 7;
     for (const { agent, text } of heard.toSorted((a, b) => involved(b) - involved(a))) {
-      if (placed.length >= Math.max(2, (view.width * view.height) / AREA_EACH)) break;
+      if (placed.length >= Math.max(1, area / AREA_EACH)) break;
       const index = indexOf(scene.frame.ids, agent);
       const point = pointOf(resting, view, index);
       if (index === undefined || !point || !inSight(point, view) || placed.some((other) => other.index === index))
