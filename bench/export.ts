@@ -15,7 +15,7 @@ export async function oneExport(file: string, table: TableName, format: Format, 
   return { seconds, megabytes: process.resourceUsage().maxRSS / 1_000 };
 }
 
-const AGENTS = 100_000;
+const AGENTS = 50_000;
 const GROUPS = 500;
 
 /** Rows a second for each table and format, and the peak of memory over that of a quarter as many rows. */
@@ -29,7 +29,7 @@ export async function exportTrial() {
   const record = async (scale: number) => {
     const [world, series] = ['world', 'series'].map((name) => join(folder, `${name}-${scale}.sqlite`));
     await simulate('opinion', { set: { agents: AGENTS }, ticks: 5 * scale, out: world });
-    await simulate(split, { ticks: 1_000 * scale, out: series });
+    await simulate(split, { ticks: 500 * scale, out: series });
     return { world, series };
   };
   const exported = (...given: Parameters<typeof oneExport>) => {

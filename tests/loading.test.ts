@@ -119,10 +119,14 @@ test('check lists the fields and params that nothing reads', () => {
   expect(checkScenario(path('town.yaml'))).toMatchObject({ unreadFields: ['name', 'wgt'], unusedParams: ['spare'] });
 });
 
-test.each(['full', 'metrics'])('the projected size of a %s file is an upper bound, within 4 times', async (record) => {
+test.each([
+  ['full', 'opinion'],
+  ['metrics', 'opinion'],
+  ['metrics', 'rumour'],
+])('the projected size of a %s file of %s is an upper bound, within 4 times', async (record, name) => {
   const set = { agents: 3_000 };
-  const { run } = await simulate('opinion', { set, record, workers: 0, out: workspace().path('run.sqlite') });
-  const ratio = checkScenario('opinion', { set }).projectedBytes[record] / statSync(run).size;
+  const { run } = await simulate(name, { set, record, workers: 0, out: workspace().path('run.sqlite') });
+  const ratio = checkScenario(name, { set }).projectedBytes[record] / statSync(run).size;
   expect(ratio).toBeGreaterThan(0.9);
   expect(ratio).toBeLessThan(4);
 });

@@ -3,14 +3,16 @@ import type { Simulation } from '../master/simulation.js';
 import type { Level } from '../record/format.js';
 import { rowBytes, type ColumnLayout } from '../world/column.js';
 
-const FIXED_BYTES = 250_000;
+const FIXED_BYTES = 280_000;
 const BYTES_A_READING = 22;
+const BYTES_A_NOTE = 8;
 
 /** About what a value takes once it is compressed. Decimals do not compress. */
 const packedBytes = (layout: ColumnLayout): number => rowBytes(layout) / (layout.storage === 'float64' ? 1 : 2);
 
 /**
  * About how large the run file gets if the run goes its full length, and every agent acts and changes in every tick.
+ * Where a mechanic declares notes, which every level keeps, each agent is taken to make one in every tick.
  * Births and a mechanic's own tables can make it larger.
  */
 export function projectedBytes(simulation: Simulation, level: Level): number {
@@ -31,5 +33,8 @@ export function projectedBytes(simulation: Simulation, level: Level): number {
     ),
   );
   const frames = level === 'full' ? ticksLeft * (changing + event) : changing;
-  return FIXED_BYTES + start + frames * world.agents.length + ticksLeft * (readings.length + 4) * BYTES_A_READING;
+  const notes = plan.instances.some(({ definition }) => definition.notes) ? ticksLeft * BYTES_A_NOTE : 0;
+  return (
+    FIXED_BYTES + start + (frames + notes) * world.agents.length + ticksLeft * (readings.length + 4) * BYTES_A_READING
+  );
 }
