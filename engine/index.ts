@@ -47,6 +47,19 @@ export {
   type Interviewee,
   type InterviewOptions,
 } from './questions/interview.js';
+export type { Accuracy } from './questions/accuracy.js';
+export type { Asked, AskingOptions } from './questions/asking.js';
+export type { QuestionSource } from './questions/file.js';
+export {
+  labelTexts,
+  type LabelFigure,
+  type LabelOptions,
+  type LabelResult,
+  type TextLabel,
+} from './questions/label.js';
+export type { Figure } from './questions/summary.js';
+export { survey, waveResults, type SurveyOptions, type SurveyResult, type WaveFigure } from './questions/survey.js';
+export type { Answer as SurveyAnswer } from './record/waves.js';
 export type { Spend } from './record/calls.js';
 export { listScenarios, type ScenarioListing } from './scenario/catalogue.js';
 export { initScenario, type InitOptions } from './scenario/init.js';

@@ -2,17 +2,18 @@
 description: Which wording of an announcement wins most support, once people have talked it over?
 premise: You live in a small town. You hear local news from the council and from the people you know.
 params:
-  people: { default: residents, description: A CSV or Excel file with a row for each person. The shipped people are made up. }
+  people:
+    { default: residents, description: A CSV or Excel file with a row for each person. The shipped people are made up. }
   question: How do you feel about a charge for driving into the town centre?
   wording_a: From June, driving into the town centre will cost 3 pounds a day. All of it will pay for more buses.
   wording_b: From June, driving into the town centre will cost 3 pounds a day, to cut the fumes that children breathe.
   wording_c: From June, driving into the town centre will cost 3 pounds a day. Those who do not pay will be fined.
   # Rules cannot read. On rules a wording matters only through these numbers, which are made up, so the result by
   # wording just reflects them. With --mind llm the model reads the words, and these four are not used.
-  effect_a: { default: 0.8, description: "On rules: the steps of support that believing wording A adds." }
-  effect_b: { default: 0.4, description: "On rules: the same for wording B." }
-  effect_c: { default: -0.5, description: "On rules: the same for wording C." }
-  leaning: { default: "normal(3, 0.8)", description: "On rules: support beforehand, from 1 to 5. It can be a column." }
+  effect_a: { default: 0.8, description: 'On rules: the steps of support that believing wording A adds.' }
+  effect_b: { default: 0.4, description: 'On rules: the same for wording B.' }
+  effect_c: { default: -0.5, description: 'On rules: the same for wording C.' }
+  leaning: { default: 'normal(3, 0.8)', description: 'On rules: support beforehand, from 1 to 5. It can be a column.' }
   trust: { default: 0.7, description: The chance that one hearing convinces. }
   talk: { default: 0.04, description: "On rules: a believer's chance of passing it on in a day." }
   degree: { default: 4, description: How many others each person talks to. }

@@ -6,7 +6,12 @@ import { batched, columnsOf, type TidyTable } from './tidy.js';
 type Types = Parameters<typeof columnsOf>[0];
 
 export const ANSWER_COLUMNS = {
-  ...{ id: 'integer', item: 'text', answer: 'text', value: 'number', answered_by: 'text', missing: 'text' },
+  id: 'integer',
+  item: 'text',
+  answer: 'text',
+  value: 'number',
+  answered_by: 'text',
+  missing: 'text',
 } as const satisfies Types;
 
 /** Objects as a table. Each of their `groups` becomes a column. */

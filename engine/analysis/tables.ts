@@ -1,6 +1,7 @@
 import { findField } from '../expressions/vocabulary.js';
 import type { Header } from '../record/format.js';
 import { InputError, messageOf, suggest } from '../world/problems.js';
+import { waveTable } from './answer-table.js';
 import { withLabels } from './labels.js';
 import { metricTable } from './metric-table.js';
 import type { RunRecord } from './record.js';
@@ -159,6 +160,7 @@ const TABLES = {
   events,
   ties,
   calls,
+  waves: waveTable,
 } satisfies Record<string, (record: RunRecord, options: TableOptions) => TidyTable>;
 
 export type TableName = keyof typeof TABLES;

@@ -23,3 +23,5 @@ export function size(text: string): number {
   if (!count) throw new InvalidArgumentError('Give a size such as 500MB or 4GB.');
   return Number(count) * { k: 1e3, m: 1e6, g: 1e9, t: 1e12 }[unit.toLowerCase() as 'k'];
 }
+
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];

@@ -73,6 +73,8 @@ async function launch(call: Order['call'], source: string, { json, force, maxSiz
       console.error(
         `\nReplay it: populace view ${typed(result.run!)}\nExport it: populace export ${typed(result.run!)} --out ${typed(`${parse(result.run!).name}.csv`)}`,
       );
+    if (result.status === 'done' && !json && start?.hasSurveys)
+      console.error(`Its surveys: populace survey ${typed(result.run!)}`);
     if (result.status === 'stopped') process.exitCode = STOPPED;
     return;
   }

@@ -5,6 +5,7 @@ import { Pool, type PoolOptions } from '../master/pool.js';
 import { USUAL_MAX_FAILURES, type ReplyCounts } from '../master/replies.js';
 import { Simulation } from '../master/simulation.js';
 import { perform, type Steps } from '../master/steps.js';
+import { Waves } from '../master/surveys/waves.js';
 import { NO_SPEND } from '../models/budget.js';
 import type { GatewayOptions } from '../models/gateway.js';
 import { ModelHalt } from '../models/halt.js';
@@ -13,6 +14,7 @@ import type { CallRecord } from '../record/calls.js';
 import { readableSize, USUAL_MAX_BYTES } from '../record/destination.js';
 import type { Ending, Level } from '../record/format.js';
 import { byName } from '../record/readings.js';
+import type { WaveAnswer } from '../record/waves.js';
 import { DiskFull, type Budget } from '../record/writer.js';
 import type { Data } from '../scenario/data.js';
 import type { Plan } from '../scenario/plan.js';
@@ -38,6 +40,7 @@ export interface RunOptions extends PoolOptions, Budget, ModelOptions, GatewayOp
     agents: number;
     ticks: number;
     projectedBytes: number;
+    hasSurveys: boolean;
     notes: string[];
   }): void;
   /** Called after each tick, the one to start from included. */
@@ -87,6 +90,8 @@ export interface Recorder {
   readonly file: string | null;
   readonly thinnedFrom?: number;
   tick(ticksLeft: number): void;
+  /** Called after `tick`, where the scenario has surveys. Without it no wave is asked. */
+  waves?(answers: readonly WaveAnswer[]): void;
   /** Where answers and spend are kept, if they are. */
   readonly calls?: Pick<CallRecord, 'find' | 'keep' | 'save'>;
   /** Called when the run stops between two ticks. */
@@ -148,7 +153,9 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
     const [, joined] = await Promise.all([pool?.prepare(), Promise.resolve().then(() => course.arrive(simulation))]);
     from = world.clock.tick;
     // A run that only replays its record can waste nothing.
-    if (gateway ?? options.answer) simulation.replies.stopPast(options.maxFailures ?? USUAL_MAX_FAILURES);
+    const waves = new Waves(simulation);
+    for (const { replies } of (gateway ?? options.answer) ? [simulation, waves] : [])
+      replies.stopPast(options.maxFailures ?? USUAL_MAX_FAILURES);
     const notes = [...joined, ...(course.models.notes ?? [])];
     recorder = course.record?.(simulation);
     const run = recorder?.file ?? null;
@@ -172,15 +179,16 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
         agents: last.agents,
         ticks: simulation.ticksLeft,
         projectedBytes: projected,
+        hasSurveys: plan.surveys.length > 0,
         notes: [...notes],
       });
     };
-    const ending = await endingOf(play(simulation, report, recorder), simulation, recorder);
+    const ending = await endingOf(play(simulation, waves, report, recorder), simulation, recorder);
     const kept = recorder?.close(ending);
     if (run && kept === undefined) throw new Error(`${run} could not be written, because ${ending.reason}.`);
     if (run && kept !== last.ticks) notes.push(`The file ends at tick ${kept}.`);
     notes.push(...closingNotes(simulation, ending.status, recorder?.thinnedFrom, options.maxBytes));
-    notes.push(...(gateway?.notes ?? []));
+    notes.push(...waves.notes(ending.status === 'done'), ...(gateway?.notes ?? []));
     const { readings, ticks, agents, turns, hash } = last;
     const { cost, ...spend } = (book.castings.length > 0 && gateway?.budget.spent) || {
       ...NO_SPEND,
@@ -200,10 +208,12 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
   }
 }
 
-function* play(simulation: Simulation, report: () => void, recorder?: Recorder): Steps {
+function* play(simulation: Simulation, waves: Waves, report: () => void, recorder?: Recorder): Steps {
   const { pacer } = simulation;
-  for (report(); simulation.ended === undefined; report()) {
+  for (report(); ; report()) {
     try {
+      if (recorder?.waves && simulation.plan.surveys.length > 0) recorder.waves(yield* waves.take());
+      if (simulation.ended !== undefined) return;
       if (pacer.due) yield* pacer.breathe();
     } catch (error) {
       // Between two ticks the state is whole, so a resume need repeat nothing.

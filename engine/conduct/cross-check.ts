@@ -7,6 +7,7 @@ import type { Progress } from '../record/keyframes.js';
 import { notesIn, type Pack } from '../record/packed-notes.js';
 import type { RunReader, TickRow } from '../record/reader.js';
 import { nameOf, type Reading } from '../record/readings.js';
+import { wavesIn, type WaveAnswer } from '../record/waves.js';
 import { rowBytes } from '../world/column.js';
 import { messageOf } from '../world/problems.js';
 import { headerOf } from './header.js';
@@ -86,6 +87,19 @@ export class CrossCheck {
         reading('events', () => this.events(simulation, row)) ??
         (row.progress && keyframe(row.progress, simulation.progress()))
       );
+    });
+    return found && { tick, ...found };
+  }
+
+  hasWaves(tick: number): boolean {
+    return !!this.reader.database.prepare('SELECT 1 FROM wave_answers WHERE tick = ?').get(tick);
+  }
+
+  waves(tick: number, made: readonly WaveAnswer[]): Difference | undefined {
+    const found = reading('waves', () => {
+      const kept = [...wavesIn(this.reader.database, tick)];
+      const at = made.findIndex((answer, place) => JSON.stringify(answer) !== JSON.stringify(kept[place]));
+      return at < 0 ? compared('waves', kept[made.length], undefined) : compared('waves', kept[at], made[at]);
     });
     return found && { tick, ...found };
   }

@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 
+import { perform } from '../master/steps.js';
+import { Waves } from '../master/surveys/waves.js';
 import type { ModelOptions } from '../models/options.js';
 import { quote, type Quote } from '../models/quote.js';
 import { costOf, inputTokensOf, tokensIn, USUAL_OUTPUT_LIMIT } from '../models/tokens.js';
@@ -84,7 +86,12 @@ export async function estimate(source: ScenarioSource | Scenario, options: Estim
   });
   const { simulation } = rehearsal;
   const enough = () => (simulation.world.clock.tick < TICKS_TO_FILL ? 10 : 1) * rehearsedCalls;
-  while (simulation.ended === undefined && calls < enough()) await rehearsal.tick();
+  const waves = new Waves(simulation);
+  await perform(waves.take());
+  while (simulation.ended === undefined && calls < enough()) {
+    await rehearsal.tick();
+    await perform(waves.take());
+  }
 
   const { ended, ticksLeft } = simulation;
   const played = simulation.world.clock.tick;
@@ -95,6 +102,8 @@ export async function estimate(source: ScenarioSource | Scenario, options: Estim
     `The scenario was played for ${counted(played)} ticks with its real prompts, made-up replies of one short sentence, and the rules acting. A model will choose otherwise, which can change how many turns there are.`,
     ended === undefined &&
       `The other ${counted(ticksLeft)} ticks are projected at the same calls a tick, with prompts as long as the last, which is too short if memories were still filling.${simulation.plan.stop ? " The scenario's `stop` may end the run sooner." : ''}`,
+    simulation.plan.surveys.some((survey) => survey.waves.at(-1)!.time > simulation.world.clock.time) &&
+      'Survey waves after that are not counted. Each takes a call for every agent and item.',
     fullLength && `On rules the run ends there, because ${ended}. With a model it may go its full length.`,
     'A token is taken as four characters of English. Reasoning, repairs, retries and cache discounts are left out.',
     `The time assumes ${latency} s for a reply (--latency), and a server that keeps up with all calls in flight (--concurrency).`,

@@ -90,6 +90,13 @@ async function firstDifference(
             : 'the file ends, but the run goes on';
           difference ??= { tick: reached, field: 'length', detail };
         }
+        // A run that was stopped may not have finished the waves of its last tick.
+        const hasWaves =
+          simulation.plan.surveys.length > 0 && (ending.status === 'done' || crossCheck.hasWaves(reached));
+        if (difference || (reached === last && !hasWaves)) throw new Stopped();
+      },
+      waves(answers) {
+        difference = crossCheck.waves(reached, answers);
         if (difference || reached === last) throw new Stopped();
       },
       checkpoint() {},

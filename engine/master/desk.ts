@@ -69,6 +69,19 @@ export class Desk {
     if (this.failure) throw this.failure.error;
   }
 
+  /** Puts questions that are part of no turn, and so are not counted in the world's progress. */
+  async canvass<Item>(
+    items: readonly Item[],
+    handle: (item: Item, ask: (question: Question) => Promise<unknown>) => Promise<void>,
+  ): Promise<void> {
+    await this.each(items, (item) => handle(item, async (question) => JSON.parse(await this.fetch(question, 0))));
+    if (this.failure) throw this.failure.error;
+  }
+
+  modelFor(request: ModelRequest, tick: number): string | undefined {
+    return modelFor(rolesAt(this.book?.castings ?? [], tick), request);
+  }
+
   /** After a failure nothing more is sent, but what is in flight is waited for, so that it is kept. */
   private async each<Item>(items: readonly Item[], handle: (item: Item) => Promise<void>): Promise<void> {
     let next = 0;
@@ -108,11 +121,11 @@ export class Desk {
     return reply;
   }
 
-  private async fetch(question: Question): Promise<string> {
+  private async fetch(question: Question, counts = 1): Promise<string> {
     this.pacer.check();
     const { content, tick } = question;
     const request = isModelRequest(content) ? content : undefined;
-    const model = request && modelFor(rolesAt(this.book?.castings ?? [], tick), request);
+    const model = request && this.modelFor(request, tick);
     const key = model ? answerKey(question.key, request, model) : question.key;
     let answer = this.book?.find(key);
     if (answer === undefined) {
@@ -121,7 +134,7 @@ export class Desk {
       answer = await this.fetching.get(key)!;
       this.fetching.delete(key);
     }
-    this.calls++;
+    this.calls += counts;
     return answer;
   }
 

@@ -48,9 +48,9 @@ export class ReplyTally {
   }
 
   /** What the user should hear when the run ends. */
-  *notes(): Iterable<string> {
+  *notes(consequence = 'Their agents took no action in those turns.'): Iterable<string> {
     const { failures, repairs, shortenings } = this.counts;
-    if (failures > 0) yield `${this.failed()}. Their agents took no action in those turns.`;
+    if (failures > 0) yield `${this.failed()}. ${consequence}`;
     if (repairs > 0) yield `Replies that were sent back for repair: ${counted(repairs)}.`;
     if (shortenings > 0) yield `Times that a memory was shortened to fit the model's context: ${counted(shortenings)}.`;
   }

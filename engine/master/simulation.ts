@@ -4,6 +4,7 @@ import { bindRewiring } from '../population/wire.js';
 import type { Checkpoint, Progress } from '../record/keyframes.js';
 import type { Reading } from '../record/readings.js';
 import type { Data } from '../scenario/data.js';
+import { asksModels } from '../scenario/plan-briefing.js';
 import type { Plan } from '../scenario/plan.js';
 import { hex, StateHash } from '../world/hash.js';
 import { limits } from '../world/limits.js';
@@ -49,6 +50,8 @@ export class Simulation {
   /** The metrics of the last tick. */
   readings: Reading[] = [];
   agenda: Agenda;
+  /** The time of the tick before this one. */
+  timeBefore = -1;
   private halted: string | undefined;
   private readonly batch = new BatchState();
   private readonly centralities: Centralities;
@@ -154,6 +157,12 @@ export class Simulation {
     return portray(this.bound.cast, id, topic);
   }
 
+  /** Whether the mind of the agent in this row is one that asks a model. */
+  asksModel(row: number): boolean {
+    const mind = this.bound.cast.thinker.mindOf(row);
+    return !!mind && asksModels(mind.part.instance.definition);
+  }
+
   /** With the columns, all that is needed to go on from here. */
   progress(): Progress {
     const { agenda, history, lastState, turns, plan } = this;
@@ -168,6 +177,7 @@ export class Simulation {
       history: [history.low, history.high],
       state: [lastState.low, lastState.high],
       halted: this.halted,
+      timeBefore: plan.surveys.length > 0 ? this.timeBefore : undefined,
     };
   }
 
@@ -175,6 +185,7 @@ export class Simulation {
   restore({ tick, time, extents, progress, column }: Checkpoint): void {
     const { turns, events, calls, quiet, agenda, params, changes, history, state, halted } = progress;
     Object.assign(this.world.clock, { tick, time });
+    this.timeBefore = progress.timeBefore ?? -1;
     this.world.stores.forEach((store, at) => {
       store.extend(extents[at][0]);
       store.counter = extents[at][1];
@@ -242,6 +253,7 @@ export class Simulation {
       ({ when }, index) => (next = Math.min(next, when ? Infinity : (this.agenda[index] ?? Infinity))),
     );
     const target = next === Infinity ? time : Math.min(next, this.end.time ?? Infinity);
+    this.timeBefore = time;
     clock.time = Math.max(time + step, Math.ceil(target / step) * step);
     clock.tick++;
     return next === Infinity;

@@ -6,6 +6,7 @@ import type { Calendar } from '../world/clock.js';
 import type { ColumnLayout } from '../world/column.js';
 import { CALLS_SCHEMA, type Casting } from './calls.js';
 import type { EventType } from './events.js';
+import { WAVES_SCHEMA } from './waves.js';
 
 /** "Pplc", in the file's header. */
 export const APPLICATION_ID = 0x50706c63;
@@ -88,6 +89,7 @@ export const SCHEMA = `
   CREATE TABLE series (id INTEGER PRIMARY KEY, metric TEXT NOT NULL, by_field TEXT, group_name TEXT, part TEXT);
   CREATE TABLE measurements (tick INTEGER NOT NULL, series INTEGER NOT NULL, value REAL, PRIMARY KEY (tick, series)) WITHOUT ROWID;
   ${CALLS_SCHEMA}
+  ${WAVES_SCHEMA}
   CREATE VIEW metrics AS
     SELECT tick, time, metric, by_field, group_name, part, value
     FROM measurements JOIN series ON series = id JOIN ticks USING (tick);

@@ -32,6 +32,7 @@ export class Heritage {
     this.copy('series', 'id <= ?', this.database.prepare('SELECT max(series) FROM measurements').pluck().get());
     this.copy('notes', 'id < ?', this.parent.tick(last).events);
     this.copy('calls', 'tick < ?', last);
+    this.copy('wave_answers', 'tick < ?', last);
     return this.copy('note_packs', 'first < ?', this.parent.tick(last).events) + this.proceed(0);
   }
 

@@ -4,6 +4,8 @@ import type { Extent } from '../world/store.js';
 
 /** What a keyframe holds beside the columns. */
 export interface Progress {
+  /** The time of the tick before, where surveys need it. */
+  timeBefore?: number;
   turns: number;
   /** The id of the next event. */
   events: number;

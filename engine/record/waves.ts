@@ -43,7 +43,9 @@ export function keepWaves(database: Database, answers: readonly WaveAnswer[]): v
 
 /** The answers of one tick, or of all. */
 export function* wavesIn(database: Database, tick?: number): Generator<WaveAnswer> {
-  const select = database.prepare(`SELECT ${COLUMNS} FROM wave_answers WHERE tick BETWEEN ? AND ? ORDER BY tick, place`);
+  const select = database.prepare(
+    `SELECT ${COLUMNS} FROM wave_answers WHERE tick BETWEEN ? AND ? ORDER BY tick, place`,
+  );
   for (const row of select.iterate(tick ?? 0, tick ?? Number.MAX_SAFE_INTEGER) as Iterable<Stored>)
     yield { ...row, groups: JSON.parse(row.groups) as Answer['groups'] };
 }

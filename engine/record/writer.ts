@@ -16,6 +16,7 @@ import { Packer } from './packing.js';
 import type { RunReader } from './reader.js';
 import { nameOf, type Reading } from './readings.js';
 import { codeOf, openDatabase, type Database } from './sqlite.js';
+import { keepWaves, type WaveAnswer } from './waves.js';
 
 /** What the writer reads of a simulation, after each tick. */
 export interface Recorded {
@@ -137,6 +138,11 @@ export class RunWriter {
     }
   }
 
+  /** Records the answers to the waves of the tick that has just been recorded. */
+  waves(answers: readonly WaveAnswer[]): void {
+    if (answers.length > 0) this.writing(() => keepWaves(this.database, answers));
+  }
+
   /** Makes the tick that has just been recorded a keyframe. */
   checkpoint(): void {
     const { tick } = this.source.world.clock;
@@ -199,7 +205,7 @@ export class RunWriter {
     if (origin.type === 'resume') {
       const { after } = origin;
       database.prepare('DELETE FROM notes WHERE id >= (SELECT events FROM ticks WHERE tick = ?)').run(after);
-      for (const table of ['ticks', 'blocks', 'event_chunks', 'note_packs', 'measurements'])
+      for (const table of ['ticks', 'blocks', 'event_chunks', 'note_packs', 'measurements', 'wave_answers'])
         database.prepare(`DELETE FROM ${table} WHERE tick > ?`).run(after);
       this.latest = this.kept = after;
       this.written = statSync(this.file).size;

@@ -10,6 +10,7 @@ import { plainNames, planMetrics } from './plan-metrics.js';
 import { planPopulation } from './plan-population.js';
 import { checkUsage } from './plan-verbs.js';
 import { checkPublic } from './plan-public.js';
+import { planSurveys } from './plan-questionnaire.js';
 import type { Plan, Planning } from './plan.js';
 import { Report } from './report.js';
 import * as schema from './schema.js';
@@ -43,6 +44,7 @@ export function compile(study: Study, locate: Report['locate'] = (path) => path.
   const metrics = planMetrics(planning, document.metrics ?? {}, instances, exposures.networks);
   const soFar = { calendar, params, population, ...exposures, instances, briefing, metrics };
   const interventions = planInterventions(planning, document.events ?? [], soFar);
+  const surveys = planSurveys(planning, document.surveys ?? {}, calendar);
   const source = String(document.stop ?? '');
   const whole = { ...vocabulary, metrics: plainNames(metrics) };
   const stop = source ? report.expression(['stop'], source, whole, { wants: 'flag', eachTick: true }) : undefined;
@@ -50,6 +52,7 @@ export function compile(study: Study, locate: Report['locate'] = (path) => path.
   const { fields, kinds, people, reads } = vocabulary;
   const plan: Plan = {
     ...{ ...soFar, study, end, stop: stop && { ...stop, source }, fields, kinds, people, reads, interventions },
+    ...{ surveys, vocabulary },
     public: document.public ?? [],
     changed: ({ params, changes }) =>
       compile({ ...study, params: { ...study.params, ...params }, changes: { ...study.changes, ...changes } }, locate),

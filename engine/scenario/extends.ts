@@ -11,6 +11,7 @@ const MERGED: Readonly<Record<string, number>> = {
   clock: 1,
   networks: 1,
   metrics: 1,
+  surveys: 1,
   grid: 1,
   plane: 1,
   llm: 2,

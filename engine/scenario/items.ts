@@ -42,7 +42,8 @@ export function scored(item: Item, given: Scalar): Scored | undefined {
     const value = Number(text);
     return Number.isFinite(value) && value >= min && value <= max ? score(`${value}`, value) : undefined;
   }
-  const option = meant(text, options) ?? (typeof given === 'boolean' ? meant(given ? 'yes' : 'no', options) : undefined);
+  const option =
+    meant(text, options) ?? (typeof given === 'boolean' ? meant(given ? 'yes' : 'no', options) : undefined);
   if (type === 'choice') return option === undefined ? undefined : { answer: option, value: null };
   const step = option === undefined ? Number(text) - min : options.indexOf(option);
   return step in options ? score(options[step], min + step) : undefined;

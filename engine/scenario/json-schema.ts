@@ -44,6 +44,7 @@ export function scenarioJsonSchema(): object {
     minds: z.array(z.union([z.string(), schema.entries.mind.loose()])),
     llm: llm.settings.partial().nullable(),
     events: z.array(event).nullable(),
+    surveys: named(schema.survey.extend({ items: named(z.union([z.string(), schema.waveItem])) })),
     metrics: named(z.union([z.string(), schema.metric])),
   });
   return z.toJSONSchema(scenario.partial(), {

@@ -20,6 +20,9 @@ export interface BriefingPlan {
 const USUALLY_SHOWN = ['name', 'biography', 'goals', 'secrets', 'memories', 'relationships', 'grounding'];
 
 /** It is asked before a definition has been checked, when `settings` may be no zod object. */
+/** In a `persona`, this stands for every column of the population's files. */
+const ALL_COLUMNS = 'all columns';
+
 export const asksModels = ({ settings }: Definition): boolean => settings.shape?.model === voiceSettings.model;
 
 /** The scenario's `llm` as it is written and as it is read. One with a fault, which is reported, counts as empty. */
@@ -59,7 +62,13 @@ export function planBriefing(
   const listed: [name: string, label: string | null, path: Path][] =
     persona && !Array.isArray(persona)
       ? Object.entries(persona).map(([name, label]) => [name, label, ['persona', name]])
-      : (persona ?? usual.map((name) => `persona.${name}`)).map((name, at) => [name, null, ['persona', at]]);
+      : (persona ?? usual.map((name) => `persona.${name}`)).flatMap((entry, at) =>
+          (entry === ALL_COLUMNS ? columnsOf(planning) : [entry]).map((name): (typeof listed)[number] => [
+            name,
+            null,
+            ['persona', at],
+          ]),
+        );
   const shown = listed.flatMap(([name, label, path]) => {
     const field = showable(planning, name, path);
     if (field && persona) vocabulary.reads.add(field.column);
@@ -67,6 +76,14 @@ export function planBriefing(
     return field ? [{ label: label ?? wording ?? field.name.replaceAll('_', ' '), field }] : [];
   });
   return { premise: withParams(planning, premise ?? ''), shown, voice };
+}
+
+/** Without the file's `id`, which says nothing of a person. */
+function columnsOf({ study, vocabulary }: Planning): string[] {
+  const names = new Set(Object.values(study.tables).flatMap(({ fields }) => Object.keys(fields)));
+  return vocabulary.fields
+    .filter(({ owner, name }) => owner === 'persona' && names.has(name) && name !== 'source_id')
+    .map(({ column }) => column);
 }
 
 function showable({ report, vocabulary }: Planning, name: string, path: Path): NamedField | undefined {

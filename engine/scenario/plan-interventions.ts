@@ -186,6 +186,7 @@ function planChange(
     settings.some((setting) => !setting.fixed && inside(use, setting.path)) ||
     instances.some((instance) => inside(use, [...instance.path, 'where'])) ||
     ['metrics', 'stop'].includes(`${use[0]}`) ||
+    (use[0] === 'surveys' && use[2] !== 'waves') ||
     (use[0] === 'events' && !['at', 'every', 'name'].includes(`${use[2]}`));
   for (const [key, value] of Object.entries(given)) {
     const refuse = (message: string) => report.add([...path, key], message, 'key');

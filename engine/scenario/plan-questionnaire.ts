@@ -84,7 +84,18 @@ function planItem({ report, vocabulary }: Planning, name: string, given: Given, 
   const [type = 'text', other] = (['choice', 'scale', 'number'] as const).filter((key) => given[key] !== undefined);
   const refuse = (key: string, message: string) => report.add([...path, key], message, 'key');
   if (other) refuse(other, `an item is a \`${type}\` or a \`${other}\`, not both.`);
-  const item: Item = { name, ask, type, reversed, dimension, shuffle, real, retest, path, ...rangeOf(report, given, path) };
+  const item: Item = {
+    name,
+    ask,
+    type,
+    reversed,
+    dimension,
+    shuffle,
+    real,
+    retest,
+    path,
+    ...rangeOf(report, given, path),
+  };
   const folded = item.options.map((option) => option.normalize().toLowerCase());
   if (folded.includes('') || new Set(folded).size < folded.length) refuse(type, 'each option needs its own wording.');
   if (item.min! >= item.max!) refuse(type, 'its lower end must be below its upper end.');
@@ -119,7 +130,8 @@ function rangeOf(report: Report, { choice, scale, number }: Given, path: Path) {
   const steps = scale && report.parse(schema.steps, scale, [...path, 'scale']);
   if (!steps) return { options: [] };
   const { from, to, low, high } = steps;
-  if (to - from >= MOST_STEPS) report.add([...path, 'scale'], `a scale has at most ${MOST_STEPS} steps. Use \`number\`.`);
+  if (to - from >= MOST_STEPS)
+    report.add([...path, 'scale'], `a scale has at most ${MOST_STEPS} steps. Use \`number\`.`);
   const options = Array.from({ length: Math.min(MOST_STEPS, to - from + 1) }, (_, at) => `${from + at}`);
   return { options, min: from, max: to, low, high };
 }
@@ -128,7 +140,8 @@ function checkDimensions(report: Report, items: readonly Item[]): void {
   for (const { dimension, min, max, path } of items.filter((item) => item.dimension)) {
     const first = items.find((item) => item.dimension === dimension)!;
     const at = [...path, 'dimension'];
-    if (items.some(({ name }) => name === dimension)) report.add(at, `"${dimension}" is an item's name. Choose another.`);
+    if (items.some(({ name }) => name === dimension))
+      report.add(at, `"${dimension}" is an item's name. Choose another.`);
     else if (first.min !== min || first.max !== max)
       report.add(at, `the items of "${dimension}" are averaged, so this needs the same range as "${first.name}".`);
   }

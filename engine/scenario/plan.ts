@@ -10,6 +10,7 @@ import type { Calendar } from '../world/clock.js';
 import type { NameList } from './names.js';
 import type { Param } from './params.js';
 import type { BriefingPlan } from './plan-briefing.js';
+import type { SurveyPlan } from './plan-questionnaire.js';
 import type { Placed, Report } from './report.js';
 import type * as schema from './schema.js';
 import type { Mapping, Path } from './source.js';
@@ -35,6 +36,9 @@ export interface Plan {
   briefing: BriefingPlan;
   metrics: MetricPlan[];
   interventions: InterventionPlan[];
+  surveys: SurveyPlan[];
+  /** The names that its expressions can use, for those that are asked after the run. */
+  vocabulary: Planning['vocabulary'];
   /** What a shareable copy may hold, though it is imported or follows from what is. */
   public: readonly string[];
   /** The columns that something reads. */

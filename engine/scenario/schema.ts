@@ -5,4 +5,5 @@ export * from './schema/exposure.js';
 export * from './schema/metrics.js';
 export * from './schema/outline.js';
 export * from './schema/population.js';
+export * from './schema/surveys.js';
 export { IDENTIFIER } from './schema/values.js';

@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
 
-import { amount, wholeNumber } from '../arguments.js';
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+import { amount, repeated, wholeNumber } from '../arguments.js';
 
 /** Adds the options of every command that may ask a language model. They are named as in `ModelOptions`. */
 export const withModelFlags = (command: Command): Command =>

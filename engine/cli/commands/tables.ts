@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 
+import { repeated } from '../arguments.js';
 import { lazily, runCommand, writing } from './declaring.js';
 
-const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 const listed = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
   ...text.split(',').flatMap((item) => item.trim() || []),
@@ -23,7 +23,7 @@ export function tableCommands(program: Command): void {
       ),
     ),
   )
-    .option('--table <table>', 'metrics (the default), agents, history, events, ties or calls')
+    .option('--table <table>', 'metrics (the default), agents, history, events, ties, calls or waves')
     .option(
       '--fields <names>',
       "the agents' fields to write, such as age,opinion (default: all; for a page, all but the persona)",
@@ -37,7 +37,7 @@ export function tableCommands(program: Command): void {
     .action(lazily(async () => (await import('../tables.js')).exportRun));
 
   writing(runCommand(program, 'query', "run read-only SQL over a run's tables"))
-    .argument('<sql>', 'one SELECT over metrics, agents, history, events, ties or calls')
+    .argument('<sql>', 'one SELECT over metrics, agents, history, events, ties, calls or waves')
     .action(lazily(async () => (await import('../tables.js')).query));
 
   runCommand(program, 'info', 'say where a run came from, and what its file holds')

@@ -10,7 +10,8 @@ const LONGEST_ANSWER = 2_000;
 /** The schema of an item's reply, which is the same for everyone, and the check of it. */
 export function formOf(item: Item): { schema: Json; reply: z.ZodType<Scored> } {
   const { type, options } = item;
-  const answer: Json = options.length > 0 ? { type: 'string', enum: options } : { type: type === 'text' ? 'string' : type };
+  const answer: Json =
+    options.length > 0 ? { type: 'string', enum: options } : { type: type === 'text' ? 'string' : type };
   const read = (given: unknown) => {
     if (typeof given !== 'string' && typeof given !== 'number' && typeof given !== 'boolean') return undefined;
     // A scale may have been shown from high to low, so a place in the list says nothing.

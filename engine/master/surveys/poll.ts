@@ -21,7 +21,7 @@ export interface Pending {
 }
 
 /** Those who are asked, in the order of their ids. A sample is drawn for life, so the waves of a survey are a panel. */
-function respondents({ stage, world }: Simulation, { kinds, where, sample }: Questionnaire): Int32Array {
+export function respondents({ stage, world }: Simulation, { kinds, where, sample }: Questionnaire): Int32Array {
   const everyone = stage.members(kinds).toArray();
   const eligible = where ? world.reading(() => selectRows(everyone, where.bind(stage))) : everyone;
   const random = world.random('survey sample', 'life', new Focus());
@@ -67,7 +67,11 @@ export function poll(
           // For life, so that no change between two waves comes from another order.
           const random = world.random(`survey ${item.name} order`, 'life', focus);
           const content = worded(item, questionnaire.intro, voice.templates, () => random.next());
-          return { voice, ...form, messages: questioning(portrait, voice.templates.survey, [{ role: 'user', content }]) };
+          return {
+            voice,
+            ...form,
+            messages: questioning(portrait, voice.templates.survey, [{ role: 'user', content }]),
+          };
         };
         pending.push({ answer, row, inquiry });
       }

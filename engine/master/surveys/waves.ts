@@ -46,7 +46,8 @@ export class Waves {
               Object.assign(answer, await byModel(inquiry(), send, this.replies));
             }),
           );
-          if (answers.length === 0) this.remarks.push(`Nobody qualified for the wave "${wave.name}" of "${survey.name}".`);
+          if (answers.length === 0)
+            this.remarks.push(`Nobody qualified for the wave "${wave.name}" of "${survey.name}".`);
           for (const answer of answers) {
             taken.push({ survey: survey.name, wave: wave.name, tick, ...answer });
             if (answer.missing) this.missing.set(answer.missing, (this.missing.get(answer.missing) ?? 0) + 1);

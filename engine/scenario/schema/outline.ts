@@ -44,5 +44,6 @@ export const outline = z.strictObject({
   minds: z.array(z.unknown()).nullish(),
   events: z.array(z.unknown()).nullish(),
   metrics: named,
+  surveys: named,
   public: z.array(z.string()).nullish().describe('The imported fields and networks that a shareable copy may hold.'),
 });

@@ -36,7 +36,10 @@ export const waveItem = labelItem.extend({
   rule: expression.optional().describe("The answer of an agent on rules: an expression over the agent's fields."),
 });
 export const surveyItem = waveItem.extend({
-  real: z.string().optional().describe("The field, or the column of the file of answers, with each person's own answer."),
+  real: z
+    .string()
+    .optional()
+    .describe("The field, or the column of the file of answers, with each person's own answer."),
   retest: z.string().optional().describe('The same, for their answer when they were asked again.'),
 });
 

@@ -1,0 +1,114 @@
+import { deliver, formatOf } from '../analysis/output.js';
+import type { Format } from '../analysis/formats.js';
+import type { TidyTable } from '../analysis/tidy.js';
+import { flagOf } from '../models/options.js';
+import type { Asked, AskingOptions } from '../questions/asking.js';
+import { labelTexts, type LabelOptions } from '../questions/label.js';
+import { grouped } from '../questions/summary.js';
+import { survey, waveResults, type SurveyOptions } from '../questions/survey.js';
+import { labelTables, surveyTables, waveSummary } from '../questions/tables.js';
+import { InputError, suggest } from '../world/problems.js';
+import { accuracyInWords, figuresInWords } from './figures.js';
+import { printable, typed } from './printing.js';
+import { modelFlagsOf, spendInWords } from './spend.js';
+
+interface Printing {
+  table?: string;
+  out?: string;
+  format?: Format;
+  json?: boolean;
+}
+
+const STOPPED = 3;
+
+/** Refuses what could not be written, before anything is paid for. */
+function checkPrinting({ table, out, format }: Printing, tables: string[]): void {
+  if (table !== undefined && !tables.includes(table))
+    throw new InputError(`unknown table "${table}". ${suggest(table, tables)}`);
+  formatOf({ out: out ?? process.stdout, format });
+}
+
+/** Standard output gets the JSON, or a table that is asked for and has no file, or else the summary in words. */
+async function print(
+  { table, out, format, json }: Printing,
+  { result, tables, words }: { result: unknown; tables: Record<string, TidyTable>; words: string },
+  inputs: (string | undefined)[],
+): Promise<void> {
+  const isPiped = !json && out === undefined && (table ?? format) !== undefined;
+  const files = inputs.filter((file) => file !== undefined);
+  if (isPiped || out !== undefined)
+    await deliver(tables[table ?? Object.keys(tables)[0]], { out: out ?? process.stdout, format }, { files });
+  if (!isPiped) console.log(json ? JSON.stringify(result) : printable(words));
+}
+
+/** Shows the spend as it grows, lets Ctrl-C stop the work, and says how it ended. Undefined if it was stopped. */
+async function watched<Result extends Asked>(
+  ask: (watching: AskingOptions) => Promise<Result>,
+): Promise<Result | undefined> {
+  const { stderr } = process;
+  const draw = (line: string) => void (stderr.isTTY && stderr.write(`\r${line}\x1b[K`));
+  const controller = new AbortController();
+  const interrupt = () => controller.abort('it was interrupted');
+  const result = await ask({
+    signal: controller.signal,
+    onTrouble: (message) => console.error(printable(message)),
+    onSpend(spend) {
+      // Until a call is made there is nothing to keep, and Ctrl-C ends the process at once.
+      if (!controller.signal.aborted && process.listenerCount('SIGINT') === 0) process.once('SIGINT', interrupt);
+      draw(spendInWords(spend));
+    },
+  }).finally(() => {
+    process.off('SIGINT', interrupt);
+    draw('');
+  });
+  for (const note of result.notes) console.error(printable(note));
+  if (result.spend.calls > 0) console.error(`${spendInWords(result.spend)}. The calls are kept in ${result.calls}.`);
+  if (result.status === 'done') return result;
+  const again = `populace ${process.argv.slice(2).map(typed).join(' ')}${modelFlagsOf({}, result.raise)}`;
+  console.error(`Stopped, because ${printable(result.reason!)}.\nGo on with: ${again}`);
+  process.exitCode = STOPPED;
+  return undefined;
+}
+
+export async function surveyRun(run: string, file: string | undefined, given: SurveyOptions & Printing): Promise<void> {
+  if (file === undefined) return showWaves(run, given);
+  checkPrinting(given, ['answers', 'summary', 'accuracy']);
+  const result = await watched((watching) => survey(run, file, { ...given, ...watching }));
+  if (!result) return;
+  const { tick, answers, summary, accuracy } = result;
+  const words = [
+    `At tick ${tick}. Answered by: ${[...new Set(answers.map((each) => each.answered_by))].join(', ')}.`,
+    figuresInWords(summary),
+    ...(accuracy.length > 0 ? [accuracyInWords(accuracy)] : []),
+  ].join('\n\n');
+  await print(given, { result, tables: surveyTables(result), words }, [run, file, given.real, given.retest]);
+}
+
+async function showWaves(run: string, { table, out, format, json, ...rest }: Printing): Promise<void> {
+  const [stray] = Object.keys(rest);
+  if (stray)
+    throw new InputError(`${flagOf(stray)} goes with a file of items. With none, this shows the run's own waves.`);
+  if (table === 'answers') throw new InputError(`for those, use: populace export ${typed(run)} --table waves`);
+  checkPrinting({ table, out, format }, ['summary']);
+  const result = await waveResults(run);
+  if (result.length === 0)
+    throw new InputError(`${run} took no survey. Give a file of items to ask now: populace survey ${typed(run)} FILE`);
+  const words = [...grouped(result, (figure) => figure.survey)].map(([name, figures]) => {
+    const by = [...new Set(figures.flatMap((figure) => figure.answered_by.split(', ')))];
+    const caveat = by.includes('rule')
+      ? ' Rules read no words: their answers follow from the numbers in the scenario.'
+      : '';
+    return `Survey "${name}". Answered by: ${by.join(', ')}.${caveat}\n\n${figuresInWords(figures, ({ wave }) => wave)}`;
+  });
+  const tables = { summary: waveSummary(result) };
+  await print({ table, out, format, json }, { result, tables, words: words.join('\n\n') }, [run]);
+}
+
+export async function labelRun(run: string, file: string, given: LabelOptions & Printing): Promise<void> {
+  checkPrinting(given, ['labels', 'summary']);
+  const result = await watched((watching) => labelTexts(run, file, { ...given, ...watching }));
+  if (!result) return;
+  const figures = figuresInWords(result.summary, ({ tick }) => (tick === null ? 'whole run' : `from tick ${tick}`));
+  const words = `These figures are ${result.labels[0].labelled_by}.\n\n${figures}`;
+  await print(given, { result, tables: labelTables(result), words }, [run, file]);
+}
