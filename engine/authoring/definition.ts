@@ -8,6 +8,7 @@ import type { Display } from './display.js';
 import type { Usage } from './interventions.js';
 import type { ExposureNeed } from './needs.js';
 import type { DeclaredNote } from './notes.js';
+import type { Percept, Planning } from './mind.js';
 import type { ModelRequest } from './model.js';
 
 export type Need = ExposureNeed<'neighbours' | 'network' | 'grid' | 'plane'> | Definition;
@@ -49,11 +50,12 @@ export interface Declarations<Settings extends z.ZodObject, Own, Persona, Tables
 
 type Hook<Result = void, Rest extends unknown[] = []> = (context: object, ...rest: Rest) => Result;
 
-export interface OutcomeDefinition {
+export interface OutcomeDefinition extends Planning {
   description: string;
   takes?: Fields;
   independent?: boolean;
   available?: Hook<boolean>;
+  recount?: (given: object, seen: object) => string;
   resolve: Hook<unknown, [given: object]>;
 }
 
@@ -99,6 +101,7 @@ export interface Definition<Offer = unknown> {
   readonly offers?: Hook<unknown>;
   readonly observe?: Hook<object | undefined>;
   readonly describe?: (seen: object, context: object) => string;
+  readonly percepts?: (seen: object, context: object) => readonly Percept[];
   readonly abstain?: string | false;
   readonly recall?: Hook<string>;
   readonly rule?: Hook;

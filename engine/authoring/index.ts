@@ -20,15 +20,16 @@ export type { Definition } from './definition.js';
 export type { Display } from './display.js';
 export { defineMechanic, defineTailored, type ContextOf } from './mechanic.js';
 export { defineMind, FAULTS } from './mind.js';
-export type { Answerer, Briefing, Effort, Fault, Question, Referent, Situation } from './mind.js';
+export type { Answerer, Briefing, Effort, Fault, Percept, Question, Referent, Situation } from './mind.js';
 export type { ChatReply, ChatRequest, EmbeddingRequest, Message, ModelRequest, Sampling } from './model.js';
 export { grid, neighbours, network, plane } from './needs.js';
 export { duration, formula, label, type Formula, type Label } from './settings.js';
+export { hoursUntil, parseTime, timeOfDay } from './time-of-day.js';
 export { engagements, timers, type Engagements, type Timers } from './timers.js';
 export { Decision, type Choice, type DecisionOptions } from './prompts/decision.js';
 export type { Answer } from './prompts/form.js';
 export { inquire, inquireAsync, type Finding, type Inquiry } from './prompts/inquiry.js';
-export { clipped, fill, quote, TEMPLATES, templateSetting, type Templates } from './prompts/templates.js';
+export { clipped, fill, inert, quote, TEMPLATES, templateSetting, type Templates } from './prompts/templates.js';
 export { systemMessage, voiceSettings, type Voice } from './prompts/voice.js';
 
 /** A share as people read it: 0.25 is "25%". */

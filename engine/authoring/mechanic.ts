@@ -8,6 +8,7 @@ import type { Batch } from './batches.js';
 import type { AgentOf, Declared, Outcome, Proposals, Reading, ValuesOf, Writing } from './contexts.js';
 import { define, type Declarations, type Definition, type Need, type Sees } from './definition.js';
 import type { Intervention, Usage } from './interventions.js';
+import type { Percept, Planning } from './mind.js';
 
 /** All that a rule may know: what the agent saw, its own fields and the settings. */
 interface Knowing<Seen, D extends Declared> {
@@ -36,7 +37,9 @@ type Scheduling<D extends Declared> = Writing<D> & {
   readonly eligible: () => Group<AgentOf<D>>;
 };
 
-interface Action<Takes, Seen, D extends Declared> extends Outcome<Takes, D> {
+interface Action<Takes, Seen, D extends Declared> extends Outcome<Takes, D>, Planning<ValuesOf<Takes, D>> {
+  /** The action as the agent would remember it, such as "You sold the boat." */
+  recount?(given: ValuesOf<Takes, D>, seen: ValuesOf<Seen, D>): string;
   /** Whether the agent may choose it now. If it chooses it all the same, it is rejected. */
   available?(context: Knowing<Seen, D>): boolean;
 }
@@ -62,6 +65,11 @@ interface Behaviour<Uses, Seen, Index, Happenings, Actions, Offer, Verbs, D exte
     seen: ValuesOf<Seen, D>,
     context: Omit<Knowing<Seen, D>, 'seen'> & { readonly nameOf: (reference: Row) => string },
   ): string;
+  /** What is worth remembering of the observation, for minds that keep memories. By default, all of `describe`. */
+  percepts?(
+    seen: ValuesOf<Seen, D>,
+    context: Omit<Knowing<Seen, D>, 'seen'> & { readonly nameOf: (reference: Row) => string },
+  ): readonly Percept[];
   /** How taking no action is worded for a model, such as "Stay where you are." False makes it choose an action. */
   abstain?: string | false;
   /** What agents can choose to do. */

@@ -39,6 +39,27 @@ export interface Effort {
   readonly overflows: number;
 }
 
+/** Something in an observation that is worth remembering. */
+export interface Percept {
+  /** A sentence that will still make sense days later. The same words are remembered once in a day. */
+  readonly text: string;
+  /** From 1 to 10. Leave it out for the agent to judge. */
+  readonly importance?: number;
+  /** True for a fact that stays in view, and so is remembered only the first time. */
+  readonly standing?: boolean;
+}
+
+/** What an action tells minds that plan and remember. */
+export interface Planning<Given = Readonly<Record<string, unknown>>> {
+  /**
+   * Makes it a possible step of a day's plan. `minutes` names the argument that says how long it keeps the agent from
+   * its next such choice. `divisible` is false of what cannot be broken into parts, such as sleep.
+   */
+  readonly step?: { readonly minutes: string; divisible?(given: Given): boolean };
+  /** True for a detail of what the agent is doing already, which a mind with a plan may leave to the rule. */
+  readonly incidental?: boolean;
+}
+
 /** One mechanic's part in a turn. Every mind gets the same. */
 export interface Situation {
   /** The mechanic's name in the scenario. */
@@ -49,10 +70,19 @@ export interface Situation {
   readonly references: readonly Referent[];
   /** The observation in words. `by` says how references are called: by default, by name. */
   describe(by?: 'name' | 'place'): string;
+  /** What is worth remembering of the observation, where the mechanic says. */
+  percepts(): readonly Percept[] | undefined;
   /** The wording of taking no action, or false where a model must take one. */
   readonly abstain?: string | false;
   /** There are none where the mechanic only informs. */
-  readonly actions: readonly { name: string; description: string; takes: Fields; available: boolean }[];
+  readonly actions: readonly (Planning & {
+    name: string;
+    description: string;
+    takes: Fields;
+    available: boolean;
+    /** The action with these arguments, as the agent would remember it. */
+    recount?(given: Readonly<Record<string, unknown>>): string;
+  })[];
   /** Proposes an action. The game master may reject it. */
   act(action: string, given?: Readonly<Record<string, unknown>>): void;
   /** Lets the mechanic's rule decide. */

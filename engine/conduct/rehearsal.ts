@@ -64,15 +64,24 @@ export class Rehearsal {
   }
 }
 
-type Schema = { type?: string; enum?: Json[]; anyOf?: Schema[]; items?: Schema; properties?: Record<string, Schema> };
+type Schema = {
+  type?: string;
+  description?: string;
+  enum?: Json[];
+  anyOf?: Schema[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+};
 
 function madeUp(
-  { type, enum: values, anyOf, items = {}, properties = {} }: Schema,
+  { type, description = '', enum: values, anyOf, items = {}, properties = {} }: Schema,
   draw: (count: number) => number,
 ): Json {
   if (values) return values[draw(values.length)];
   if (anyOf) return madeUp(anyOf[0], draw);
-  if (type === 'array') return [madeUp(items, draw)];
+  // A list's length is given in words, if at all, as in "About 8."
+  if (type === 'array')
+    return Array.from({ length: +(/\b\d\d?\b/.exec(description)?.[0] ?? 1) }, () => madeUp(items, draw));
   if (type === 'object')
     return Object.fromEntries(Object.entries(properties).map(([key, inner]) => [key, madeUp(inner, draw)]));
   return type === 'string' ? SENTENCE : type === 'boolean' ? false : type === 'null' ? null : 1;

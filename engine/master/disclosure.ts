@@ -1,5 +1,5 @@
 import type { Sees } from '../authoring/definition.js';
-import type { Referent } from '../authoring/mind.js';
+import type { Percept, Referent } from '../authoring/mind.js';
 import { inert } from '../authoring/prompts/templates.js';
 import type { Field, Fields, List } from '../world/fields.js';
 import { bareView, makeView, type Handle, type Row, type View } from '../world/view.js';
@@ -32,24 +32,33 @@ export class Disclosure {
 
   /** The observation in words. `describe` is given a copy too, in which no text can pass for a part of the prompt. */
   describe(seen: object, references: readonly Referent[], by: 'name' | 'place' = 'name'): string {
-    const { instance, me, settings } = this.part;
-    const nameOf = (row: Row): string => {
-      const found = references.find(({ target }) => target.is(row));
-      if (!found) throw new Error('nameOf() takes a reference from the observation.');
-      return found[by];
-    };
+    const { instance } = this.part;
+    const context = this.contextOf(references, by);
     const copy = this.copy(seen, inert);
     const { describe } = instance.definition;
-    if (describe) return describe(copy, { me, settings, nameOf });
+    if (describe) return describe(copy, context);
     const plain = (value: unknown): unknown => {
       if (typeof value !== 'object' || value === null) return value;
       if (Array.isArray(value)) return value.map(plain);
-      if ('$' in value) return nameOf(value as Handle);
+      if ('$' in value) return context.nameOf(value as Handle);
       return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, plain(inner)]));
     };
     return Object.entries(copy)
       .flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${JSON.stringify(plain(value))}`))
       .join('\n');
+  }
+
+  percepts(seen: object, references: readonly Referent[]): readonly Percept[] | undefined {
+    return this.part.instance.definition.percepts?.(this.copy(seen, inert), this.contextOf(references, 'name'));
+  }
+
+  private contextOf(references: readonly Referent[], by: 'name' | 'place') {
+    const nameOf = (row: Row): string => {
+      const found = references.find(({ target }) => target.is(row));
+      if (!found) throw new Error('nameOf() takes a reference from the observation.');
+      return found[by];
+    };
+    return { me: this.part.me, settings: this.part.settings, nameOf };
   }
 
   private copy(seen: object, reword: (text: string) => string, references?: Referent[]): Record<string, unknown> {

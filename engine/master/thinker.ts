@@ -157,12 +157,14 @@ export class Thinker {
       references,
       abstain,
       describe: (by) => disclosure.describe(seen, references, by),
-      actions: Object.entries(actions).map(([name, { description, takes = NO_ARGUMENTS, available }]) => ({
-        name,
-        description,
-        takes,
-        available: available?.({ me, seen, settings }) ?? true,
-      })),
+      percepts: () => disclosure.percepts(seen, references),
+      actions: Object.entries(actions).map(
+        ([name, { description, takes = NO_ARGUMENTS, available, step, incidental, recount }]) => ({
+          ...{ name, description, takes, step, incidental },
+          recount: recount && ((given: object) => recount(given, copy)),
+          available: available?.({ me, seen, settings }) ?? true,
+        }),
+      ),
       act(action, given) {
         if (!Object.hasOwn(actions, action))
           throw new Error(`There is no action "${action}". ${suggest(action, Object.keys(actions))}`);

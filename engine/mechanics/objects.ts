@@ -57,6 +57,8 @@ export const objects = defineMechanic({
   },
   describe: ({ room, things }) =>
     `At ${room} you can see: ${things.map(({ name, state, taken }) => `${name} (${state}${taken ? '; someone is using it' : ''})`).join(', ')}.`,
+  percepts: ({ room, things }) =>
+    things.map(({ name, state }) => ({ text: `The ${name} at ${room} was ${state}.`, importance: 1, standing: true })),
   actions: {
     use: {
       description: 'Use an object in this room, for as long as your present activity lasts.',
@@ -65,6 +67,8 @@ export const objects = defineMechanic({
         state: text({ description: 'The state that this puts it in, in a few words.' }),
         lasting: flag({ optional: true, description: 'True if it stays in that state when you have done.' }),
       },
+      incidental: true,
+      recount: ({ object, state }, { room }) => `You used the ${object} at ${room}, and it was then ${state}.`,
       resolve({ me, town, tables }, { object, state, lasting }) {
         const here = tables.things.all.filter(({ place }) => place === town.placeOf(me).id);
         const thing = here.find(({ name }) => plainName(name) === plainName(object));

@@ -1,4 +1,5 @@
 import { defineMind, type Definition } from '../authoring/index.js';
+import { generative } from './generative/index.js';
 import { llm } from './llm.js';
 
 /** The engine runs rules directly, without building their situations. This states what that comes to. */
@@ -10,4 +11,4 @@ export const rule = defineMind({
   },
 });
 
-export const minds: Definition[] = [rule, llm];
+export const minds: Definition[] = [rule, llm, generative];

@@ -27,13 +27,33 @@ interface Memory extends Row {
   earlier: Memory | undefined;
 }
 
+export const actionsSetting = z
+  .int()
+  .min(1)
+  .max(4)
+  .default(1)
+  .describe('How many actions it may take in each mechanic in a turn.');
+
+/** The action by which a choice that names nothing in view is rejected. */
+export const misname = {
+  description: 'Try to act on something that is not there.',
+  takes: { reason: text() },
+  resolve: (_: unknown, { reason }: { reason: string }) => reject(reason),
+};
+
+/** A rejection as its agent is told it. */
+export function refusalOf({ action, reason }: { action: string; reason: string }): string {
+  const name = action.slice(action.indexOf('.') + 1);
+  return name === 'misname' ? reason : `${name}: ${reason}`;
+}
+
 export const llm = defineMind({
   name: 'llm',
   description: 'A language model reads the persona, the last few turns and the observation, and chooses.',
   settings: z.strictObject({
     ...voiceSettings,
     memory: z.int().min(0).max(1_000).default(5).describe('How many of its last turns an agent is shown.'),
-    actions: z.int().min(1).max(4).default(1).describe('How many actions it may take in each mechanic in a turn.'),
+    actions: actionsSetting,
   }),
   worldwide: ['temperature', 'maxOutputTokens'],
   // A row for each turn, and not one text for all: a text is stored for good, but only once however many hold it.
@@ -53,11 +73,7 @@ export const llm = defineMind({
         if (failure) note('failure', { agent: me, detail: failure });
       },
     },
-    misname: {
-      description: 'Try to act on something that is not there.',
-      takes: { reason: text() },
-      resolve: (_, { reason }) => reject(reason),
-    },
+    misname,
   },
   asks: ({ model }) => [{ type: 'chat', role: model }],
   decide(turn) {
@@ -93,10 +109,9 @@ export const llm = defineMind({
       else if (action) situation.act(action, given);
     }
   },
-  rejected({ me: { last_memory: memory } }, { action, reason }) {
+  rejected({ me: { last_memory: memory } }, rejection) {
     if (!memory) return;
-    const name = action.slice(action.indexOf('.') + 1);
-    const refused = name === 'misname' ? reason : `${name}: ${reason}`;
+    const refused = refusalOf(rejection);
     memory.refused = memory.refused ? `${memory.refused}; ${refused}` : refused;
   },
   recall: ({ me, settings }) => describeMemories(chainOf(me.last_memory).slice(0, settings.memory), settings.templates),

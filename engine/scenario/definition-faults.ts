@@ -55,12 +55,13 @@ const DEFINITION_KEYS = Object.keys({
     check: 0,
     notes: 0,
     abstain: 0,
+    percepts: 0,
     recall: 0,
     display: 0,
   },
 } satisfies Record<keyof Definition, 0>);
 
-const OUTCOME_KEYS = ['description', 'takes', 'available', 'independent', 'resolve'];
+const OUTCOME_KEYS = ['description', 'takes', 'available', 'independent', 'step', 'incidental', 'recount', 'resolve'];
 
 const FIELD_OPTIONS: Readonly<Record<Field['type'], readonly string[]>> = {
   number: ['initial', 'optional', 'min', 'max'],
@@ -100,6 +101,8 @@ export function* faultsOf(definition: Definition): Generator<string> {
     if (Object.hasOwn(actions, name) && Object.hasOwn(happenings, name))
       yield `"${name}" is both an action and a happening. Rename one.`;
     if (typeof outcome.resolve !== 'function') yield `"${name}" needs a \`resolve\` function.`;
+    if (outcome.step && !['integer', 'number'].includes(outcome.takes?.[outcome.step.minutes]?.type ?? ''))
+      yield `\`step\` in "${name}" must name the argument that holds its length, as in step: { minutes: 'minutes' }.`;
     yield* strayKeys(outcome, OUTCOME_KEYS, `"${name}"`);
     yield* check(outcome.takes, `the arguments of "${name}"`, ['__proto__']);
   }

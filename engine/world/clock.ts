@@ -6,6 +6,8 @@ export interface Clock {
   readonly time: number;
   /** The length of a step, in seconds. */
   readonly step: number;
+  /** Whether a step is a length of time. If not, `hour` and `day` mean nothing. */
+  readonly timed: boolean;
   /** The hour of the day, from 0 to below 24, with its fraction. */
   readonly hour: number;
   /** Midnights passed since the start. */
@@ -27,9 +29,11 @@ export class WorldClock implements Clock {
   tick = 0;
   time = 0;
   readonly step: number;
+  readonly timed: boolean;
   private readonly sinceMidnight: number;
 
-  constructor({ step, start = 0 }: Calendar) {
+  constructor({ step, timed, start = 0 }: Calendar) {
+    this.timed = timed;
     this.step = step;
     this.sinceMidnight = ((start % UNITS.d) + UNITS.d) % UNITS.d;
   }

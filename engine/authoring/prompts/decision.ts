@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 
 import type { Field } from '../../world/fields.js';
 import type { Random } from '../../world/random.js';
@@ -55,16 +55,33 @@ export class Decision {
     return this.form.reply;
   }
 
+  /** Reads a reply that has keys of the mind's own too. What `own` makes of those is `more`. */
+  replyWith<More>(own: z.ZodType<More>): z.ZodType<Answer & { more: More }> {
+    return z.unknown().transform((given, context) => {
+      const [answer, more] = [this.reply.safeParse(given), own.safeParse(given)];
+      for (const { path, message } of [answer, more].flatMap(({ error }) => error?.issues ?? []))
+        context.addIssue({ code: 'custom', path, message });
+      return { ...answer.data!, more: more.data! };
+    });
+  }
+
   /** Whether there is anything to choose. If not, the model need not be asked. */
   get isOpen(): boolean {
-    return this.situations.some((situation) => this.offered(situation).length > 0);
+    return this.situations.some((situation) => this.isOpenIn(situation));
+  }
+
+  isOpenIn(situation: Situation): boolean {
+    return this.offered(situation).length > 0;
   }
 
   /** The form of the reply in words, which is as fixed as the schema. */
   describeAnswer(): string {
-    const { templates } = this.options;
-    const keys = this.form.keys.map(({ key, holds }) => `- "${key}": ${templates[holds]}`);
-    return fill(templates.answer, { keys: keys.join('\n') });
+    return fill(this.options.templates.answer, { keys: this.describeKeys().join('\n') });
+  }
+
+  /** A line for each key of the reply. The first is that of the reason. */
+  describeKeys(): string[] {
+    return this.form.keys.map(({ key, holds }) => `- "${key}": ${this.options.templates[holds]}`);
   }
 
   /** Each situation, with its options. Each call draws a new order. */

@@ -15,6 +15,8 @@ export interface Inquiry<Value> {
   /** The JSON Schema for the server. Without it the reply is plain text, and `reply` is given that text. */
   readonly schema?: Json;
   readonly reply: z.ZodType<Value>;
+  /** The value under `estimate`, for a question to which the schema alone makes up no valid reply. */
+  readonly standIn?: Value;
 }
 
 /** What came of an inquiry: a value, or the fault of the last reply. */
@@ -65,7 +67,7 @@ function* exchange<Value>(inquiry: Inquiry<Value>): Generator<ChatRequest, Findi
     }
     if (typeof reply?.text !== 'string')
       throw new TypeError(`A model's answer must be like { type: 'text', text: '…' }, not ${JSON.stringify(reply)}.`);
-    const read = readReply(inquiry, reply);
+    const read = 'rehearsal' in reply && inquiry.standIn ? { value: inquiry.standIn } : readReply(inquiry, reply);
     if ('value' in read) return { ...effort, ...read, rehearsal: 'rehearsal' in reply };
     if (effort.repaired) return { ...effort, fault: reply.type === 'text' ? 'malformed' : reply.type };
     repair = [

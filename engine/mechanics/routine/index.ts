@@ -14,6 +14,7 @@ import { HOUR, hoursUntil, MINUTE, timeOfDay, within } from '../town/hours.js';
 import { town } from '../town/index.js';
 import { ACTIVITIES, type Activity } from '../town/places.js';
 import { nextInDay } from './day.js';
+import { percepts, recountGoing } from './memories.js';
 import { describe, sees, Surroundings } from './surroundings.js';
 
 const LONGEST_DOING = 120;
@@ -63,6 +64,7 @@ export const routine = defineMechanic({
       ? new Surroundings(context)
       : undefined,
   describe,
+  percepts,
   abstain: 'Carry on as you are for a moment.',
   actions: {
     go: {
@@ -74,6 +76,8 @@ export const routine = defineMechanic({
         doing: text({ optional: true, description: 'What others would see, in a few words, such as "mending a net".' }),
       },
       independent: true,
+      step: { minutes: 'minutes', divisible: ({ activity }) => activity !== 'sleep' },
+      recount: recountGoing,
       resolve({ me, town, needs, engagements, clock }, { place: name, activity, minutes, doing }) {
         const place = town.named(me, name);
         if (!place)

@@ -13,6 +13,7 @@ import { HOUR, MINUTE, momentOf, parseTime } from '../town/hours.js';
 import { plainName } from '../town/map.js';
 import { approach, reply } from './chatter.js';
 import { begin, end, newsOf, outOfTurn, speak, unsayable, type Speaking } from './conversation.js';
+import { percepts, recount } from './memories.js';
 import { canApproach, declared, isAtLeisure, meetingOf, MOST_LINES, MOVES } from './state.js';
 import { describe, sees, viewOf, type Seen } from './view.js';
 
@@ -98,11 +99,13 @@ export const talk = defineMechanic({
     return me.partner && !me.is(last.speaker) ? viewOf(context) : undefined;
   },
   describe,
+  percepts,
   abstain: 'Say nothing.',
   actions: {
     talk: {
       description: 'Start a conversation with someone near you who is free to talk.',
       takes: { to: reference(), words, claim },
+      recount,
       available: (knowing) => !isTalking(knowing),
       resolve(context, { to, ...utterance }) {
         const { me, town, clock } = context;
@@ -122,6 +125,7 @@ export const talk = defineMechanic({
         claim,
         topic: text({ optional: true, description: 'The topic on which your words give your view, if any.' }),
       },
+      recount,
       available: (knowing) => isTalking(knowing) && !isInvited(knowing),
       resolve: (context, utterance) =>
         outOfTurn(context) ?? unsayable(context, utterance) ?? speak(context, 'say', utterance),
@@ -146,6 +150,7 @@ export const talk = defineMechanic({
           description: 'For a new occasion: how long it lasts.',
         }),
       },
+      recount,
       available: (knowing) => isTalking(knowing) && !isInvited(knowing),
       resolve(context, { words, ...plan }) {
         const { me } = context;
@@ -159,18 +164,21 @@ export const talk = defineMechanic({
     accept: {
       description: 'Accept the invitation. It becomes one of your appointments.',
       takes: { words },
+      recount,
       available: isInvited,
       resolve: (context, { words }) => answer(context, 'accept', words),
     },
     decline: {
       description: 'Decline the invitation.',
       takes: { words },
+      recount,
       available: isInvited,
       resolve: (context, { words }) => answer(context, 'decline', words),
     },
     leave: {
       description: 'End the conversation.',
       takes: { words },
+      recount,
       available: isTalking,
       resolve: (context, utterance) =>
         outOfTurn(context) ?? unsayable(context, utterance) ?? speak(context, 'leave', utterance),

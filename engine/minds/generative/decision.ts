@@ -33,9 +33,14 @@ export function deliberate(thought: Thought, decision: Decision): Resolution {
   const { templates, awareness } = settings;
   const chosen = propertiesOf(decision);
   const [importance, expect, surprise] = ['importance', 'expect', 'surprise'].map((name) => keyBeside(chosen, name));
-  const own: [key: string, holds: string, schema: Json][] = [[importance, templates.importanceKey, { type: 'integer' }]];
+  const own: [key: string, holds: string, schema: Json][] = [
+    [importance, templates.importanceKey, { type: 'integer' }],
+  ];
   if (awareness)
-    own.push([expect, templates.expectKey, TEXT], [surprise, templates.surpriseKey, { anyOf: [{ type: 'null' }, TEXT] }]);
+    own.push(
+      [expect, templates.expectKey, TEXT],
+      [surprise, templates.surpriseKey, { anyOf: [{ type: 'null' }, TEXT] }],
+    );
   const keys = [...decision.describeKeys(), ...own.map(([key, holds]) => `- "${key}": ${holds}`)];
   const finding = thought.askAboutNow(
     {

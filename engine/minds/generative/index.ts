@@ -1,18 +1,18 @@
-import {
-  category,
-  clipped,
-  defineMind,
-  FAULTS,
-  fill,
-  integer,
-  number,
-  text,
-  type Fault,
-} from '../../authoring/index.js';
+import { category, clipped, defineMind, FAULTS, fill, integer, number, text } from '../../authoring/index.js';
 import { misname, refusalOf } from '../llm.js';
 import { gist, IMPORTANCE, latestOf, listed, retrieve, stampOf } from './memory.js';
 import { describePlan } from './planning.js';
-import { chainOf, fields, settings, tables, type Impression, type Memory, type Self, type Step } from './state.js';
+import {
+  chainOf,
+  fields,
+  settings,
+  tables,
+  type Deed,
+  type Impression,
+  type Memory,
+  type Self,
+  type Step,
+} from './state.js';
 import { streamOf } from './stream.js';
 import { think } from './turn.js';
 
@@ -51,6 +51,7 @@ export const generative = defineMind({
       },
       resolve({ me, note }, { by, reason, expected, upset, failure }) {
         me.upset_by = upset;
+        me.refused = '';
         me.following_plan = by === 'plan';
         if (by === 'plan') me.intention = me.expectation = me.setback = '';
         if (expected !== undefined) [me.intention, me.expectation, me.setback] = [reason, expected, ''];
@@ -95,6 +96,15 @@ export const generative = defineMind({
         context.me.unreflected = 0;
       },
     },
+    review: {
+      description: 'Remember the actions of this turn that took effect.',
+      takes: { deeds: text() },
+      resolve(context, { deeds }) {
+        const refused = context.me.refused.split(' ');
+        for (const { action, ...deed } of JSON.parse(deeds) as Deed[])
+          if (!refused.includes(action)) store(context, { ...deed, type: 'action' });
+      },
+    },
     misname,
   },
   asks: ({ model, embeddings }) => [
@@ -103,10 +113,10 @@ export const generative = defineMind({
   ],
   decide(turn) {
     const { act } = turn;
-    const { thought, resolution, ruled, plan, begun, memories, insights } = think(turn);
+    const { thought, resolution, ruled, plan, begun, memories, insights, deeds } = think(turn);
     const { by, choices, reason, expected, until } = resolution;
     const did = choices.map(({ words }) => words).join('; ');
-    act.decide({ by, did, reason, expected, upset: thought.upset, failure: thought.failures[0] as Fault | undefined });
+    act.decide({ by, did, reason, expected, upset: thought.upset, failure: thought.failures.at(0) });
     if (plan) {
       const steps = JSON.stringify(plan.steps.map(plainStep));
       act.plan({ steps, change: plan.planned ? 'new' : 'refined' });
@@ -121,6 +131,7 @@ export const generative = defineMind({
       if (refusal) act.misname({ reason: refusal });
       else if (action) situation.act(action, given);
     }
+    if (deeds.length > 0) act.review({ deeds: JSON.stringify(deeds) });
   },
   rejected(context, rejection) {
     const { me, settings } = context;
@@ -128,6 +139,7 @@ export const generative = defineMind({
     const reason = refusalOf(rejection);
     const text = gist(fill(settings.templates.setback, { reason }));
     me.setback = clipped(me.setback ? `${me.setback}; ${reason}` : reason, LONGEST_SETBACK);
+    me.refused += `${rejection.action} `;
     if (me.following_plan) me.upset_by = text;
     store(context, { type: 'surprise', text, importance: IMPORTANCE.usual });
   },
@@ -138,7 +150,9 @@ export const generative = defineMind({
     const known = recent.map(({ text }) => text);
     const recalled = retrieve(context, stream, [{ text: topic, weight: 1 }], known).map(({ memory }) => memory);
     const plan = describePlan(context, chainOf(me.first_step));
-    return [listed(recalled, 'recalled', settings), listed(recent, 'recent', settings), plan].filter(Boolean).join('\n\n');
+    return [listed(recalled, 'recalled', settings), listed(recent, 'recent', settings), plan]
+      .filter(Boolean)
+      .join('\n\n');
   },
 });
 

@@ -10,7 +10,8 @@ const LONGEST_FACT = 2_000;
 export const IMPORTANCE = { routine: 2, usual: 3, authored: 5, surprise: 6, reflection: 7 };
 
 /** A memory's text: one line, of bounded length. */
-export const gist = (words: string): string => clipped(words.replace(/\s+/g, ' ').trim(), LONGEST_MEMORY).toWellFormed();
+export const gist = (words: string): string =>
+  clipped(words.replace(/\s+/g, ' ').trim(), LONGEST_MEMORY).toWellFormed();
 
 export const stampOf = ({ timed, day, hour, tick }: Clock, { templates }: Settings): string =>
   timed ? fill(templates.timed, { day: day + 1, time: timeOfDay(hour) }) : fill(templates.untimed, { tick: tick + 1 });
@@ -19,7 +20,8 @@ export const stampOf = ({ timed, day, hour, tick }: Clock, { templates }: Settin
 export const dayOf = ({ day, hour, time }: Clock, then: number): number =>
   day + Math.floor((Math.round(hour * 3_600) + then - time) / 86_400);
 
-const isRemembered = ({ field, value }: Briefing['facts'][number]) => field === 'memories' || value.length > LONGEST_FACT;
+const isRemembered = ({ field, value }: Briefing['facts'][number]) =>
+  field === 'memories' || value.length > LONGEST_FACT;
 
 /** The persona that every prompt shows. The rest of it becomes the agent's first memories. */
 export const keptInMind = ({ premise, facts }: Briefing): Briefing => ({

@@ -28,7 +28,8 @@ export function reflect(thought: Thought): Impression[] {
       reply: z.object({ questions: z.array(sentence).min(1) }),
     },
     latest.length,
-    (most) => (most > 0 ? fill(templates.ponder, { recent: listed(latest.slice(0, most), 'recent', settings) }) : undefined),
+    (most) =>
+      most > 0 ? fill(templates.ponder, { recent: listed(latest.slice(0, most), 'recent', settings) }) : undefined,
   );
   if (wondered.fault) return [];
 

@@ -39,8 +39,16 @@ export const settings = z.strictObject({
   recency: weight(1, 'recency'),
   importance: weight(1, 'importance'),
   relevance: weight(3, 'relevance'),
-  decay: z.number().positive().max(1).default(0.995).describe('The share of its recency that a memory keeps each hour.'),
-  embeddings: z.boolean().default(false).describe('Whether relevance comes from an embedding model, and not from words.'),
+  decay: z
+    .number()
+    .positive()
+    .max(1)
+    .default(0.995)
+    .describe('The share of its recency that a memory keeps each hour.'),
+  embeddings: z
+    .boolean()
+    .default(false)
+    .describe('Whether relevance comes from an embedding model, and not from words.'),
   reflectAt: z.number().positive().default(150).describe('The summed importance of new memories at which it reflects.'),
   surprising: z.number().min(1).default(7).describe('The importance at which something noticed upsets its plan.'),
   reviseEvery: duration().default(1_800).describe('The least time between two plans.'),
@@ -83,6 +91,7 @@ export const fields = {
   intention: text({ description: 'The reason that it gave for its last decision.' }),
   expectation: text({ description: 'What it expected of that decision.' }),
   setback: text({ description: 'Why what it last tried was refused.' }),
+  refused: text({ description: 'The actions of its last turn that it knows were refused, each before a space.' }),
   upset_by: text({ description: 'Why its plan needs another look.' }),
   following_plan: flag({ description: 'Whether its last turn carried out a step.' }),
   unreflected: number({ description: 'The summed importance of its memories since it last reflected.' }),
@@ -97,6 +106,11 @@ export interface Impression {
   readonly text: string;
   readonly importance: number;
   readonly evidence?: string | undefined;
+}
+
+/** An action as it will be remembered, unless it is refused. */
+export interface Deed extends Omit<Impression, 'type'> {
+  readonly action: string;
 }
 
 export interface Memory extends Impression {

@@ -27,6 +27,10 @@ export interface Found {
   relevance: number;
 }
 
+/** The share of their terms at which two memories say much the same, and how many candidates are kept for each place. */
+const ALIKE = 0.6;
+const SPARE = 4;
+
 /** One agent's memories, oldest first, with an inverted index. */
 export class Stream {
   readonly memories: Memory[] = [];
@@ -34,6 +38,8 @@ export class Stream {
   readonly vectors: Float32Array[] = [];
   private readonly postings = new Map<string, number[]>();
   private readonly sizes: number[] = [];
+  /** Each memory's terms, for which their postings stand. */
+  private readonly contents: number[][][] = [];
   private terms = 0;
   /** The last place of each text. Its earlier copies are never retrieved. */
   private readonly places = new Map<string, number>();
@@ -44,6 +50,7 @@ export class Stream {
     const place = this.memories.push(memory) - 1;
     const terms = termsOf(text);
     for (const term of terms) if (!this.postings.get(term)?.push(place)) this.postings.set(term, [place]);
+    this.contents.push([...terms].map((term) => this.postings.get(term)!));
     this.sizes.push(terms.size);
     this.terms += terms.size;
     if (this.places.has(text)) this.repeats.push(this.places.get(text)!);
@@ -79,10 +86,28 @@ export class Stream {
         byRecency * freshness[at] + (byImportance * (memories[at].importance - 1)) / 9 + byRelevance * relevance[at];
       if (score <= bar || barred[at]) continue;
       best.splice(best.findLastIndex((other) => other.score >= score) + 1, 0, { at, score });
-      if (best.length > most) best.pop();
-      if (best.length === most) bar = best[most - 1].score;
+      if (best.length > SPARE * most) best.pop();
+      if (best.length === SPARE * most) bar = best.at(-1)!.score;
     }
-    return best.map(({ at }) => ({ memory: memories[at], relevance: relevance[at] }));
+    const places = best.map(({ at }) => at);
+    return this.varied(places, most).map((at) => ({ memory: memories[at], relevance: relevance[at] }));
+  }
+
+  /** The first so many. One that says much the same as a better one goes to the back, or routine would fill a prompt. */
+  private varied(places: readonly number[], most: number): number[] {
+    const [distinct, echoes] = [[], []] as number[][];
+    const taken: Set<object>[] = [];
+    for (const at of places) {
+      if (distinct.length === most) break;
+      const terms = this.contents[at];
+      const isEcho = taken.some((other) => {
+        const shared = terms.reduce((count, term) => count + +other.has(term), 0);
+        return shared > ALIKE * (terms.length + other.size - shared);
+      });
+      (isEcho ? echoes : distinct).push(at);
+      if (!isEcho) taken.push(new Set(terms));
+    }
+    return [...distinct, ...echoes].slice(0, most);
   }
 
   /** BM25 with each term's rarity squared, so that one telling word outweighs the stock phrases of a description. */

@@ -14,7 +14,8 @@ export const WORDING = {
   importanceKey: 'how much this moment matters to you, from 1 (routine) to 10 (life-changing)',
   // Awareness of what actions do.
   expectKey: 'in a few words, what you expect to come of your choice',
-  surpriseKey: 'null, unless things have gone so differently from what you expected that your plans must change: then how',
+  surpriseKey:
+    'null, unless things have gone so differently from what you expected that your plans must change: then how',
   expectation: 'You expected: {expected}',
   surprised: 'You did not expect this: {surprise}',
   setback: 'What you tried did not work ({reason}).',
@@ -36,7 +37,8 @@ export const WORDING = {
   summaryKey: 'the step in a few words',
   untilKey: 'the time of day at which the step ends, such as 18:30',
   outline: 'Before you choose: what do you mean to do from here on, and what would make you change course?',
-  outlineAnswer: 'Reply with one JSON object and nothing else. Its one key is "aims": a list of 1 to 3 short sentences.',
+  outlineAnswer:
+    'Reply with one JSON object and nothing else. Its one key is "aims": a list of 1 to 3 short sentences.',
   possible: 'You can choose "{name}": {description}',
   badTime: 'expected a time of day, such as 18:30',
   noSteps: 'give at least one step that ends later than now',

@@ -8,7 +8,7 @@ import {
   type Situation,
 } from '../../authoring/index.js';
 import { packed, unpacked } from './embeddings.js';
-import { dayOf, firstMemories, gist, keptInMind, latestOf, listed, retrieve } from './memory.js';
+import { dayOf, firstMemories, gist, IMPORTANCE, keptInMind, latestOf, listed, retrieve } from './memory.js';
 import { chainOf, type Impression, type Memory, type Step, type Turn } from './state.js';
 import { Stream, streamOf, type Cue, type Search } from './stream.js';
 
@@ -16,7 +16,7 @@ import { Stream, streamOf, type Cue, type Search } from './stream.js';
 const MOST_EMBEDDED = 12;
 /** The relevance at which a retrieved memory counts as used. Otherwise whatever once filled a prompt would stay there. */
 const TELLING = 0.5;
-/** The weight, as a cue, of what is not new. */
+/** The weight, as a cue, of what is routine or not new. */
 const BACKGROUND = 0.3;
 
 type Question<Value> = Pick<Inquiry<Value>, 'schema' | 'reply' | 'standIn'> & { answer: string };
@@ -58,7 +58,8 @@ export class Thought {
       const before = percepts && this.stream.lastOf(text);
       const isNew = !before || (!standing && dayOf(clock, before.made) < clock.day);
       if (percepts) this.present.add(text);
-      if (isNew || !standing) this.cues.push({ text, weight: isNew ? 1 : BACKGROUND });
+      if (isNew || !standing)
+        this.cues.push({ text, weight: isNew && (importance ?? Infinity) > IMPORTANCE.routine ? 1 : BACKGROUND });
       if (!isNew) continue;
       this.impressions.push({ type: 'observation', text, importance });
       if (importance !== undefined && importance >= settings.surprising) this.upset = text;

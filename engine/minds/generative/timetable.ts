@@ -89,7 +89,8 @@ export class Timetable {
     for (const { pick, what, hour } of items) {
       const minutes = Math.round(60 * hoursUntil(clock.hour + (from - clock.time) / HOUR, hour));
       const isPast = minutes === 0 || 60 * minutes > LONGEST_STEP;
-      if (isPast || from === until || from + 60 * minutes > clock.time + HORIZON || steps.length === MOST_STEPS) continue;
+      if (isPast || from === until || from + 60 * minutes > clock.time + HORIZON || steps.length === MOST_STEPS)
+        continue;
       from = Math.min(from + 60 * minutes, until ?? Infinity);
       const divisible = until === undefined && (this.actionOf(pick).step!.divisible?.(pick.given) ?? true);
       const choice = JSON.stringify(pick);

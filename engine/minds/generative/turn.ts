@@ -3,7 +3,7 @@ import { deliberate, type Resolution } from './decision.js';
 import { gist, IMPORTANCE } from './memory.js';
 import { planAims, planDay, type Planned } from './planning.js';
 import { reflect } from './reflection.js';
-import type { Impression, Step, Turn } from './state.js';
+import type { Deed, Impression, Step, Turn } from './state.js';
 import { Thought } from './thought.js';
 import { Timetable } from './timetable.js';
 
@@ -23,7 +23,9 @@ export function think(turn: Turn) {
   const { step, planned } = planning;
 
   const isUnderWay = settings.planning && thought.plan.some(({ ends = 0 }) => ends > clock.time);
-  const habitual = open.filter(({ actions }) => settings.habits && isUnderWay && actions.every((each) => each.incidental));
+  const habitual = open.filter(
+    ({ actions }) => settings.habits && isUnderWay && actions.every((each) => each.incidental),
+  );
   const demanding = open.filter((situation) => !habitual.includes(situation));
   const resolution: Resolution =
     demanding.length === 0
@@ -31,10 +33,11 @@ export function think(turn: Turn) {
       : (demanding.length === 1 && step && follow(timetable!, step)) || deliberate(thought, decision);
   const { by, choices, importance = IMPORTANCE.usual } = resolution;
 
-  for (const choice of choices) {
+  const deeds = choices.flatMap((choice): Deed[] => {
     const text = gist(recount(turn, choice));
-    if (text) thought.impressions.push({ type: 'action', text, importance: by === 'plan' ? IMPORTANCE.routine : importance });
-  }
+    const action = `${choice.situation.mechanic}.${choice.action}`;
+    return text ? [{ action, text, importance: by === 'plan' ? IMPORTANCE.routine : importance }] : [];
+  });
   const insights = settings.reflection && me.unreflected >= settings.reflectAt ? reflect(thought) : undefined;
   return {
     thought,
@@ -45,6 +48,7 @@ export function think(turn: Turn) {
     begun: by === 'plan' ? thought.plan.indexOf(step!) : undefined,
     memories: thought.impressions.map((each): Impression => ({ ...each, importance: each.importance ?? importance })),
     insights,
+    deeds,
   };
 }
 
