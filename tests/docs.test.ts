@@ -84,6 +84,7 @@ test('the tutorial quotes the message that a misspelt label gets', () => {
 
 test.each([
   'README.md',
+  'docs/announcement.md',
   'docs/commands.md',
   'docs/claims.md',
   'docs/gallery.md',
@@ -92,6 +93,7 @@ test.each([
   'docs/towns.md',
   'docs/reading.md',
   'docs/resume-verify-fork.md',
+  'docs/surveys.md',
 ])('the examples of %s run', (page) => {
   expect(commandsOf(page)).not.toEqual([]);
   follow(page);
