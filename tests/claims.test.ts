@@ -288,6 +288,8 @@ describe('interventions that a mechanic declares', () => {
     ['events: [{ at: 1, tell: { claim: closur } }]', /:2:34 +unknown claim "closur"/],
     ['events: [{ at: 1, tell: { claim: closure, txet: a } }]', /unknown key "txet". Did you mean "text"/],
     ['events: [{ at: 1, tell: { claim: closure, text: Other. } }]', /"closure" is defined already/],
+    ['events: [{ at: 1, set: { belief: believes } }]', /:2:\d+ +"belief" follows from .* tell/],
+    ['mechanics: { claims: { start: { belief: believes } } }', /:2:\d+ +"belief" follows from .* tell/],
     ['events: [{ at: 1, tell: { claim: b, text: B., corrects: c } }]', /unknown claim "c"/],
     ['events: [{ at: 2, tell: { claim: b, text: B. } }, { at: 1, tell: { claim: b } }]', /may come before/],
     [

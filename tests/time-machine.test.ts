@@ -248,6 +248,15 @@ test('a fork refuses, by name and before it writes, what it cannot do', async ()
   expect(readdirSync(folder)).toEqual(['0.sqlite', 'e.yaml']);
 });
 
+test('a fork refuses a param that only past events read, and takes it while one is to come', async () => {
+  const { run, out } = runner();
+  const params = { ...talk.params, newcomers: 1 };
+  const { run: file } = await run({ ...talk, params, events: [{ name: 'arrival', at: 4, add: '$newcomers' }] });
+  const forkAt = (at) => fork(file, { at, set: { newcomers: 5 }, out: out() });
+  expect((await forkAt(3)).agents).toBe(45);
+  for (const at of [4, 5]) await expect(forkAt(at)).rejects.toThrow(/"newcomers" cannot change .* event "arrival"/);
+});
+
 test('a fork says what it changed, and keeps each state of a file of events that was edited between forks', async () => {
   const { run, out, write, path, populace } = runner();
   write('e.yaml', '- { add: 1 }');

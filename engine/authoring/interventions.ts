@@ -30,6 +30,8 @@ export interface Usage<Settings = object, Verbs = Record<string, unknown>> {
       readonly refuse: Refuse;
     };
   }[keyof Verbs][];
+  /** Each of its fields that the scenario gives a value, under `start` or in an event's `set`. */
+  readonly assignments: readonly { readonly field: string; readonly refuse: Refuse }[];
   /** Each call of one of its `functions`. An argument that is not a constant is `undefined`. */
   readonly calls: readonly {
     readonly name: string;

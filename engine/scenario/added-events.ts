@@ -5,7 +5,7 @@ import { readYaml } from '../files/yaml.js';
 import { limits } from '../world/limits.js';
 import { InputError } from '../world/problems.js';
 import { compile, recompile } from './compile.js';
-import type { Plan } from './plan.js';
+import type { InterventionPlan, Plan } from './plan.js';
 import { displayed, isMapping, readInput, type Mapping, type Path, type Pointer } from './source.js';
 import type { Study } from './study.js';
 
@@ -56,14 +56,31 @@ export function addEvents(
   };
   const document = timed.length === 0 ? study.document : { ...study.document, events: [...earlier, ...timed] };
   const plan = recompile({ ...study, document }, locate);
-  const early = plan.interventions.slice(earlier.length).filter((event) => event.at! < time);
-  if (early.length === 0) return { plan, events: timed, files };
-  throw new InputError(
-    early.map(({ path }) => ({
-      where: locate([...path, 'at'], 0),
-      message: "this is before the fork, and times count from the run's start. Leave `at` out, or fork earlier.",
-    })),
-  );
+  const problems = plan.interventions
+    .slice(earlier.length)
+    .flatMap((event) => [...faultsOf(event, plan, time)])
+    .map(([path, message]) => ({ where: locate(path, 0), message }));
+  if (problems.length > 0) throw new InputError(problems);
+  return { plan, events: timed, files };
+}
+
+/** What of an added event comes too late to do anything. */
+function* faultsOf(event: InterventionPlan, { params, interventions }: Plan, time: number): Iterable<[Path, string]> {
+  const { at, path, change } = event;
+  if (at! < time) {
+    const advice = 'Leave `at` out, or fork earlier.';
+    yield [[...path, 'at'], `this is before the fork, and times count from the run's start. ${advice}`];
+  }
+  // Events that are due together happen in the order of the list.
+  const isOver = (other: InterventionPlan, index: number) =>
+    !other.when && other.every === undefined && (other.at! < at! || (other.at === at && index < Number(path[1])));
+  const over = interventions.filter(isOver);
+  for (const { name, uses } of params.filter(({ name }) => Object.hasOwn(change?.params ?? {}, name))) {
+    const readers = uses.map(([key, index]) => over.find(({ path }) => path[0] === key && path[1] === index));
+    if (readers.includes(undefined)) continue;
+    const why = `only the event "${readers[0]!.name}" reads it, and that has happened by then`;
+    yield [[...path, 'change', name], `"${name}" cannot change at this time, because ${why}.`];
+  }
 }
 
 /** Text from the command line is what it reads as: a number, a flag, a list, or else text. */

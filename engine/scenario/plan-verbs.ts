@@ -38,13 +38,19 @@ export function checkUsage(report: Report, instances: readonly Instance[], event
     (path: Path) =>
     (message: string, ...inside: Path) =>
       report.add([...path, ...inside], message);
-  instances.forEach(({ name, definition, settings, path }, index) =>
+  instances.forEach(({ name, definition, settings, starts, path }, index) =>
     definition.check?.({
       settings: settings.values,
       refuse: refusing(path),
       interventions: events
         .flatMap(({ at, verbs }) => verbs.filter(({ owner }) => owner === index).map((verb) => ({ ...verb, at })))
         .map(({ name, at, given, path }) => ({ verb: name, at, given, refuse: refusing(path) })),
+      assignments: [
+        ...starts.map(({ field }) => ({ field, at: [...path, 'start', field.name] })),
+        ...events.flatMap((event) => event.set.map(({ field }) => ({ field, at: [...event.path, 'set'] }))),
+      ]
+        .filter(({ field }) => field.owner === name)
+        .map(({ field, at }) => ({ field: field.name, refuse: refusing(at) })),
       calls: report.calls
         .filter(({ owner }) => owner === name)
         .map(({ name, given, path, offset }) => ({ name, given, refuse: (why) => report.add(path, why, offset) })),

@@ -13,11 +13,14 @@ interface Asked {
   settings: z.output<typeof schema>;
   refuse: Refuse;
   interventions: readonly { at: number | undefined; given: z.output<typeof telling>; refuse: Refuse }[];
+  assignments: readonly { field: string; refuse: Refuse }[];
   calls: readonly { name: string; given: readonly unknown[]; refuse: Refuse }[];
 }
 
 /** Refuses the name of a claim that nothing defines, and two definitions of one claim that differ. */
-export function check({ settings, refuse, interventions, calls }: Asked): void {
+export function check({ settings, refuse, interventions, assignments, calls }: Asked): void {
+  for (const { field, refuse } of assignments)
+    refuse(`"${field}" follows from what an agent has heard, and cannot be set. Use an event with tell: { claim: … }.`);
   const defined = new Map<string, Partial<z.output<typeof content>>>();
   const unknown = (name: string) =>
     `unknown claim "${name}". ${defined.size > 0 ? suggest(name, defined.keys()) : 'Define it under `claims`, or `tell` it with a `text`.'}`;
