@@ -1,4 +1,4 @@
-# For your own study: populace init --from announcement, and edit the params, the premise and the questions.
+# For your own study: populace init announcement, and edit the params, the premise and the questions.
 description: Which wording of an announcement wins most support, once people have talked it over?
 premise: You live in a small town. You hear local news from the council and from the people you know.
 params:

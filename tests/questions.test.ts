@@ -155,6 +155,17 @@ test.each([
   await expect(survey((await finished()).file, { items: { item } })).rejects.toThrow(message);
 });
 
+test("a codebook's labels count, and not its codes, and --out spares the run's inputs", async () => {
+  const codebook = { mood: { labels: { 1: 'High', 2: 'Middling', 3: 'Low' } } };
+  const { file, write, populace } = await finished({}, {}, { codebook });
+  const ask = (scale) => ({ items: { mood: { ask: 'Mood?', scale, real: 'mood', rule: 'id < 3 ? 3 - id : 2' } } });
+  const { accuracy } = await survey(file, ask(['Low', 'Middling', 'High']), { rules: true });
+  expect(accuracy[0].accuracy).toBe(6 / 12);
+  await expect(survey(file, ask(['Poor', 'Fair', 'Good']), { rules: true })).rejects.toThrow('holds "High"');
+  write('mood.yaml', JSON.stringify(ask(['Low', 'Middling', 'High'])));
+  expect(populace('survey', file, 'mood.yaml', '--rules', '--out', 'people.csv').stderr).toContain('would be lost');
+});
+
 const POSTING = `
 import { defineMechanic, reject, text } from 'populace';
 export default defineMechanic({

@@ -7,6 +7,7 @@ import { labelTexts, type LabelOptions } from '../questions/label.js';
 import { grouped } from '../questions/summary.js';
 import { survey, waveResults, type SurveyOptions } from '../questions/survey.js';
 import { labelTables, surveyTables, waveSummary } from '../questions/tables.js';
+import { RunReader } from '../record/reader.js';
 import { InputError, suggest } from '../world/problems.js';
 import { accuracyInWords, figuresInWords } from './figures.js';
 import { printable, typed } from './printing.js';
@@ -32,10 +33,12 @@ function checkPrinting({ table, out, format }: Printing, tables: string[]): void
 async function print(
   { table, out, format, json }: Printing,
   { result, tables, words }: { result: unknown; tables: Record<string, TidyTable>; words: string },
-  inputs: (string | undefined)[],
+  [run, ...inputs]: [run: string, ...inputs: (string | undefined)[]],
 ): Promise<void> {
   const isPiped = !json && out === undefined && (table ?? format) !== undefined;
-  const files = inputs.filter((file) => file !== undefined);
+  const reader = new RunReader(run);
+  const files = [...reader.files, ...inputs.filter((file) => file !== undefined)];
+  reader.close();
   if (isPiped || out !== undefined)
     await deliver(tables[table ?? Object.keys(tables)[0]], { out: out ?? process.stdout, format }, { files });
   if (!isPiped) console.log(json ? JSON.stringify(result) : printable(words));

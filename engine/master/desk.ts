@@ -74,7 +74,9 @@ export class Desk {
     items: readonly Item[],
     handle: (item: Item, ask: (question: Question) => Promise<unknown>) => Promise<void>,
   ): Promise<void> {
-    await this.each(items, (item) => handle(item, async (question) => JSON.parse(await this.fetch(question, 0))));
+    await this.each(items, (item) =>
+      handle(item, async (question) => JSON.parse(await this.fetch(question, 0)) as unknown),
+    );
     if (this.failure) throw this.failure.error;
   }
 

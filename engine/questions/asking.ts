@@ -38,7 +38,7 @@ export interface Asked {
 export interface Question {
   answer: Pick<Answer, 'answer' | 'value' | 'answered_by' | 'missing'>;
   asker: Asker;
-  inquiry(): Inquiry<Scored>;
+  inquiry: () => Inquiry<Scored>;
 }
 
 /** As many as the gateway keeps in flight at most, by default. */

@@ -59,7 +59,9 @@ export function realAnswers(
       const given = valueOf(row);
       if (given === undefined) continue;
       const label = field?.field.valueLabels?.[`${given}`];
-      const answer = (label === undefined ? undefined : scored(item, label)) ?? scored(item, given);
+      // A codebook may number a scale from the other end, so against worded steps only its label counts.
+      const isWorded = item.options.some((option) => Number.isNaN(Number(option)));
+      const answer = scored(item, isWorded ? (label ?? given) : given);
       if (!answer) {
         const holder = column ? `the column "${column.header}" of ${sheet!.name}` : `the field "${named}"`;
         const advice = 'Word the options as the data has them, and leave a missing answer blank.';

@@ -17,7 +17,7 @@ type Outcome = Pick<Answer, 'answer' | 'value' | 'answered_by' | 'missing'>;
 export interface Pending {
   answer: Answer;
   row: number;
-  inquiry(): Inquiry<Scored>;
+  inquiry: () => Inquiry<Scored>;
 }
 
 /** Those who are asked, in the order of their ids. A sample is drawn for life, so the waves of a survey are a panel. */
