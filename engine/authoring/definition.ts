@@ -34,6 +34,12 @@ export interface Declarations<Settings extends z.ZodObject, Own, Persona, Tables
   globals?: Globals;
   /** Gives a new agent its starting values. A scenario's `start` is applied after this. */
   start?(context: Writing<D> & { readonly me: AgentOf<D> }): void;
+  /** Runs for a new agent once all its starting values are set, the scenario's too. */
+  arrive?(context: Writing<D> & { readonly me: AgentOf<D> }): void;
+  /** Runs just before an agent is removed, by whatever means. */
+  depart?(context: Writing<D> & { readonly me: AgentOf<D> }): void;
+  /** Runs after an event's `set` has written to any of its fields. */
+  edited?(context: Writing<D>): void;
   /** Runs once, when the first agents have all started. */
   setup?(context: Writing<D>): void;
   /** Runs at the end of every tick. */
@@ -95,6 +101,9 @@ export interface Definition<Offer = unknown> {
   readonly tailor?: (settings: object) => Definition;
   readonly check?: (usage: Usage) => void;
   readonly start?: Hook;
+  readonly arrive?: Hook;
+  readonly depart?: Hook;
+  readonly edited?: Hook;
   readonly setup?: Hook;
   readonly advance?: Hook;
   readonly index?: Hook<unknown>;

@@ -49,6 +49,9 @@ export function intervene(plan: InterventionPlan, cast: Cast, journal: Journal, 
   else for (const row of rows) journal.record(CHOSEN, ids.values[row]);
   // All new values are worked out from the old state, so that two fields can be swapped.
   for (const write of plan.set.map((assignment) => bindAssignment(assignment, stage).prepare(rows))) write();
+  for (const part of cast.parts)
+    if (plan.set.some(({ field }) => field.owner === part.instance.name))
+      part.instance.definition.edited?.(part.writing(`${name} edited`));
   for (const verb of plan.verbs) {
     const part = cast.parts[verb.owner];
     const chosen = groupOf(

@@ -8,15 +8,26 @@ import { BIRTH, DEATH, type Journal } from './journal.js';
 import type { Part } from './part.js';
 import type { Stage } from './stage.js';
 
-interface Starter {
+/** A mechanic's hook for one agent, with the context that it is given. */
+interface Caller {
   part: Part;
   me: Handle;
-  context: object | undefined;
+  run: () => void;
 }
+
+const callersOf = (parts: readonly Part[], phase: 'start' | 'arrive' | 'depart'): Caller[] =>
+  parts.flatMap((part) => {
+    const hook = part.instance.definition[phase];
+    if (!hook) return [];
+    const me = part.view.at(0);
+    const context = part.writing(phase, { me });
+    return { part, me, run: () => hook(context) };
+  });
 
 /** Births, starts and deaths. */
 export class Lifecycle {
-  private readonly starters: Starter[];
+  private readonly withFields: Part[];
+  private readonly callers: Record<'start' | 'arrive' | 'depart', Caller[]>;
   private readonly assignments: { part: Part; assign: (rows: Int32Array) => void }[];
   private readonly personas: Column[];
   private readonly key = new Key(0, 0);
@@ -29,12 +40,12 @@ export class Lifecycle {
   ) {
     const { agents } = stage.world;
     this.personas = plan.fields.filter(({ owner }) => owner === 'persona').map(({ column }) => agents.column(column));
-    this.starters = parts
-      .filter(({ instance: { definition } }) => definition.start ?? Object.keys(definition.fields).length > 0)
-      .map((part) => {
-        const me = part.view.at(0);
-        return { part, me, context: part.instance.definition.start && part.writing('start', { me }) };
-      });
+    this.withFields = parts.filter(({ instance }) => Object.keys(instance.definition.fields).length > 0);
+    this.callers = {
+      start: callersOf(parts, 'start'),
+      arrive: callersOf(parts, 'arrive'),
+      depart: callersOf(parts, 'depart'),
+    };
     this.assignments = parts.flatMap((part) =>
       part.instance.starts.map((start) => ({ part, assign: bindAssignment(start, stage) })),
     );
@@ -42,29 +53,37 @@ export class Lifecycle {
 
   /** Gives new agents their starting values: the declared ones, then each mechanic's, then the scenario's. */
   start(from: number, to: number, rows?: Int32Array): void {
-    const { starters, assignments } = this;
+    const { withFields, assignments, callers } = this;
     const { focus } = this.stage.world;
     const { row: actor, serial } = focus;
-    for (let index = 0; index < starters.length; index++) {
-      const { members, view } = starters[index].part;
+    for (let index = 0; index < withFields.length; index++) {
+      const { members, view } = withFields[index];
       for (let at = from; at < to; at++) if (members.has(rows ? rows[at] : at)) view.initialise(rows ? rows[at] : at);
     }
-    for (let index = 0; index < starters.length; index++) {
-      const { part, me, context } = starters[index];
-      if (!context) continue;
+    this.call(callers.start, from, to, rows);
+    for (let index = 0; index < assignments.length; index++) {
+      const { part, assign } = assignments[index];
+      const all = rows ?? Int32Array.from({ length: to - from }, (_, at) => from + at);
+      assign(all.filter((row) => part.members.has(row)));
+    }
+    this.call(callers.arrive, from, to, rows);
+    focus.row = actor;
+    focus.serial = serial;
+  }
+
+  private call(callers: readonly Caller[], from: number, to: number, rows?: Int32Array): void {
+    const { focus } = this.stage.world;
+    const { row: actor, serial } = focus;
+    for (let index = 0; index < callers.length; index++) {
+      const { part, me, run } = callers[index];
       const outer = me.row;
       for (let at = from; at < to; at++) {
         const row = rows ? rows[at] : at;
         if (!part.members.has(row)) continue;
         focus.enter((me.row = row));
-        part.instance.definition.start!(context);
+        run();
       }
       me.row = outer;
-    }
-    for (let index = 0; index < assignments.length; index++) {
-      const { part, assign } = assignments[index];
-      const all = rows ?? Int32Array.from({ length: to - from }, (_, at) => from + at);
-      assign(all.filter((row) => part.members.has(row)));
     }
     focus.row = actor;
     focus.serial = serial;
@@ -115,6 +134,7 @@ export class Lifecycle {
     const { placed, world } = this.stage;
     world.mustBeWritable('An agent was removed');
     if (world.agents.kinds.values[row] === 0) return false;
+    this.call(this.callers.depart, row, row + 1);
     for (let index = 0; index < placed.length; index++) if (placed[index].members.has(row)) placed[index].depart(row);
     world.agents.remove(row);
     this.journal.record(DEATH, world.agents.ids.values[row]);

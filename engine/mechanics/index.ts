@@ -5,6 +5,7 @@ import { contagion } from './contagion.js';
 import { convention } from './convention.js';
 import { deffuant } from './deffuant.js';
 import { feelings } from './feelings.js';
+import { ledger } from './ledger/index.js';
 import { namingGame } from './naming-game.js';
 import { needs } from './needs.js';
 import { objects } from './objects.js';
@@ -31,4 +32,5 @@ export const mechanics: Definition[] = [
   feelings,
   talk,
   trades,
+  ledger,
 ];
