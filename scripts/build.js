@@ -20,7 +20,11 @@ const node = (...args) => execFileSync(process.execPath, args, { stdio: ['ignore
 async function bundleThreads() {
   const { build } = await import('esbuild');
   const { metafile } = await build({
-    entryPoints: { run: 'dist/engine/cli/run-thread.js', worker: 'dist/engine/master/worker.js' },
+    entryPoints: {
+      run: 'dist/engine/cli/run-thread.js',
+      worker: 'dist/engine/master/worker.js',
+      sweep: 'dist/engine/experiments/thread.js',
+    },
     outdir: 'dist/threads',
     bundle: true,
     metafile: true,

@@ -21,11 +21,32 @@ export async function query<Result>(
   sql: string,
   use: (table: TidyTable) => Promise<Result>,
 ): Promise<Result> {
-  const database = openDatabase(record.reader.file, { readonly: true });
+  const tables: Tables = {
+    ...{ stored: STORED, unpacked: UNPACKED, tableOf: (name) => tableOf(record, name as TableName) },
+    setUp: (database) => /\bnotes\b/i.test(sql) && unpackNotes(record, database),
+  };
+  return queryTables(openDatabase(record.reader.file, { readonly: true }), tables, sql, use);
+}
+
+/** The tables that a database holds, and those that are put into it on demand. */
+interface Tables {
+  stored: readonly string[];
+  unpacked: readonly string[];
+  tableOf(name: string): TidyTable;
+  setUp?(database: Sqlite.Database): unknown;
+}
+
+/** Closes the database when it is done. */
+export async function queryTables<Result>(
+  database: Sqlite.Database,
+  tables: Tables,
+  sql: string,
+  use: (table: TidyTable) => Promise<Result>,
+): Promise<Result> {
   try {
     database.pragma('trusted_schema = OFF');
-    if (/\bnotes\b/i.test(sql)) unpackNotes(record, database);
-    const statement = await prepare(record, database, sql);
+    tables.setUp?.(database);
+    const statement = await prepare(tables, database, sql);
     if (!statement.readonly || !statement.reader)
       throw new InputError('a query can only read. Start it with SELECT or WITH.');
     const columns = distinctNames(statement).map((name) => ({ name, type: 'text' as const }));
@@ -58,29 +79,31 @@ function distinctNames(statement: Sqlite.Statement): string[] {
   return [...names];
 }
 
-async function prepare(record: RunRecord, database: Sqlite.Database, sql: string): Promise<Sqlite.Statement> {
+async function prepare(tables: Tables, database: Sqlite.Database, sql: string): Promise<Sqlite.Statement> {
+  const known = [...tables.unpacked, ...tables.stored];
   for (const unpacked = new Set<string>(); ;) {
     try {
       return database.prepare(sql);
     } catch (error) {
       const message = messageOf(error);
       const name = /^no such table: (.*)/.exec(message)?.[1].toLowerCase();
-      if (name === undefined) throw new InputError(`the query failed: ${message}.${columnAdvice(database, message)}`);
-      if (!UNPACKED.includes(name) || unpacked.has(name))
-        throw new InputError(`there is no table "${name}". ${suggest(name, [...UNPACKED, ...STORED])}`);
+      if (name === undefined)
+        throw new InputError(`the query failed: ${message}.${columnAdvice(database, known, message)}`);
+      if (!tables.unpacked.includes(name) || unpacked.has(name))
+        throw new InputError(`there is no table "${name}". ${suggest(name, known)}`);
       unpacked.add(name);
-      await unpack(database, name, tableOf(record, name as TableName));
+      await unpack(database, name, tables.tableOf(name));
     }
   }
 }
 
-function columnAdvice(database: Sqlite.Database, message: string): string {
+function columnAdvice(database: Sqlite.Database, tables: string[], message: string): string {
   const name = /^no such column: "?(?:\w+\.)?([^"]*)/.exec(message)?.[1];
   if (name === undefined) return '';
   const names = database.prepare('SELECT name FROM pragma_table_info(?)').pluck();
   return ` ${suggest(
     name,
-    [...UNPACKED, ...STORED].flatMap((table) => names.all(table) as string[]),
+    tables.flatMap((table) => names.all(table) as string[]),
   )}`;
 }
 

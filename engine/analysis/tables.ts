@@ -1,5 +1,6 @@
 import { findField } from '../expressions/vocabulary.js';
 import type { Header } from '../record/format.js';
+import type { Database } from '../record/sqlite.js';
 import { InputError, messageOf, suggest } from '../world/problems.js';
 import { waveTable } from './answer-table.js';
 import { withLabels } from './labels.js';
@@ -122,7 +123,7 @@ function events(record: RunRecord): TidyTable {
   };
 }
 
-function calls({ reader }: RunRecord): TidyTable {
+export function callsTable(database: Database): TidyTable {
   const types = {
     tick: 'integer',
     mind: 'text',
@@ -145,7 +146,7 @@ function calls({ reader }: RunRecord): TidyTable {
   const select = `SELECT ${Object.keys(types).join()} FROM calls ORDER BY tick, mind, agent, group_name, key`;
   return {
     columns: columnsOf(types),
-    batches: () => batched(reader.database.prepare(select).raw().iterate() as Iterable<Cell[]>),
+    batches: () => batched(database.prepare(select).raw().iterate() as Iterable<Cell[]>),
   };
 }
 
@@ -159,7 +160,7 @@ const TABLES = {
   history: (record: RunRecord, { fields }: TableOptions) => agentsAt(record, () => everyTick(record), fields),
   events,
   ties,
-  calls,
+  calls: ({ reader }: RunRecord) => callsTable(reader.database),
   waves: waveTable,
 } satisfies Record<string, (record: RunRecord, options: TableOptions) => TidyTable>;
 

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 
 import { InputError, messageOf } from '../world/problems.js';
+import { experimentCommands } from './commands/experiments.js';
 import { personaCommands } from './commands/personas.js';
 import { questionCommands } from './commands/questions.js';
 import { runCommands } from './commands/run.js';
@@ -24,6 +25,7 @@ runCommands(program);
 timeCommands(program);
 whyCommands(program);
 questionCommands(program);
+experimentCommands(program);
 viewCommands(program);
 tableCommands(program);
 personaCommands(program);

@@ -1,6 +1,7 @@
+import { namesDesign } from '../experiments/design.js';
 import { checkScenario } from '../conduct/check.js';
 import { readableSize } from '../record/destination.js';
-import { listScenarios } from '../scenario/catalogue.js';
+import { listScenarios, listSweeps } from '../scenario/catalogue.js';
 import { initScenario } from '../scenario/init.js';
 import type { LoadOptions } from '../scenario/load.js';
 import { counted } from '../world/problems.js';
@@ -10,16 +11,18 @@ export function init(from: string | undefined, { mechanic, out }: { mechanic?: s
   const files =
     mechanic === true ? initScenario({ mechanic: from ?? 'my-mechanic', out }) : initScenario({ from, mechanic, out });
   console.log(files.join('\n'));
-  console.error(`Next: populace run ${typed(files[0])}`);
+  console.error(`Next: populace ${namesDesign(files[0]) ? 'sweep' : 'run'} ${typed(files[0])}`);
 }
 
-export function list({ json }: { json?: boolean }): void {
+export function list({ json, sweeps }: { json?: boolean; sweeps?: boolean }): void {
   const scenarios = listScenarios();
   const rows = scenarios.flatMap(({ name, description, params }) => [
     [name, description],
     ['', `params: ${params.join(', ')}`],
   ]);
-  console.log(json ? JSON.stringify(scenarios) : aligned(rows));
+  if (json) return console.log(JSON.stringify(sweeps ? listSweeps() : scenarios));
+  const designs = aligned(listSweeps().map(({ name, description }) => [name, description]));
+  console.log(sweeps ? designs : `${aligned(rows)}\n\nFor populace sweep:\n${designs}`);
 }
 
 export async function check(

@@ -18,11 +18,12 @@ export interface Models {
 
 type Options = ModelOptions & GatewayOptions & { answer?: unknown };
 
-const mindsOf = ({ instances }: Plan) =>
+/** The minds that can ask. */
+export const mindsOf = ({ instances }: Plan) =>
   instances.filter(({ role, definition }) => role === 'mind' && definition !== rule);
 
 /** What the minds say that they will ask. */
-const needsOf = (plan: Plan): Need[] =>
+export const needsOf = (plan: Plan): Need[] =>
   mindsOf(plan).flatMap(({ definition, settings }) => definition.asks?.(settings.values) ?? []);
 
 /** Throws an InputError, before anything is written, if a mind would find no model. */

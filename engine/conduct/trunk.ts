@@ -15,6 +15,8 @@ export interface TrunkOptions extends RunOptions {
 
 /** The shared start of several runs, kept in memory. */
 export interface Trunk {
+  /** When the branches part, in seconds. */
+  readonly time: number;
   /** Runs on to the end with some changes, as a fork would, and writes no file. Branches share their answers. */
   branch(options?: Changes & RunOptions): Promise<RunResult>;
 }
@@ -60,6 +62,7 @@ export async function growTrunk(scenario: Scenario, options: TrunkOptions): Prom
     throw new InputError(`the run has no tick ${at}: it ended at ${counted(grown.ticks)}, because ${grown.reason}.`);
 
   return {
+    time,
     async branch(given = {}) {
       const began = performance.now();
       checkRunOptions(given, { set: 0, events: 0 });

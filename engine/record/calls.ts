@@ -83,6 +83,12 @@ export class CallRecord {
     this.writing(() => this.statements.keep.run(row.map((cell) => cell ?? null)));
   }
 
+  /** Takes over an answer from another file, for a question that has come up here too. */
+  adopt(key: string, from: Database): void {
+    const row = from.prepare('SELECT * FROM calls WHERE key = ?').raw().get(key);
+    this.writing(() => this.statements.keep.run(row));
+  }
+
   save({ spend: { calls, inputTokens, outputTokens, cost }, limits }: Ledger): void {
     this.writing(() => this.statements.save.run(calls, inputTokens, outputTokens, cost, JSON.stringify(limits)));
   }

@@ -52,11 +52,6 @@ export class Heritage {
     return bytes;
   }
 
-  /** Takes over an answer of the parent's, for a question that has come up in the fork too. */
-  adopt(key: string): void {
-    this.copy('calls', 'key = ?', key);
-  }
-
   private copy(table: string, condition: string, ...given: unknown[]): number {
     const sql = `SELECT * FROM ${table} WHERE ${condition}`;
     if (!this.copiers.has(sql)) {

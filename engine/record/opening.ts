@@ -5,6 +5,7 @@ import { APPLICATION_ID, FORMAT_VERSION } from './format.js';
 import { isBeingWritten } from './lock.js';
 import { migrate } from './migrations.js';
 import { codeOf, openDatabase, type Database } from './sqlite.js';
+import { SWEEP_APPLICATION_ID } from './sweep-file.js';
 
 const DAMAGED = 'is damaged or cut short. Copy it again from where it was written.';
 
@@ -31,6 +32,8 @@ export function openRunFile(file: string, { incomplete = false } = {}): Database
     const [id, version, pageBytes] = ['application_id', 'user_version', 'page_size'].map(
       (name) => database!.pragma(name, { simple: true }) as number,
     );
+    if (id === SWEEP_APPLICATION_ID)
+      throw refusal(`holds a sweep, and this needs one run. Make one with: populace sweep ${file} --cell 1`);
     if (id !== APPLICATION_ID) {
       if (stats.size === 1 || database.prepare('SELECT 1 FROM sqlite_schema').get())
         throw refusal('is not a run file. Give the .sqlite file that `populace run` wrote.');

@@ -157,8 +157,8 @@ export class RunWriter {
   }
 
   /** Keeps an answer that a fork has found in its parent. */
-  adopt(key: string, parent: RunReader): void {
-    this.writing(() => (this.heritage ??= new Heritage(this.database, parent, -1)).adopt(key));
+  adopt(key: string, from: { database: Database }): void {
+    this.calls.adopt(key, from.database);
   }
 
   /** All answers that arrive in one turn of the event loop are committed together. */

@@ -1,5 +1,5 @@
 import { mergeParents } from './extends.js';
-import { shippedFile, shippedNames } from './shipped.js';
+import { shippedFile, shippedNames, shippedSweep, sweepNames } from './shipped.js';
 import { readSource } from './source.js';
 
 export interface ScenarioListing {
@@ -7,6 +7,13 @@ export interface ScenarioListing {
   description: string;
   params: string[];
 }
+
+/** The sweeps that ship with Populace. */
+export const listSweeps = (): { name: string; description: string; scenario: string }[] =>
+  sweepNames().map((name) => {
+    const { description, scenario } = readSource(shippedSweep(name) ?? name).value as Record<string, string>;
+    return { name, description, scenario };
+  });
 
 /** The scenarios that ship with Populace. */
 export function listScenarios(): ScenarioListing[] {

@@ -29,7 +29,11 @@ export interface Merged {
 export function mergeParents(source: Source, children: readonly string[] = []): Merged {
   const { extends: name, ...own } = source.value;
   if (name === undefined) return { value: own, sources: [source], origin: (path) => [source, path] };
-  const parent = mergeParents(readParent(source, name, children), [...children, source.file]);
+  return extend(mergeParents(readParent(source, name, children), [...children, source.file]), source);
+}
+
+export function extend(parent: Merged, source: Source): Merged {
+  const { extends: _, ...own } = source.value;
   // A variant is its own study, and takes neither its name nor its description from its parent.
   const inherited = { ...parent.value, name: undefined, description: undefined };
   const value = merge(inherited, own, (key) => MERGED[key] ?? 0);

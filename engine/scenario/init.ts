@@ -3,7 +3,7 @@ import { dirname, extname, join, parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 import { InputError, suggest } from '../world/problems.js';
-import { packageRoot, shippedFile, shippedNames } from './shipped.js';
+import { packageRoot, shippedFile, shippedNames, shippedSweep, sweepNames } from './shipped.js';
 
 export interface InitOptions {
   /** The shipped scenario to copy. By default, `opinion`. */
@@ -25,10 +25,12 @@ export function initScenario({ from, mechanic, out }: InitOptions = {}): string[
   const scenario = ['.yaml', '.yml'].includes(extname(given)) ? given : `${given}.yaml`;
   const hint = `# yaml-language-server: $schema=${pathToFileURL(join(packageRoot, 'dist/scenario.schema.json')).href}\n`;
   const files = new Map<string, string>();
-  if (mechanic === undefined) {
+  const design = mechanic === undefined ? shippedSweep(name) : undefined;
+  if (design) files.set(scenario, readFileSync(design, 'utf8'));
+  else if (mechanic === undefined) {
     if (!shippedNames().includes(name))
       throw new InputError(
-        `there is no shipped scenario "${name}". ${suggest(name, shippedNames())} To name your own file, use --out.`,
+        `there is no shipped scenario "${name}". ${suggest(name, [...shippedNames(), ...sweepNames()])} To name your own file, use --out.`,
       );
     files.set(scenario, hint + readFileSync(shippedFile(name), 'utf8'));
   } else {

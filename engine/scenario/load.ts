@@ -6,7 +6,7 @@ import { readText } from '../files/text.js';
 import { limits } from '../world/limits.js';
 import { compile } from './compile.js';
 import { Data } from './data.js';
-import { mergeParents, type Merged } from './extends.js';
+import { extend, mergeParents, type Merged } from './extends.js';
 import { bundle } from './modules.js';
 import type { Plan } from './plan.js';
 import { mergeRecipes } from './recipes.js';
@@ -52,10 +52,18 @@ export interface LoadOptions {
 }
 
 /** Reads and checks a scenario. Throws an InputError that lists everything that is wrong with it. */
-export function loadScenario(given: ScenarioSource, { set = {}, mind }: LoadOptions = {}): Scenario {
-  const source = typeof given === 'string' ? readSource(findScenario(given, '.')) : objectSource(given);
-  const inherited = mergeParents(source);
-  const whole = mergeRecipes(inherited, (from, folder) => findYaml(inherited, set, from, folder));
+export const loadScenario = (given: ScenarioSource, options: LoadOptions = {}): Scenario =>
+  loadVariant(given, options, { folder: '.', over: [] });
+
+/** The same for a file that names the scenario: paths are relative to its `folder`, and `over` is merged in as by `extends`. */
+export function loadVariant(
+  given: ScenarioSource,
+  { set = {}, mind }: LoadOptions,
+  { folder: home, over }: { folder: string; over: readonly Source[] },
+): Scenario {
+  const source = typeof given === 'string' ? readSource(findScenario(given, home)) : objectSource(given, home);
+  const inherited = over.reduce(extend, mergeParents(source));
+  const whole = mergeRecipes(inherited, (from, folder) => findYaml(inherited, set, from, folder, home));
   const { fromOutside, ...merged } = withMind(whole, mind);
   const document = merged.value;
 
@@ -71,7 +79,7 @@ export function loadScenario(given: ScenarioSource, { set = {}, mind }: LoadOpti
     const written = path.reduce<unknown>((inner, step) => (inner as Mapping | undefined)?.[step], document);
     const param = typeof written === 'string' && written.startsWith('$') ? written.slice(1) : undefined;
     const outside = fromOutside(path) || (param !== undefined && Object.hasOwn(set, param));
-    const folder = outside ? '.' : dirname(merged.origin(param ? ['params', param] : path)[0].file);
+    const folder = outside ? home : dirname(merged.origin(param ? ['params', param] : path)[0].file);
     return find(name.replaceAll('\\', '/'), folder);
   };
   const inputs: Inputs = {
@@ -127,13 +135,13 @@ function withMind(merged: Merged, mind: string | undefined): Merged & { fromOuts
 }
 
 /** The YAML file that a `from` names, perhaps through a param. Whatever it cannot find is reported later, as a table. */
-function findYaml(merged: Merged, set: Mapping, from: string, folder: string): string | undefined {
+function findYaml(merged: Merged, set: Mapping, from: string, folder: string, home: string): string | undefined {
   let name: unknown = from;
   if (from.startsWith('$')) {
     const param = from.slice(1);
     const declared = isMapping(merged.value.params) ? merged.value.params[param] : undefined;
     name = set[param] ?? (isMapping(declared) ? declared.default : declared);
-    folder = Object.hasOwn(set, param) ? '.' : dirname(merged.origin(['params', param])[0].file);
+    folder = Object.hasOwn(set, param) ? home : dirname(merged.origin(['params', param])[0].file);
   }
   if (typeof name !== 'string') return undefined;
   const written = name.replaceAll('\\', '/');
@@ -141,10 +149,10 @@ function findYaml(merged: Merged, set: Mapping, from: string, folder: string): s
   return file && /\.ya?ml$/i.test(file) ? file : undefined;
 }
 
-function objectSource(value: Mapping): Source {
+function objectSource(value: Mapping, folder: string): Source {
   const locate = (path: Path) => ['scenario', ...path].join('.');
   const defined = isMapping(value)
     ? Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined))
     : value;
-  return checked({ file: resolve('scenario'), value: defined, locate });
+  return checked({ file: resolve(folder, 'scenario'), value: defined, locate });
 }

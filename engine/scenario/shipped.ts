@@ -19,6 +19,14 @@ const namesIn = (shipped: string): string[] =>
 
 export const shippedNames = (): string[] => namesIn(folder);
 
+export const sweepNames = (): string[] => namesIn(join(folder, 'sweeps'));
+
+/** The design of a shipped sweep. A file of exactly that name comes first. */
+export const shippedSweep = (name: string): string | undefined =>
+  sweepNames().includes(name) && !statSync(name, { throwIfNoEntry: false })?.isFile()
+    ? join(folder, 'sweeps', `${name}.yaml`)
+    : undefined;
+
 export const shippedPersonas = (name: string): string | undefined =>
   namesIn(personas).includes(name) ? join(personas, `${name}.yaml`) : undefined;
 
@@ -50,6 +58,7 @@ export function findScenario(name: string, from: string): string {
   const beside = statSync(dirname(file), { throwIfNoEntry: false })?.isDirectory() ? readdirSync(dirname(file)) : [];
   const own = beside.filter((each) => /\.(ya?ml|json)$/i.test(each)).map((each) => join(dirname(name), each));
   const meant = own.find((each) => each.startsWith(`${name}.`));
-  const advice = meant ? `Did you mean "${meant}"?` : suggest(name, [...own, ...shipped]);
+  const advice = meant ? `Did you mean "${meant}"?` : suggest(name, [...own, ...shipped, ...sweepNames()]);
+  if (sweepNames().includes(name)) throw new InputError(`"${name}" is a sweep. Run it with: populace sweep ${name}`);
   throw new InputError(`there is no scenario "${name}". ${advice}`);
 }

@@ -28,6 +28,9 @@ export const limits = {
   turnsPerTick: 10_000,
   callDepth: 1_000,
   ticks: 50_000_000,
+  /** A sweep's arms, times the points of its grid, times the rows of its sample. */
+  conditions: 20_000,
+  sweepRuns: 1_000_000,
   /** How long one call into a user's module may spin in a loop. */
   loopSeconds: 10,
 } as const;

@@ -4,6 +4,7 @@
  */
 import type { Command } from 'commander';
 
+import { isSweepFile } from '../../record/sweep-file.js';
 import { assignment, wholeNumber } from '../arguments.js';
 
 /** Each command loads its code only when it runs, so that none waits for another's packages. */
@@ -13,6 +14,26 @@ export const lazily =
     void (await (
       await load()
     )(...given));
+
+type Action = (file: string, ...rest: never[]) => unknown;
+
+/** The action of a command that takes the results of a sweep as well as a run. */
+export const runOrSweep =
+  (forRun: () => Promise<Action>, forSweep: 'exportSweep' | 'query' | 'info' | 'resume') =>
+  async (file: string, ...rest: unknown[]): Promise<void> => {
+    const action: Action = isSweepFile(file) ? (await import('../sweep.js'))[forSweep] : await forRun();
+    await action(file, ...(rest as never[]));
+  };
+
+/** The action of a command that takes a sweep's design as well as a scenario. */
+export const scenarioOrSweep =
+  (forScenario: () => Promise<Action>, forSweep: 'check' | 'estimate') =>
+  async (name: string, options: { vary?: object; seeds?: number }): Promise<void> => {
+    const { namesDesign } = await import('../../experiments/design.js');
+    const isSweep = (options.vary ?? options.seeds) !== undefined || namesDesign(name);
+    const action: Action = isSweep ? (await import('../sweep.js'))[forSweep] : await forScenario();
+    await action(name, options as never);
+  };
 
 /** A command that takes a scenario, with its seed and settings. */
 export const scenarioCommand = (program: Command, name: string, description: string): Command =>

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 
 import { wholeNumber } from '../arguments.js';
-import { lazily, scenarioCommand } from './declaring.js';
+import { lazily, scenarioOrSweep, scenarioCommand } from './declaring.js';
+import { designing } from './experiments.js';
 import { withModelFlags } from './models.js';
 
 export function scenarioCommands(program: Command): void {
@@ -15,17 +16,24 @@ export function scenarioCommands(program: Command): void {
 
   program
     .command('list')
-    .description('list the shipped scenarios')
+    .description('list the shipped scenarios and sweeps')
+    .option('--sweeps', 'list only the sweeps')
     .option('--json', 'print them as JSON')
     .action(lazily(async () => (await import('../scenarios.js')).list));
 
-  scenarioCommand(program, 'check', 'check a scenario and sum it up')
+  designing(scenarioCommand(program, 'check', 'check a scenario or a sweep, and sum it up'))
     .option('--prompt [agent]', 'print the first prompt instead, or that of the agent with this id', wholeNumber)
-    .action(lazily(async () => (await import('../scenarios.js')).check));
+    .action(scenarioOrSweep(async () => (await import('../scenarios.js')).check, 'check'));
 
   withModelFlags(
-    scenarioCommand(program, 'estimate', 'forecast the calls, tokens, cost and time of a run, with no call'),
+    designing(
+      scenarioCommand(
+        program,
+        'estimate',
+        'forecast the calls, tokens, cost and time of a run or a sweep, with no call',
+      ),
+    ),
   )
     .option('--latency <seconds>', 'how long one reply is taken to need (default: 2)', Number)
-    .action(lazily(async () => (await import('../prompts.js')).estimate));
+    .action(scenarioOrSweep(async () => (await import('../prompts.js')).estimate, 'estimate'));
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 
 import { repeated } from '../arguments.js';
-import { lazily, runCommand, writing } from './declaring.js';
+import { lazily, runOrSweep, runCommand, writing } from './declaring.js';
 
 const listed = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
@@ -23,7 +23,10 @@ export function tableCommands(program: Command): void {
       ),
     ),
   )
-    .option('--table <table>', 'metrics (the default), agents, history, events, ties, calls or waves')
+    .option(
+      '--table <table>',
+      'metrics (the default), agents, history, events, ties, calls or waves; of a sweep: outcomes (the default), runs, metrics, summary, effects, bands, sobol or calls',
+    )
     .option(
       '--fields <names>',
       "the agents' fields to write, such as age,opinion (default: all; for a page, all but the persona)",
@@ -34,15 +37,15 @@ export function tableCommands(program: Command): void {
     .option('--shareable', 'write a run file with no input file, no model text and no imported field')
     .option('--public <names>', "for --shareable: more to keep, as in the scenario's `public`", listed)
     .option('--force', 'for --shareable: replace the file that --out names')
-    .action(lazily(async () => (await import('../tables.js')).exportRun));
+    .action(runOrSweep(async () => (await import('../tables.js')).exportRun, 'exportSweep'));
 
   writing(runCommand(program, 'query', "run read-only SQL over a run's tables"))
     .argument('<sql>', 'one SELECT over metrics, agents, history, events, ties, calls or waves')
-    .action(lazily(async () => (await import('../tables.js')).query));
+    .action(runOrSweep(async () => (await import('../tables.js')).query, 'query'));
 
   runCommand(program, 'info', 'say where a run came from, and what its file holds')
     .option('--json', 'print it as one JSON object')
-    .action(lazily(async () => (await import('../provenance.js')).info));
+    .action(runOrSweep(async () => (await import('../provenance.js')).info, 'info'));
 
   runCommand(program, 'unpack', "write a run's scenario, data and modules out as files")
     .argument('<folder>', 'a new or empty folder')

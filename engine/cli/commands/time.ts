@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 
 import { assignment, wholeNumber } from '../arguments.js';
-import { lazily, runCommand } from './declaring.js';
+import { lazily, runOrSweep, runCommand } from './declaring.js';
 import { simulating } from './run.js';
 
 export function timeCommands(program: Command): void {
@@ -12,7 +12,7 @@ export function timeCommands(program: Command): void {
 
   simulating(fromRun('resume', 'go on with a run that was stopped or killed, or extend one that is done'))
     .option('--ticks <count>', 'the new total length (default: as planned)', wholeNumber)
-    .action(lazily(async () => (await import('../run.js')).resume));
+    .action(runOrSweep(async () => (await import('../run.js')).resume, 'resume'));
 
   fromRun('verify', 'simulate a run again from its file alone, and compare')
     .option('--workers <count>', 'worker threads; 0 is none (default: as many as help)', wholeNumber)

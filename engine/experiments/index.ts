@@ -1,0 +1,15 @@
+export type { Band, BandPoint } from './bands.js';
+export type { DesignOptions, SweepSource } from './design.js';
+export type { AnalysisOptions, Effect, Summary } from './effects.js';
+export { checkSweep, estimateSweep, type SweepEstimate } from './estimate.js';
+export type { CellResult, Executor, Host, Job } from './jobs.js';
+export type { Condition, Layout } from './layout.js';
+export { localExecutor } from './local.js';
+export type { Outcome, OutcomeValue } from './outcomes.js';
+export { openSweep, type Sensitivity, type Sweep, type SweepCell } from './reader.js';
+export { rerunCell, type RerunOptions } from './rerun.js';
+export type { Design } from './schema.js';
+export { CAVEATS, type Caveat, type Interval } from './statistics/intervals.js';
+export { resumeSweep, sweep, type ResumeSweepOptions, type SweepOptions, type SweepResult } from './sweep.js';
+export type { SweepTableName } from './tables.js';
+export type { Trace } from './trace.js';
