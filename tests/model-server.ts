@@ -41,7 +41,8 @@ export async function modelServer({
       return { body: completion(typeof reply === 'string' ? reply : JSON.stringify(reply)) };
     }
     if (!request.path.endsWith('/embeddings')) return { status: 404, body: '404 page not found' };
-    return { body: { model: 'test-embedder', data: [{ embedding: embed(request) }], usage: { prompt_tokens: 5 } } };
+    const data = request.body.input.map((prompt) => ({ embedding: embed({ ...request, prompt }) }));
+    return { body: { model: 'test-embedder', data, usage: { prompt_tokens: 5 * data.length } } };
   };
 
   const server = createServer(async (incoming, response) => {

@@ -1,8 +1,7 @@
-import type { ModelRequest } from '../authoring/model.js';
 import { faultOf, withoutKey, type Fault } from './faults.js';
 import type { Line } from './line.js';
 import { inputTokensOf, tokensIn, type Usage } from './tokens.js';
-import type { Returned } from './wire.js';
+import type { Errand, Returned } from './wire.js';
 
 /** How one request ended, and what it counts for. */
 export type Attempt = { usage: Usage & { estimated: boolean } } & (
@@ -17,7 +16,7 @@ const SHORTEST_SECRET = 12;
 const UNUSED = { inputTokens: 0, outputTokens: 0, estimated: false };
 
 /** What a server leaves out, or gives as zero, is estimated. */
-function usageOf(request: ModelRequest, { answer, usage }: Returned): Attempt['usage'] {
+function usageOf(request: Errand, { answer, usage }: Returned): Attempt['usage'] {
   const known = (count = 0) => (count > 0 ? Math.ceil(count) : undefined);
   const [input, output] = [known(usage.inputTokens), known(usage.outputTokens)];
   const inputTokens = input ?? inputTokensOf(request);
@@ -31,12 +30,7 @@ function usageOf(request: ModelRequest, { answer, usage }: Returned): Attempt['u
 }
 
 /** Sends one request, which `call` can abort. One that may have been served but brought nothing counts as `guess`. */
-export async function attempt(
-  line: Line,
-  request: ModelRequest,
-  guess: Usage,
-  call: AbortController,
-): Promise<Attempt> {
+export async function attempt(line: Line, request: Errand, guess: Usage, call: AbortController): Promise<Attempt> {
   const { endpoint, model } = line;
   const timer = setTimeout(() => call.abort(), endpoint.timeout * 1_000);
   try {
@@ -58,11 +52,9 @@ export async function attempt(
       ? { type: 'passing', reason, overloaded: true, billed: true }
       : faultOf(error, endpoint, model);
     if (fault.type === 'passing' && fault.billed) return { ...fault, usage: { ...guess, estimated: true } };
-    if (fault.type !== 'answer') return { ...fault, usage: UNUSED };
-    if (request.type === 'chat') return { type: 'answer', answer: fault.reply, usage: UNUSED };
-    const why = fault.reply.type === 'overflow' ? 'is too long for' : 'was refused by';
-    const text = `a text of ${request.text.length} characters`;
-    return { type: 'fatal', reason: `${text} ${why} the embedding model ${model}. Use another`, usage: UNUSED };
+    return fault.type === 'answer'
+      ? { type: 'answer', answer: fault.reply, usage: UNUSED }
+      : { ...fault, usage: UNUSED };
   } finally {
     clearTimeout(timer);
   }

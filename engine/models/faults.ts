@@ -36,6 +36,8 @@ export type Fault =
 
 const OVERFLOW =
   /context[_ ](length|size|window)|maximum context|prompt is too long|input is too long|input token count.*exceeds|maximum model length|request_too_large/i;
+/** llama.cpp says this of a text to embed, with a 500. */
+const OVER_BATCH = /too large to process.*physical batch size/i;
 const NO_CREDIT = /insufficient_quota|credit balance|billing_hard_limit|insufficient (credits|balance)/i;
 const FILTERED = /content_filter|content_policy|invalid_prompt|requires moderation|was flagged/i;
 const WRONG_KEY = /API_KEY_INVALID|API key (not valid|expired)|invalid_api_key/i;
@@ -140,8 +142,9 @@ export function faultOf(error: unknown, endpoint: Endpoint, model: string): Faul
     return fatal(
       `${url} did not find the route or the model ${said}. Check --model, and --base-url, which often ends in /v1`,
     );
+  if (status === 413 || (isRefused && OVERFLOW.test(text)) || OVER_BATCH.test(text))
+    return { type: 'answer', reply: { type: 'overflow' } };
   if (isRefused) {
-    if (status === 413 || OVERFLOW.test(text)) return { type: 'answer', reply: { type: 'overflow' } };
     const reason = `${url} refused the request ${said}`;
     const part = UNSUPPORTED.find(([, pattern]) => pattern.test(text))?.[0];
     return part ? { type: 'unsupported', part, reason } : fatal(reason);

@@ -6,6 +6,7 @@ import { messageOf } from '../world/problems.js';
 import { attempt } from './attempt.js';
 import { Budget } from './budget.js';
 import { Dispatcher } from './dispatcher.js';
+import { Embedder, type Answered } from './embedder.js';
 import type { Fault } from './faults.js';
 import { ModelHalt } from './halt.js';
 import { Line } from './line.js';
@@ -13,6 +14,7 @@ import type { Lineup, Model } from './lineup.js';
 import type { Need } from './roles.js';
 import { backoff } from './throttle.js';
 import { costOf, inputTokensOf, mostUsageOf, type Usage } from './tokens.js';
+import type { Errand } from './wire.js';
 
 export interface GatewayOptions {
   patience?: number;
@@ -51,6 +53,7 @@ export class Gateway {
   /** What the user should know about how the servers were asked. */
   readonly notes = new Set<string>();
   private readonly dispatcher: Dispatcher;
+  private readonly embedder = new Embedder((texts) => this.send(texts), this.notes);
   private readonly models = new Map<string, Served>();
   private toldAt = -Infinity;
   private slots: number | undefined;
@@ -70,6 +73,11 @@ export class Gateway {
 
   /** The answer is JSON: a ChatReply, or a vector. */
   async call(request: ModelRequest): Promise<{ answer: string; receipt: Receipt }> {
+    const { answer, receipt } = await (request.type === 'chat' ? this.send(request) : this.embedder.embed(request));
+    return { answer: JSON.stringify(answer), receipt };
+  }
+
+  private async send(request: Errand): Promise<Answered> {
     const model = this.serve(request);
     const bound = mostUsageOf(request);
     const guess = { inputTokens: inputTokensOf(request), outputTokens: bound.outputTokens };
@@ -99,11 +107,11 @@ export class Gateway {
         }
         if (ended.type !== 'answer') continue;
         [line.hasAnswered, model.failingSince] = [true, undefined];
-        throttle.answered(started, now);
+        throttle.answered(started, now, used.inputTokens > 0);
         const { answer, version, sampling, usage } = ended;
         const [cost, seconds] = [model.price && used.cost, (now - started) / 1_000];
         const receipt = { model: model.label, version, sampling, cost, seconds, tries, ...usage };
-        return { answer: JSON.stringify(answer), receipt };
+        return { answer, receipt };
       } catch (error) {
         this.dispatcher.halt(error);
         throw error;

@@ -1,11 +1,11 @@
-import type { ChatRequest, ModelRequest } from '../authoring/model.js';
+import type { ChatRequest } from '../authoring/model.js';
 import type { Endpoint } from './endpoints.js';
 import type { Optional } from './faults.js';
 import { asOllama, isOllama, ollamaWire } from './ollama.js';
 import { sdkWire } from './sdk.js';
 import { Throttle } from './throttle.js';
 import { USUAL_OUTPUT_LIMIT } from './tokens.js';
-import type { Returned, Wire } from './wire.js';
+import type { Errand, Returned, Wire } from './wire.js';
 
 /** vLLM takes what is left unset from the model's own files, where `top_k: 1` makes like agents identical. */
 const VLLM_SAMPLING = { top_k: -1, top_p: 1 };
@@ -29,7 +29,7 @@ export class Line {
   }
 
   /** `discard` is set if the reply must not be used, because the server turned out to need asking in another way. */
-  async send(request: ModelRequest, signal: AbortSignal): Promise<Returned & { discard?: boolean }> {
+  async send(request: Errand, signal: AbortSignal): Promise<Returned & { discard?: boolean }> {
     if (request.type === 'embedding' && !this.isKnown) {
       if (await isOllama(this.endpoint, signal)) this.learn(asOllama(this.endpoint));
       this.isKnown = true;
@@ -39,7 +39,7 @@ export class Line {
       endpoint.protocol === 'ollama'
         ? ollamaWire(endpoint, model)
         : sdkWire(endpoint, model, this.dropped.has('max_tokens')));
-    if (request.type === 'embedding') return wire.embed(request.text, signal);
+    if (request.type === 'embedding') return wire.embed(request.texts, signal);
     const returned = await wire.chat(this.fitted(request), signal);
     if (returned.server === 'ollama') this.learn(asOllama(endpoint));
     else if (returned.server === 'vllm' && endpoint.body?.top_k === undefined)

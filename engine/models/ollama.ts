@@ -13,7 +13,7 @@ const chatReply = z.object({
   done_reason: z.string().optional(),
   eval_count: z.number().optional(),
 });
-const embedReply = z.object({ ...counts, embeddings: z.tuple([z.array(z.number())]) });
+const embedReply = (count: number) => z.object({ ...counts, embeddings: z.array(z.array(z.number())).length(count) });
 
 /** The same server, by its own routes. */
 export const asOllama = (endpoint: Endpoint): Endpoint => ({
@@ -73,8 +73,14 @@ export function ollamaWire(endpoint: Endpoint, model: string): Wire {
       };
     },
     async embed(input, signal) {
-      const reply = await exchange(endpoint, 'embed', { model, input, truncate: false }, embedReply, signal);
-      return { answer: reply.embeddings[0], usage: { inputTokens: reply.prompt_eval_count }, version: reply.model };
+      const reply = await exchange(
+        endpoint,
+        'embed',
+        { model, input, truncate: false },
+        embedReply(input.length),
+        signal,
+      );
+      return { answer: reply.embeddings, usage: { inputTokens: reply.prompt_eval_count }, version: reply.model };
     },
   };
 }

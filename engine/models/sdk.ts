@@ -117,11 +117,12 @@ export async function sdkWire(endpoint: Endpoint, model: string, newLimit: boole
         server: serverOf(raw),
       };
     },
-    async embed(text, abortSignal) {
-      const { embeddings, usage, response } = await client.embedding().doEmbed({ values: [text], abortSignal });
-      if (!embeddings[0]?.length) throw new BadReply(200, JSON.stringify(response?.body));
+    async embed(values, abortSignal) {
+      const { embeddings, usage, response } = await client.embedding().doEmbed({ values, abortSignal });
+      if (embeddings.length !== values.length || embeddings.some(({ length }) => length === 0))
+        throw new BadReply(200, JSON.stringify(response?.body));
       return {
-        answer: embeddings[0],
+        answer: embeddings,
         usage: { inputTokens: usage?.tokens },
         version: (response?.body as RawReply).model,
       };

@@ -59,11 +59,14 @@ export class Throttle {
     this.tokens.take(tokens, now);
   }
 
-  /** A server that queues never refuses, so slow replies are the only sign that it has enough. */
-  answered(started: number, now: number): void {
+  /**
+   * A server that queues never refuses, so slow replies are the only sign that it has enough. A prompt that was turned
+   * away unread, as too long, says nothing of how long a reply takes.
+   */
+  answered(started: number, now: number, wasRead: boolean): void {
     const took = now - started;
     this.failuresInARow = 0;
-    this.quickest = Math.min(this.quickest, took);
+    if (wasRead) this.quickest = Math.min(this.quickest, took);
     if (took > this.pace.timeout * 500) return this.cut(started, now);
     if (took > Math.max(1_000, 4 * this.quickest)) return;
     const growth = this.cutAt === -Infinity ? EARLY_GROWTH : 1 / Math.sqrt(this.window);

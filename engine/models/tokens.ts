@@ -1,5 +1,6 @@
 import type { ModelRequest } from '../authoring/model.js';
 import type { Price } from './options.js';
+import type { Errand } from './wire.js';
 
 export interface Usage {
   /** With those that were cached. */
@@ -24,15 +25,17 @@ export function tokensIn(text: string): number {
   return Math.max(1, Math.ceil((text.length - wide) / 4 + wide));
 }
 
-const textsOf = (request: ModelRequest): string[] =>
-  request.type === 'embedding' ? [request.text] : request.messages.map(({ content }) => content);
+function textsOf(request: ModelRequest | Errand): string[] {
+  if (request.type === 'chat') return request.messages.map(({ content }) => content);
+  return 'texts' in request ? request.texts : [request.text];
+}
 
 /** A guess at a request's input tokens, with no tokenizer. */
-export const inputTokensOf = (request: ModelRequest): number =>
+export const inputTokensOf = (request: ModelRequest | Errand): number =>
   textsOf(request).reduce((sum, text) => sum + tokensIn(text) + TOKENS_A_MESSAGE, 0);
 
 /** The most that a request can use. No token is shorter than a byte. */
-export function mostUsageOf(request: ModelRequest): Usage {
+export function mostUsageOf(request: ModelRequest | Errand): Usage {
   const bytes = textsOf(request).reduce((sum, text) => sum + Buffer.byteLength(text) + TOKENS_A_MESSAGE, 0);
   if (request.type === 'embedding') return { inputTokens: bytes, outputTokens: 0 };
   const inputTokens = bytes + Buffer.byteLength(JSON.stringify(request.schema ?? '')) + MOST_ADDED_TOKENS;

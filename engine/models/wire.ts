@@ -2,9 +2,19 @@ import type { Json } from '../authoring/contexts.js';
 import type { ChatReply, ChatRequest } from '../authoring/model.js';
 import type { Usage } from './tokens.js';
 
+/** Texts to embed in one request. */
+export interface Texts {
+  type: 'embedding';
+  role: string;
+  texts: string[];
+}
+
+/** What goes to a server in one request. */
+export type Errand = ChatRequest | Texts;
+
 /** What one request brought back. */
 export interface Returned {
-  answer: ChatReply | number[];
+  answer: ChatReply | number[][];
   /** What the server says it used, if it does. */
   usage: Partial<Usage>;
   /** The model that the server says replied. */
@@ -18,7 +28,7 @@ export interface Returned {
 /** One model at one endpoint. A method sends one request, and throws if no answer comes. */
 export interface Wire {
   chat(request: ChatRequest, signal: AbortSignal): Promise<Returned>;
-  embed(text: string, signal: AbortSignal): Promise<Returned>;
+  embed(texts: string[], signal: AbortSignal): Promise<Returned>;
 }
 
 const NOT_SAMPLING = new Set([
