@@ -53,11 +53,11 @@ async function bareLoop(baseURL: string, { messages, schema }: ChatRequest, call
 }
 
 /** Calls a second against an instant server, in alternation with the floor. The first round warms up. */
-export const callRateTrial = (rounds = 3) =>
+export const callRateTrial = (agents = 1_000, rounds = 3) =>
   withServer(0, 0, async (play, url) => {
     const rates = { floor: [] as number[], engine: [] as number[] };
     for (let round = 0; round <= rounds; round++) {
-      const { run, model, seconds } = await play(2_000, 5);
+      const { run, model, seconds } = await play(agents, 4);
       const record = openRun(run!);
       const [{ question }] = await record.query('SELECT question FROM calls WHERE tick = 2 LIMIT 1');
       record.close();
@@ -67,25 +67,37 @@ export const callRateTrial = (rounds = 3) =>
     return { floor: median(rates.floor.slice(1)), engine: median(rates.engine.slice(1)) };
   });
 
-/** The share of a run's time for which a server's 256 slots are busy, from its first call to its last. */
-export const busyTrial = () =>
+/** The share of a run's time for which a server's 256 slots are busy, with the ramp and the pauses between ticks. */
+export const busyTrial = (agents = 10_000) =>
   withServer(256, 200, async (play) => {
-    const { model, seconds } = await play(10_000, 2);
+    const { model, seconds } = await play(agents, 2);
     return (model.calls * 0.2) / 256 / seconds.simulate;
   });
 
-/** The megabytes of heap in use when a tenth and nine tenths of a batch's turns have had their answers. */
+/** Bytes of live heap and typed arrays, before one batch of turns, once all wait, and when nearly all have had answers. */
 export const waitingTrial = (agents: number) =>
   withServer(0, 0, async (play) => {
     setFlagsFromString('--expose-gc');
     const collect = runInNewContext('gc') as () => void;
-    const heaps: number[] = [];
-    await play(agents, 1, {
+    const live = () => {
+      collect();
+      const { heapUsed, arrayBuffers } = process.memoryUsage();
+      return heapUsed + arrayBuffers;
+    };
+    // So that loading and compiling are not counted.
+    await play(500, 1);
+    const bytes = { before: 0, early: 0, late: 0 };
+    // Early is after the first prompts, which are held, have been sent. Late is while the server is still kept full.
+    const [early, late] = [2_500, agents - 1_000];
+    const { run } = await play(agents, 1, {
+      onStart: () => void (bytes.before = live()),
       onSpend({ calls }) {
-        if (calls !== agents / 10 && calls !== (9 * agents) / 10) return;
-        collect();
-        heaps.push(process.memoryUsage().heapUsed / 1e6);
+        if (calls === early) bytes.early = live();
+        if (calls === late) bytes.late = live();
       },
     });
-    return { early: heaps[0], late: heaps[1], peak: process.resourceUsage().maxRSS / 1_024 };
+    const record = openRun(run!);
+    const [{ prompt }] = await record.query('SELECT avg(length(question)) AS prompt FROM calls');
+    record.close();
+    return { ...bytes, prompt: prompt as number, perAnswer: (bytes.late - bytes.early) / (late - early) };
   });

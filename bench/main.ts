@@ -140,10 +140,14 @@ const parts = {
     row("The same, over a bare loop on the SDK's `doGenerate` (≥ 0.5)", atLeast(engine / floor, 0.5));
     const busy = 100 * trial('busy');
     row('Use of 256 slots with 200 ms replies (≥ 90%)', judged(busy, busy >= 90, '%'));
-    const [few, many] = [10_000, 100_000].map((agents) => trial('waiting', agents));
-    row('Heap with 100,000 turns waiting: late in the tick over early (≤ 1.1)', atMost(many.late / many.early, 1.1));
-    row('Bytes of heap for each more turn that waits', ((many.early - few.early) * 1e6) / 90_000);
-    row('Peak memory with 100,000 turns waiting, over that with 10,000', judged(many.peak / few.peak, true));
+    const { before, early, late, perAnswer, prompt } = trial('waiting', 100_000);
+    row(
+      'Live MB with 100,000 turns: before the batch, and once all wait',
+      [before, early].map((bytes) => Math.round(bytes / 1e6)).join(', '),
+    );
+    row('Live memory once they have their answers, over that when all wait (≤ 1.1)', atMost(late / early, 1.1));
+    row('Bytes that an answered turn keeps until its batch resolves', perAnswer);
+    row('Bytes of a prompt, which is not kept', prompt);
   },
 
   export(): void {

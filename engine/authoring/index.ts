@@ -29,7 +29,8 @@ export { engagements, timers, type Engagements, type Timers } from './timers.js'
 export { Decision, type Choice, type DecisionOptions } from './prompts/decision.js';
 export type { Answer } from './prompts/form.js';
 export { inquire, inquireAsync, type Finding, type Inquiry } from './prompts/inquiry.js';
-export { clipped, fill, inert, quote, TEMPLATES, templateSetting, type Templates } from './prompts/templates.js';
+export { clippedQuoting, inert, oneLine, quote } from './prompts/quotation.js';
+export { clipped, fill, TEMPLATES, templateSetting, type Templates } from './prompts/templates.js';
 export { systemMessage, voiceSettings, type Voice } from './prompts/voice.js';
 
 /** A share as people read it: 0.25 is "25%". */

@@ -7,11 +7,17 @@ import { typed } from './printing.js';
 /** Nothing, if no call has been made. */
 export function spendInWords({ calls, inputTokens, outputTokens, cost }: Spend): string {
   if (calls === 0) return '';
-  return `${counted(calls)} calls, ${counted(inputTokens + outputTokens)} tokens${cost > 0 ? `, ${dollars(cost)}` : ''}`;
+  return `${counted(calls)} ${calls === 1 ? 'call' : 'calls'}, ${counted(inputTokens + outputTokens)} tokens${cost > 0 ? `, ${dollars(cost)}` : ''}`;
 }
+
+/** Some services take the key in the address's query. */
+const withoutSecrets = (value: string): string =>
+  value.replace(/([?&][\w-]*(?:key|token|secret|code|sig)=)[^&]+/gi, '$1KEY');
 
 /** The model flags of a command that goes on from this one: as they were given, with a spent limit raised. */
 export const modelFlagsOf = (options: ModelOptions, raise?: Limits): string =>
   MODEL_OPTIONS.flatMap((name) =>
-    [{ ...options, ...raise }[name] ?? []].flat().map((value) => ` ${flagOf(name)} ${typed(String(value))}`),
+    [{ ...options, ...raise }[name] ?? []]
+      .flat()
+      .map((value) => ` ${flagOf(name)} ${typed(withoutSecrets(String(value)))}`),
   ).join('');

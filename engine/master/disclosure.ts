@@ -1,6 +1,6 @@
 import type { Sees } from '../authoring/definition.js';
 import type { Percept, Referent } from '../authoring/mind.js';
-import { inert } from '../authoring/prompts/templates.js';
+import { inert, withQuotes } from '../authoring/prompts/quotation.js';
 import type { Field, Fields, List } from '../world/fields.js';
 import { bareView, makeView, type Handle, type Row, type View } from '../world/view.js';
 import type { Part } from './part.js';
@@ -34,9 +34,9 @@ export class Disclosure {
   describe(seen: object, references: readonly Referent[], by: 'name' | 'place' = 'name'): string {
     const { instance } = this.part;
     const context = this.contextOf(references, by);
-    const copy = this.copy(seen, inert);
+    const { copy, texts } = this.inertCopy(seen, references);
     const { describe } = instance.definition;
-    if (describe) return describe(copy, context);
+    if (describe) return withQuotes(describe(copy, context), texts);
     const plain = (value: unknown): unknown => {
       if (typeof value !== 'object' || value === null) return value;
       if (Array.isArray(value)) return value.map(plain);
@@ -49,7 +49,23 @@ export class Disclosure {
   }
 
   percepts(seen: object, references: readonly Referent[]): readonly Percept[] | undefined {
-    return this.part.instance.definition.percepts?.(this.copy(seen, inert), this.contextOf(references, 'name'));
+    const { percepts } = this.part.instance.definition;
+    if (!percepts) return undefined;
+    const { copy, texts } = this.inertCopy(seen, references);
+    return percepts(copy, this.contextOf(references, 'name')).map((each) => ({
+      ...each,
+      text: withQuotes(each.text, texts),
+    }));
+  }
+
+  /** With the texts in it that another agent may have written. An agent's name is the scenario's, but a row's is not. */
+  private inertCopy(seen: object, references: readonly Referent[]) {
+    const texts: string[] = [];
+    const copy = this.copy(seen, (text) => texts[texts.push(inert(text)) - 1]);
+    const namesOf = (ofAgents: boolean) =>
+      references.flatMap(({ table, name, place }) => ((table === 'agents') === ofAgents && name !== place ? name : []));
+    const people = namesOf(true);
+    return { copy, texts: [...texts.filter((text) => !people.includes(text)), ...namesOf(false)] };
   }
 
   private contextOf(references: readonly Referent[], by: 'name' | 'place') {

@@ -4,7 +4,7 @@ import type { Json } from '../authoring/contexts.js';
 import type { Briefing, Effort, Question, Situation } from '../authoring/mind.js';
 import type { Scalar } from '../expressions/vocabulary.js';
 import { rule } from '../minds/index.js';
-import { shownValues } from '../population/batch.js';
+import { valuesInPrompts } from '../population/batch.js';
 import type { Plan } from '../scenario/plan.js';
 import type { Column } from '../world/column.js';
 import { limits } from '../world/limits.js';
@@ -32,6 +32,9 @@ export interface Suspended {
   question?: Question;
   /** The answers to its earlier questions. */
   replies: Reply[];
+  /** Where its intents lie among the main thread's, once it has ended. */
+  from: number;
+  to: number;
 }
 
 /** Unwinds a turn. It is made once, because a stack trace for each waiting turn would be wasted. */
@@ -104,6 +107,8 @@ export class Thinker {
         mind: index,
         question: this.waiting.question,
         replies: [...this.replies],
+        from: 0,
+        to: 0,
       });
       this.waiting = undefined;
     } else {
@@ -178,7 +183,7 @@ export class Thinker {
     const { world } = this.stage;
     const { premise, shown } = this.plan.briefing;
     const facts = shown.flatMap(({ label, field }) => {
-      const value = this.stage.members(field.kinds).has(row) ? shownValues(world, field)(row) : undefined;
+      const value = this.stage.members(field.kinds).has(row) ? valuesInPrompts(world, field)(row) : undefined;
       return value === undefined || value === '' ? [] : [{ field: field.name, label, value: inWords(value) }];
     });
     return { premise, facts };

@@ -1,10 +1,10 @@
 import type { Batch } from '../authoring/batches.js';
+import type { Json } from '../authoring/contexts.js';
 import { STAMP, type Random } from '../world/random.js';
 import { shuffle } from '../world/shuffle.js';
 import type { Cast } from './cast.js';
 import type { Desk } from './desk.js';
 import { failureOf } from './failure.js';
-import type { IntentColumns } from './intents.js';
 import type { Journal } from './journal.js';
 import type { Pacer } from './pacer.js';
 import type { BatchState } from './pipeline.js';
@@ -16,7 +16,14 @@ import type { Suspended } from './thinker.js';
 const SLICE = 4_096;
 const UNWATCHED = new Int32Array(1);
 
-type Segment = [columns: IntentColumns, from: number, to: number];
+/**
+ * A text that was put together in a turn holds on to its pieces, often at two bytes a character. A copy takes about half
+ * the room, and a batch keeps all of its turns' texts until it is resolved.
+ */
+function compact(objects: Json[], from: number): void {
+  for (let at = from; at < objects.length; at++)
+    if (typeof objects[at] === 'string') objects[at] = JSON.parse(JSON.stringify(objects[at])) as string;
+}
 
 /** Takes batches through their turns: decide, wait for answers, resolve, then the same for those who were called. */
 export class Turns {
@@ -103,27 +110,26 @@ export class Turns {
 
   /** Finishes the turns that wait for answers, then resolves all intents in the batch's order. */
   private *conclude(ranges: readonly Decided[], mask: number): Steps {
-    const { pipeline, stage } = this.cast;
+    const { pipeline, stage, intents } = this.cast;
     const waiting = ranges.flatMap(({ suspended }) => suspended);
-    const finished = waiting.length === 0 ? undefined : yield* wait(this.finish(waiting, mask));
+    if (waiting.length > 0) yield* wait(this.finish(waiting, mask));
     stage.world.thaw();
     stage.world.focus.row = -1;
     for (const { columns, count, suspended } of ranges) {
       let from = 0;
       for (const turn of suspended) {
         pipeline.resolve(columns, from, (from = turn.at));
-        pipeline.resolve(...finished!.get(turn)!);
+        pipeline.resolve(intents, turn.from, turn.to);
       }
       pipeline.resolve(columns, from, count);
     }
   }
 
-  private async finish(waiting: Suspended[], mask: number): Promise<Map<Suspended, Segment>> {
+  private async finish(waiting: Suspended[], mask: number): Promise<void> {
     const { cast, state } = this;
     const { intents, thinker, pipeline, stage } = cast;
-    const finished = new Map<Suspended, Segment>();
     await this.desk.serve(cast, waiting, (turn) => {
-      const from = intents.count;
+      const [from, texts] = [intents.count, intents.objects.length];
       thinker.replies = turn.replies;
       try {
         pipeline.turn(turn.row, mask);
@@ -136,10 +142,10 @@ export class Turns {
       turn.question = next?.question;
       if (next) return true;
       turn.replies.length = 0;
-      finished.set(turn, [intents, from, intents.count]);
+      compact(intents.objects, texts);
+      [turn.from, turn.to] = [from, intents.count];
       return false;
     });
-    return finished;
   }
 
   /** Those who were called form the next batch, for the mechanic that called them. */

@@ -1,11 +1,13 @@
 import {
   category,
   clipped,
+  clippedQuoting,
   Decision,
   defineMind,
   FAULTS,
   fill,
   inquire,
+  oneLine,
   reference,
   reject,
   systemMessage,
@@ -67,7 +69,10 @@ export const llm = defineMind({
       takes: { saw: text(), did: text(), reason: text(), failure: category(FAULTS, { optional: true }) },
       resolve({ me, tables: { memories }, settings, note }, { saw, did, failure }) {
         // With no memory, one blank row is still there to hold a refusal.
-        const kept = settings.memory > 0 && { saw: clipped(saw, LONGEST_MEMORY), did: clipped(did, LONGEST_MEMORY) };
+        const kept = settings.memory > 0 && {
+          saw: clippedQuoting(saw, LONGEST_MEMORY),
+          did: clippedQuoting(did, LONGEST_MEMORY),
+        };
         me.last_memory = memories.add({ agent: me, earlier: me.last_memory, ...kept });
         for (const old of chainOf(me.last_memory).slice(Math.max(1, settings.memory))) memories.remove(old as never);
         if (failure) note('failure', { agent: me, detail: failure });
@@ -111,7 +116,7 @@ export const llm = defineMind({
   },
   rejected({ me: { last_memory: memory } }, rejection) {
     if (!memory) return;
-    const refused = refusalOf(rejection);
+    const refused = oneLine(refusalOf(rejection));
     memory.refused = memory.refused ? `${memory.refused}; ${refused}` : refused;
   },
   recall: ({ me, settings }) => describeMemories(chainOf(me.last_memory).slice(0, settings.memory), settings.templates),

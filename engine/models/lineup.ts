@@ -181,8 +181,11 @@ export class Lineup {
     if (own) return { url: own, keyEnv: this.keyEnvFor(own) };
     const url = variable(PROVIDERS.openai.urlEnv);
     if (url) return { url };
+    // Other tools write ollama/NAME.
+    const meant = label.replace('/', ':');
+    const examples = splitModel(meant).provider ? meant : `ollama:${label} or openai:${label}`;
     throw new InputError(
-      `it is not known where "${label}" is served. Add --base-url with its server's address, or name its provider, as in ollama:${label} or openai:${label}.`,
+      `it is not known where "${label}" is served. Add --base-url with its server's address, or name its provider, as in ${examples}.`,
     );
   }
 }

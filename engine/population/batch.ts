@@ -30,6 +30,24 @@ export function shownValues(world: World, { column, field }: NamedField): (row: 
   return (row) => (Object.is(values[row], blank) ? undefined : (field.valueLabels?.[values[row]] ?? values[row]));
 }
 
+/** The same for a model. A bare 3 means nothing on a scale that is labelled only at some points, so those are given. */
+export function valuesInPrompts(world: World, named: NamedField): (row: number) => Scalar | undefined {
+  const shown = shownValues(world, named);
+  const { valueLabels } = named.field;
+  if (!valueLabels) return shown;
+  return (row) => {
+    const value = shown(row);
+    if (typeof value !== 'number') return value;
+    const codes = Object.keys(valueLabels)
+      .map(Number)
+      .sort((a, b) => a - b);
+    const above = codes.findIndex((code) => code > value);
+    if (above < 1) return value;
+    const anchors = new Set([codes[0], codes[above - 1], codes[above], codes.at(-1)!]);
+    return `${value} (${[...anchors].map((code) => `${code} = ${valueLabels[code]}`).join(', ')})`;
+  };
+}
+
 /** Gives each row the value at its index. */
 export function deal(column: Column, rows: Int32Array, values: Float64Array, indices: Int32Array): void {
   if (rows.length === 0) return;

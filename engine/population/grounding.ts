@@ -5,7 +5,7 @@ import type { RecipeOf } from '../scenario/plan.js';
 import { displayed } from '../scenario/source.js';
 import { transcriptOf } from '../scenario/transcripts.js';
 import { counted, InputError } from '../world/problems.js';
-import { shownValues, type Batch } from './batch.js';
+import { shownValues, valuesInPrompts, type Batch } from './batch.js';
 
 type Transcripts = NonNullable<RecipeOf<'grounding'>['transcripts']>;
 
@@ -15,7 +15,7 @@ export function ground({ field, answers, transcripts }: RecipeOf<'grounding'>, b
   const column = world.agents.column(field.column);
   const questions = answers.map((each) => ({
     wording: each.field.description ?? each.name,
-    answerOf: shownValues(world, each),
+    answerOf: valuesInPrompts(world, each),
   }));
   const files = transcripts ? matchFiles(transcripts, batch) : [];
   // Many agents come from one respondent, whose transcript is then read and stored once.

@@ -5,7 +5,8 @@ import type { Random } from '../../world/random.js';
 import type { Json } from '../contexts.js';
 import type { Situation } from '../mind.js';
 import { formOf, isImplied, meant, type Answer, type Form, type Slot } from './form.js';
-import { clipped, fill, quote, type Templates } from './templates.js';
+import { quote } from './quotation.js';
+import { clipped, fill, type Templates } from './templates.js';
 
 /** One action that a reply chose. */
 export interface Choice {

@@ -90,12 +90,5 @@ export function templateSetting<Name extends string>(usual: Readonly<Record<Name
     .describe("Replacements for the prompt's templates, by name.");
 }
 
-/** Text on one line and with no double quotes, so that it can neither close a quotation nor begin a section. */
-export const inert = (words: string): string =>
-  words.replace(/\s*[\n\v\f\r\x85\u2028\u2029]\s*/g, ' ').replace(/["“”]/g, "'");
-
-/** Someone's words, marked as data for a model to read. Use it in `describe`. */
-export const quote = (words: string): string => `"${inert(words)}"`;
-
 export const clipped = (words: string, most: number): string =>
   words.length <= most ? words : `${words.slice(0, most - 1).toWellFormed()}…`;
