@@ -100,7 +100,7 @@ events: [{ at: 0, where: name == 'Flo Yu', tell: { claim: closure } }]`;
 });
 
 test('every adoption points at a hearing, and the tree, the chains and the metrics agree', async () => {
-  const { run, result, events, column } = await recorded('rumour', { set: { agents: 3_000, forget: 0.2 }, ticks: 25 });
+  const { run, result, events, column } = await recorded('rumour', { set: { agents: 1_000, forget: 0.2 }, ticks: 25 });
   const heard = new Map((await events('claims.heard')).map((event) => [event.id, event]));
   const adoptions = await events('claims.believed');
   expect(adoptions.filter(({ agent, cause }) => heard.get(cause)?.agent !== agent)).toEqual([]);

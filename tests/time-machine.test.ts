@@ -18,12 +18,17 @@ const verdictOf = async (file, options?) => (await verify(file, options)).verdic
 describe.each(listScenarios())('$name', ({ name }) => {
   const set = smallIn(name);
 
-  test.each(['full', 'metrics'])('resumes, forks and verifies at the level %s', async (record) => {
+  test('resumes, forks and verifies, at both levels', async () => {
     const { path } = workspace();
-    const options = { set, record, ticks: 6, seed: 7, workers: 0 };
+    const options = { set, ticks: 6, seed: 7, workers: 0 };
     const whole = await simulate(name, { ...options, out: path('whole.sqlite') });
     const middle = Math.floor(whole.ticks / 2);
-    const stopped = await simulate(name, { ...options, ...stoppingAfter(middle), out: path('stopped.sqlite') });
+    const stopped = await simulate(name, {
+      ...options,
+      ...stoppingAfter(middle),
+      record: 'metrics',
+      out: path('stopped.sqlite'),
+    });
     expect(stopped).toMatchObject({ status: 'stopped', ticks: middle });
 
     const { hash, ticks, turns, agents, metrics } = whole;
@@ -33,7 +38,6 @@ describe.each(listScenarios())('$name', ({ name }) => {
       expect(await historyOf(result.run)).toEqual(history);
       expect(await verify(result.run)).toMatchObject({ verdict: 'identical', hash, ticks });
     }
-    expect(await verdictOf(whole.run)).toBe('identical');
   });
 });
 

@@ -18,6 +18,7 @@ export type { DeclaredTable, Json } from './contexts.js';
 export { dataFile, type DataFile, type DataPath, type DataSource } from './data-file.js';
 export type { Definition } from './definition.js';
 export type { Display } from './display.js';
+export type { Usage } from './interventions.js';
 export { defineMechanic, defineTailored, type ContextOf } from './mechanic.js';
 export { defineMind, FAULTS } from './mind.js';
 export type { Answerer, Briefing, Effort, Fault, Percept, Question, Referent, Situation } from './mind.js';

@@ -1,4 +1,4 @@
-import { suggest, z } from '../../authoring/index.js';
+import { suggest, z, type Usage } from '../../authoring/index.js';
 import { claimName, content, settings as schema } from './state.js';
 
 export const telling = content.partial().extend({
@@ -7,15 +7,7 @@ export const telling = content.partial().extend({
   believe: z.boolean().default(true).describe('If false, they hear it and believe it only as their trust has it.'),
 });
 
-type Refuse = (message: string, ...inside: string[]) => void;
-
-interface Asked {
-  settings: z.output<typeof schema>;
-  refuse: Refuse;
-  interventions: readonly { at: number | undefined; given: z.output<typeof telling>; refuse: Refuse }[];
-  assignments: readonly { field: string; refuse: Refuse }[];
-  calls: readonly { name: string; given: readonly unknown[]; refuse: Refuse }[];
-}
+type Asked = Usage<z.output<typeof schema>, { tell: z.output<typeof telling> }>;
 
 /** Refuses the name of a claim that nothing defines, and two definitions of one claim that differ. */
 export function check({ settings, refuse, interventions, assignments, calls }: Asked): void {
