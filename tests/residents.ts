@@ -1,5 +1,9 @@
 /** A stand-in for the model of a `generative` mind. It reads only the prompt and the schema that it is sent. */
 import { firstOptions } from './players.js';
+import { opened } from './runs.js';
+
+/** The rows of a declared table, at the end of a run. */
+export const rowsOf = (run, table, owner = 'generative') => (typeof run === 'string' ? opened(run) : run).table(`${owner}.${table}`);
 
 export function moduleOf({ schema, prompt }) {
   const [key] = Object.keys(schema.properties);

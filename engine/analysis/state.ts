@@ -30,8 +30,12 @@ export class State {
 
   /** The rows of the living agents, in the order of their ids. */
   get rows(): Int32Array {
-    if (this.livingRows) return this.livingRows;
-    const [kinds, ids] = ['kind', 'id'].map((column) => this.values('agents', column));
+    return (this.livingRows ??= this.rowsOf('agents'));
+  }
+
+  /** The same, of any table. */
+  rowsOf(store: string): Int32Array {
+    const [kinds, ids] = ['kind', 'id'].map((column) => this.values(store, column));
     const all = new Int32Array(kinds.length);
     let count = 0;
     let ordered = true;
@@ -41,7 +45,7 @@ export class State {
       all[count++] = row;
     }
     const rows = all.subarray(0, count);
-    return (this.livingRows = ordered ? rows : rows.sort((a, b) => ids[a] - ids[b]));
+    return ordered ? rows : rows.sort((a, b) => ids[a] - ids[b]);
   }
 
   /** Reads the text that a code stands for. */
@@ -53,9 +57,9 @@ export class State {
     return (code) => decodeText(bytes, ends, code) ?? null;
   }
 
-  /** Reads one field of the agents as people see it. A reference is its target's id, and a vector is JSON. */
-  reader({ column, field }: Pick<NamedField, 'column' | 'field'>): (row: number) => Cell {
-    const values = this.values('agents', column);
+  /** Reads one field of a table as people see it. A reference is its target's id, and a vector is JSON. */
+  reader({ column, field }: Pick<NamedField, 'column' | 'field'>, store = 'agents'): (row: number) => Cell {
+    const values = this.values(store, column);
     switch (field.type) {
       case 'number':
         return (row) => (Number.isNaN(values[row]) ? null : values[row]);
@@ -71,7 +75,7 @@ export class State {
         return (row) => textOf(values[row]);
       }
       case 'reference': {
-        const table = field.table === 'agents' ? 'agents' : `${column.split('.')[0]}.${field.table}`;
+        const table = field.table === 'agents' ? 'agents' : `${(store === 'agents' ? column : store).split('.')[0]}.${field.table}`;
         const [ids, kinds] = ['id', 'kind'].map((name) => this.values(table, name));
         return (row) =>
           ids[values[2 * row]] + 1 === values[2 * row + 1] && kinds[values[2 * row]] !== 0

@@ -3,6 +3,7 @@ import type { Header } from '../record/format.js';
 import type { Database } from '../record/sqlite.js';
 import { InputError, messageOf, suggest } from '../world/problems.js';
 import { waveTable } from './answer-table.js';
+import { declaredNames, declaredTable } from './declared-tables.js';
 import { withLabels } from './labels.js';
 import { metricTable } from './metric-table.js';
 import type { RunRecord } from './record.js';
@@ -164,19 +165,23 @@ const TABLES = {
   waves: waveTable,
 } satisfies Record<string, (record: RunRecord, options: TableOptions) => TidyTable>;
 
-export type TableName = keyof typeof TABLES;
+/** One of those, or one that a mechanic or a mind declares, such as `generative.memories`. */
+export type TableName = keyof typeof TABLES | `${string}.${string}`;
 
 /** One of a run's tables. An option that would do nothing to it is refused. */
 export function tableOf(record: RunRecord, name: TableName, options: TableOptions = {}): TidyTable {
   const { at, every, fields, metric, by } = options;
-  if (!Object.hasOwn(TABLES, name))
-    throw new InputError(`unknown table "${name}". ${suggest(name, Object.keys(TABLES))}`);
+  const declared = declaredNames(record.reader.header);
+  const isDeclared = declared.includes(name);
+  if (!Object.hasOwn(TABLES, name) && !isDeclared)
+    throw new InputError(`unknown table "${name}". ${suggest(name, [...Object.keys(TABLES), ...declared])}`);
   if (metric !== undefined && name !== 'metrics')
     throw new InputError(`--metric writes a table of metrics, not "${name}". Leave --table out.`);
   if (by !== undefined && metric === undefined) throw new InputError('--by splits a metric. Name one with --metric.');
   if (fields && name !== 'agents' && name !== 'history')
     throw new InputError(`--fields chooses the columns of agents, not of "${name}". Add --table agents.`);
+  if (isDeclared) return declaredTable(record, name, ticksOf(record.reader, options) ?? [record.reader.lastTick]);
   if ((at ?? every) !== undefined && name !== 'agents' && name !== 'ties' && metric === undefined)
     throw new InputError(`"${name}" covers all ticks. Ticks can be chosen for agents, ties and --metric.`);
-  return TABLES[name](record, options);
+  return TABLES[name as keyof typeof TABLES](record, options);
 }

@@ -25,7 +25,7 @@ export function tableCommands(program: Command): void {
   )
     .option(
       '--table <table>',
-      'metrics (the default), agents, history, events, ties, calls or waves; of a sweep: outcomes (the default), runs, metrics, summary, effects, bands, sobol or calls',
+      'metrics (the default), agents, history, events, ties, calls, waves or a declared one such as generative.memories; of a sweep: outcomes (the default), runs, metrics, summary, effects, bands, sobol or calls',
     )
     .option(
       '--fields <names>',

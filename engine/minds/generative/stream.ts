@@ -30,6 +30,8 @@ export interface Found {
 /** The share of their terms at which two memories say much the same, and how many candidates are kept for each place. */
 const ALIKE = 0.6;
 const SPARE = 4;
+/** The relevance that a term must add to be counted. The commonest add less, and would take most of the time. */
+const NEGLIGIBLE = 0.005;
 
 /** One agent's memories, oldest first, with an inverted index. */
 export class Stream {
@@ -38,6 +40,8 @@ export class Stream {
   readonly vectors: Float32Array[] = [];
   private readonly postings = new Map<string, number[]>();
   private readonly sizes: number[] = [];
+  /** From 0 to 1. */
+  private readonly importances: number[] = [];
   /** Each memory's terms, for which their postings stand. */
   private readonly contents: number[][][] = [];
   private terms = 0;
@@ -52,6 +56,7 @@ export class Stream {
     for (const term of terms) if (!this.postings.get(term)?.push(place)) this.postings.set(term, [place]);
     this.contents.push([...terms].map((term) => this.postings.get(term)!));
     this.sizes.push(terms.size);
+    this.importances.push((memory.importance - 1) / 9);
     this.terms += terms.size;
     if (this.places.has(text)) this.repeats.push(this.places.get(text)!);
     this.places.set(text, place);
@@ -64,7 +69,7 @@ export class Stream {
 
   /** The best first, by a weighted sum of recency, importance and relevance, each from 0 to 1. */
   search({ cues, meaning, known, most, now, hour, weights }: Search): Found[] {
-    const { memories } = this;
+    const { memories, importances } = this;
     const { length } = memories;
     if (most === 0) return [];
     const barred = new Uint8Array(length);
@@ -83,7 +88,7 @@ export class Stream {
     let bar = -1;
     for (let at = length - 1; at >= 0; at--) {
       const score =
-        byRecency * freshness[at] + (byImportance * (memories[at].importance - 1)) / 9 + byRelevance * relevance[at];
+        byRecency * freshness[at] + byImportance * importances[at] + byRelevance * relevance[at];
       if (score <= bar || barred[at]) continue;
       best.splice(best.findLastIndex((other) => other.score >= score) + 1, 0, { at, score });
       if (best.length > SPARE * most) best.pop();
@@ -121,16 +126,17 @@ export class Stream {
     const wanted = new Map<string, number>();
     for (const { text, weight } of cues)
       for (const term of termsOf(text)) wanted.set(term, Math.max(weight, wanted.get(term) ?? 0));
+    // Where nothing matches as well as one rare word would, the best of a poor lot is not made to look relevant.
+    let top = 2 * worth(1);
     const scores = new Float64Array(length);
     for (const [term, weight] of wanted) {
       const places = postings.get(term);
       if (!places) continue;
       const gain = weight * worth(places.length);
+      if (gain < NEGLIGIBLE * top) continue;
       for (let at = 0; at < places.length; at++) scores[places[at]] += gain;
     }
     const usualSize = this.terms / length || 1;
-    // Where nothing matches as well as one rare word would, the best of a poor lot is not made to look relevant.
-    let top = 2 * worth(1);
     for (let at = 0; at < length; at++) {
       scores[at] *= 2.2 / (1.3 + (0.9 * sizes[at]) / usualSize);
       if (scores[at] > top && !barred[at]) top = scores[at];
