@@ -8,7 +8,8 @@ const TURNS = 400;
 /** Twelve words from a vocabulary of 5,000, of which a few are common and most are rare. */
 function sentence(number: number): string {
   let state = number + 1;
-  const word = () => Math.floor(Math.exp(((state = (state * 48_271) % 2_147_483_647) / 2_147_483_647) * Math.log(5_000)));
+  const word = () =>
+    Math.floor(Math.exp(((state = (state * 48_271) % 2_147_483_647) / 2_147_483_647) * Math.log(5_000)));
   return `Someone said to you that the ${Array.from({ length: 12 }, () => (word() * 7_919).toString(36)).join(' ')}.`;
 }
 

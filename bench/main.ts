@@ -125,6 +125,13 @@ const parts = {
     row('The day, over a floor turn for each person in each tick (≤ 10)', atMost(byTick, 10));
   },
 
+  generative(): void {
+    head('The `generative` mind with 10,000 memories each, one turn at a time', 'Milliseconds');
+    const { retrieval, turn } = trial('retrieval');
+    row('One lexical retrieval (about 1)', atMost(retrieval, 1.5, ''));
+    row('A whole turn, without the wait for the model', judged(turn, true, ''));
+  },
+
   time(): void {
     head('Resume and fork, with 100,000 agents', 'Result');
     const { checkpoints, resume, fork } = trial('timeMachine');

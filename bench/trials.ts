@@ -10,6 +10,7 @@ import { opinion } from './floors/opinion.js';
 import { schelling } from './floors/schelling.js';
 import { wolfSheep } from './floors/wolf-sheep.js';
 import { busyTrial, callRateTrial, waitingTrial } from './gateway.js';
+import { retrievalTrial } from './generative.js';
 import { exportTrial, oneExport } from './export.js';
 import { populationTrial } from './population.js';
 import { median, type Sample } from './samples.js';
@@ -44,6 +45,7 @@ async function withFile<Result>(use: (out: string) => Promise<Result>): Promise<
 /** Each trial runs in a process of its own, so that none inherits another's compiled code or garbage. */
 export const trials = {
   claims: claimsTrial,
+  retrieval: retrievalTrial,
   town: townTrial,
   viewer: viewerTrial,
   population: populationTrial,

@@ -10,8 +10,17 @@ import { moduleOf, nameOf, nowOf, resident, rowsOf } from './residents.js';
 import { opened, recorded } from './runs.js';
 import { workspace } from './workspace.js';
 
-const HOMES = { 'Ann Ash': 'Pear Tree Cottage', 'Ben Birch': 'The Old Forge', 'Cy Cole': 'Pear Tree Cottage', 'Di Dale': 'The Old Forge' };
-const cast = Object.entries(HOMES).map(([name, address]) => ({ name, traits: { address }, secrets: ['PLANTED secret'] }));
+const HOMES = {
+  'Ann Ash': 'Pear Tree Cottage',
+  'Ben Birch': 'The Old Forge',
+  'Cy Cole': 'Pear Tree Cottage',
+  'Di Dale': 'The Old Forge',
+};
+const cast = Object.entries(HOMES).map(([name, address]) => ({
+  name,
+  traits: { address },
+  secrets: ['PLANTED secret'],
+}));
 
 function hamlet(mind = {}, { start = '05:00', run = '1d', ...more } = {}) {
   const { path } = workspace({ 'cast.yaml': JSON.stringify({ cast }) });
@@ -51,9 +60,15 @@ test('a day with three conversations and a reflection each costs at most 5 calls
   expect(awake / 25).toBeCloseTo(16, 0);
   expect(asked.length / awake).toBeLessThanOrEqual(5);
   await context.annotate(`${asked.length / 600} calls an agent-hour; ${asked.length / awake} a waking hour`);
-  const forecast = await estimate('town', { mind: 'generative', ticks: 720 });
-  expect(forecast.calls / asked.length).toSatisfy((ratio) => ratio > 0.5 && ratio < 2);
 }, 60_000);
+
+test('estimate comes close to the calls of a day with no talk', async () => {
+  const scenario = hamlet();
+  scenario.mechanics.talk = { enabled: false };
+  const { asked, options } = played(resident);
+  await simulate(scenario, options);
+  expect((await estimate(scenario)).calls / asked.length).toSatisfy((ratio) => ratio > 0.7 && ratio < 1.5);
+});
 
 test('sleep, travel and carrying out a plan cost no call', async () => {
   const scenario = hamlet({ refinement: false, reflection: false });
@@ -72,7 +87,11 @@ test('sleep, travel and carrying out a plan cost no call', async () => {
 test('a long step is broken up when it begins, but never sleep', async () => {
   const { asked, run } = await lived(hamlet());
   const steps = of(asked, 'refinement').filter(({ agent }) => agent === 0);
-  expect(steps.map(({ prompt }) => /start on "(.*?)"/.exec(prompt)[1])).toEqual(['running errands', 'seeing people', 'reading']);
+  expect(steps.map(({ prompt }) => /start on "(.*?)"/.exec(prompt)[1])).toEqual([
+    'running errands',
+    'seeing people',
+    'reading',
+  ]);
   const plan = (await rowsOf(run, 'plans')).filter(({ agent }) => agent === 0);
   expect(plan).toContainEqual(expect.objectContaining({ when: 'until 12:00', what: 'done with running errands' }));
 });
@@ -94,7 +113,9 @@ test.each([
   const run = await recorded(hamlet({}, { run: '15h' }), server.options);
   const agents = await run.table('agents');
   const place = (await rowsOf(run, 'places', 'town')).find(({ name }) => name === 'The Boathouse');
-  const there = agents.filter(({ x, y }) => x >= place.x && x <= place.x + place.width && y >= place.y && y <= place.y + place.height);
+  const there = agents.filter(
+    ({ x, y }) => x >= place.x && x <= place.x + place.width && y >= place.y && y <= place.y + place.height,
+  );
   expect(there.map(({ name }) => name).sort()).toEqual(comes ? ['Ann Ash', guest] : ['Ann Ash']);
   const revised = of(server.requests, 'planning').filter((request) => nameOf(request) === guest);
   expect(revised.some(({ prompt }) => prompt.includes('another look. You have agreed to go to supper'))).toBe(comes);
@@ -137,8 +158,14 @@ test('a step that ends early, or a storm, is a surprise', async () => {
 });
 
 test.each([
-  [['08:00', '07:30', '09:00', '09:00'], ['until 08:00', 'until 09:00']],
-  [['04:00', '6 pm', '24:00', '7'], ['until 18:00', 'until 00:00', 'until 07:00']],
+  [
+    ['08:00', '07:30', '09:00', '09:00'],
+    ['until 08:00', 'until 09:00'],
+  ],
+  [
+    ['04:00', '6 pm', '24:00', '7'],
+    ['until 18:00', 'until 00:00', 'until 07:00'],
+  ],
   [['soon'], []],
   [[], []],
 ])('a plan with the times %j has the steps %j', async (times, steps) => {
@@ -160,7 +187,10 @@ test.each([
 ])('the ablation %j takes "%s" out of the prompts', async (ablation, words) => {
   const server = await modelServer({ answer: resident });
   const holds = async (mind) => {
-    const { replies } = await simulate(hamlet({ reflectAt: 40, ...mind }, { start: '07:00', run: '2h' }), { ...server.options, workers: 0 });
+    const { replies } = await simulate(hamlet({ reflectAt: 40, ...mind }, { start: '07:00', run: '2h' }), {
+      ...server.options,
+      workers: 0,
+    });
     expect(replies.failures).toBe(0);
     return server.requests.splice(0).some(({ prompt }) => prompt.includes(words));
   };
@@ -176,30 +206,44 @@ test('without habits, the use of an object is a call', async () => {
   expect([await asksOfObjects(true), await asksOfObjects(false)]).toEqual([false, true]);
 });
 
-test.each([false, true])('workers, resume, fork and verify give one history (embeddings: %s)', async (embeddings) => {
-  const server = await modelServer({ answer: resident, embed: ({ prompt }) => [prompt.length % 7, prompt.length % 5, 1] });
-  const options = { ...server.options, model: ['test-model', 'embedding=test-embedder'], workers: 0 };
-  const scenario = hamlet({ embeddings, reflectAt: 40 }, { start: '07:00', run: '2h' });
-  const { path } = workspace();
-  const whole = await simulate(scenario, { ...options, out: path('whole.sqlite') });
-  const chats = () => server.requests.splice(0).flatMap(({ schema, prompt }) => (schema ? prompt : [])).sort();
-  const prompts = chats();
-  expect((await simulate(scenario, { ...options, workers: 2 })).hash).toBe(whole.hash);
-  expect(chats()).toEqual(prompts);
-  const maxCalls = Math.round(0.6 * whole.model.calls);
-  expect((await simulate(scenario, { ...options, maxCalls, out: path('part.sqlite') })).status).toBe('stopped');
-  expect((await resume(path('part.sqlite'), { ...options, maxCalls: 10_000 })).hash).toBe(whole.hash);
-  expect(chats()).toEqual(prompts);
-  expect((await fork(path('whole.sqlite'), { ...options, at: 35, out: path('fork.sqlite') })).hash).toBe(whole.hash);
-  expect(JSON.stringify(await verify(path('part.sqlite')))).toContain('identical');
-  expect(server.requests).toEqual([]);
-}, 30_000);
+test.each([false, true])(
+  'workers, resume, fork and verify give one history (embeddings: %s)',
+  async (embeddings) => {
+    const server = await modelServer({
+      answer: resident,
+      embed: ({ prompt }) => [prompt.length % 7, prompt.length % 5, 1],
+    });
+    const options = { ...server.options, model: ['test-model', 'embedding=test-embedder'], workers: 0 };
+    const scenario = hamlet({ embeddings, reflectAt: 40 }, { start: '07:00', run: '2h' });
+    const { path } = workspace();
+    const whole = await simulate(scenario, { ...options, out: path('whole.sqlite') });
+    const chats = () =>
+      server.requests
+        .splice(0)
+        .flatMap(({ schema, prompt }) => (schema ? prompt : []))
+        .sort();
+    const prompts = chats();
+    expect((await simulate(scenario, { ...options, workers: 2 })).hash).toBe(whole.hash);
+    expect(chats()).toEqual(prompts);
+    const maxCalls = Math.round(0.6 * whole.model.calls);
+    expect((await simulate(scenario, { ...options, maxCalls, out: path('part.sqlite') })).status).toBe('stopped');
+    expect((await resume(path('part.sqlite'), { ...options, maxCalls: 10_000 })).hash).toBe(whole.hash);
+    expect(chats()).toEqual(prompts);
+    expect((await fork(path('whole.sqlite'), { ...options, at: 35, out: path('fork.sqlite') })).hash).toBe(whole.hash);
+    expect(JSON.stringify(await verify(path('part.sqlite')))).toContain('identical');
+    expect(server.requests).toEqual([]);
+  },
+  30_000,
+);
 
 test('a shareable copy holds no memory, plan or reply', async () => {
   const planting = (request) => JSON.stringify(resident(request)).replaceAll(/speaks|errands|People|chat/g, 'PLANTED');
   const { run } = await lived(hamlet({ refinement: false, reflectAt: 40 }, { start: '07:00', run: '2h' }), planting);
   expect(JSON.stringify(await rowsOf(run, 'memories'))).toContain('PLANTED');
-  const { out } = await run.share({ out: workspace().path('shared.sqlite'), public: ['generative.*', 'town.*', 'talk.*'] });
+  const { out } = await run.share({
+    out: workspace().path('shared.sqlite'),
+    public: ['generative.*', 'town.*', 'talk.*'],
+  });
   const copy = opened(out);
   const tables = await Promise.all(['events', 'history', 'calls'].map((name) => copy.table(name)));
   const own = [await rowsOf(copy, 'memories'), await rowsOf(copy, 'plans')];
@@ -209,22 +253,34 @@ test('a shareable copy holds no memory, plan or reply', async () => {
 
 test('an interview draws on the memories that bear on its question', async () => {
   const { run } = await lived(hamlet());
-  const shown = async (question) => (await interviewPrompt(run, { agent: 'Ann Ash', question })).messages.at(-1).content;
+  const shown = async (question) =>
+    (await interviewPrompt(run, { agent: 'Ann Ash', question })).messages.at(-1).content;
   expect(await shown('Tell me of your breakfast.')).toContain('(day 1, 07:00) You chose to eat at home');
   expect(await shown('What is on the noticeboard?')).not.toContain('having breakfast');
 });
 
-test('two people live two hours on the real small model, and are interviewed', { timeout: 480_000 }, async (context) => {
-  const model = realModel(context);
-  const mind = { maxOutputTokens: 220, recent: 3, retrieved: 3, refinement: false, reviseEvery: '2h' };
-  const scenario = hamlet({}, { start: '08:00', run: '2h', minds: [{ where: 'id < 2', use: 'generative', ...mind }, { use: 'rule' }] });
-  scenario.schedule = { 'when-free': { idle: '1h' } };
-  scenario.mechanics.talk = { lines: 2, every: '2h' };
-  const out = workspace().path('run.sqlite');
-  const { status, replies } = await simulate(scenario, { ...model, out, maxFailures: 1 });
-  await context.annotate(JSON.stringify(replies));
-  expect([status, replies.failures < replies.questions]).toEqual(['done', true]);
-  const { answer, messages } = await interview(out, { ...model, agent: 'Ann Ash', question: 'What did you do today?' });
-  expect(messages.at(-1).content).toContain('(day 1, 08:');
-  expect(answer).toMatch(/\w/);
-});
+test(
+  'two people live two hours on the real small model, and are interviewed',
+  { timeout: 480_000 },
+  async (context) => {
+    const model = realModel(context);
+    const mind = { maxOutputTokens: 220, recent: 3, retrieved: 3, refinement: false, reviseEvery: '2h' };
+    const scenario = hamlet(
+      {},
+      { start: '08:00', run: '2h', minds: [{ where: 'id < 2', use: 'generative', ...mind }, { use: 'rule' }] },
+    );
+    scenario.schedule = { 'when-free': { idle: '1h' } };
+    scenario.mechanics.talk = { lines: 2, every: '2h' };
+    const out = workspace().path('run.sqlite');
+    const { status, replies } = await simulate(scenario, { ...model, out, maxFailures: 1 });
+    await context.annotate(JSON.stringify(replies));
+    expect([status, replies.failures < replies.questions]).toEqual(['done', true]);
+    const { answer, messages } = await interview(out, {
+      ...model,
+      agent: 'Ann Ash',
+      question: 'What did you do today?',
+    });
+    expect(messages.at(-1).content).toContain('(day 1, 08:');
+    expect(answer).toMatch(/\w/);
+  },
+);

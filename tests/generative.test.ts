@@ -10,7 +10,8 @@ import { recorded } from './runs.js';
 import { workspace } from './workspace.js';
 
 const NOUNS = 'ferry kettle harvest letter garden wagon lantern market bridge orchard'.split(' ');
-const chatter = (n) => `Someone said that the ${NOUNS[n % 10]} is by the ${NOUNS[(n / 10) % 10 | 0]}, for ${n} pence.`;
+const chatter = (n) =>
+  `Someone said that the ${NOUNS[n % 10]} is by the ${NOUNS[((n / 10) % 10) | 0]}, for ${n} pence.`;
 
 /** A fact, then ten remarks in each of so many hours, then a question. */
 const post = defineMechanic({
@@ -94,7 +95,9 @@ describe('retrieval', () => {
     await simulate(postbag({ hours: 300 }), options);
     for (const module of ['decision', 'planning', 'reflection']) {
       const longest = (from, to) =>
-        Math.max(...asked.filter((r) => moduleOf(r) === module && r.tick > from && r.tick < to).map((r) => r.prompt.length));
+        Math.max(
+          ...asked.filter((r) => moduleOf(r) === module && r.tick > from && r.tick < to).map((r) => r.prompt.length),
+        );
       expect(longest(200, 300) / longest(20, 100)).toSatisfy((ratio) => ratio > 0.9 && ratio < 1.1);
     }
   });
@@ -115,7 +118,9 @@ describe('what the author wrote', () => {
           { name: 'Ben' },
         ].map((member) => ({ ...member, memories: [KEY, ...range(50).map(chatter)] })),
       }),
-      'talks/Ann.txt': ['Q: What locks up?\nA: My keys hang on a nail.', ...range(99).map((n) => chatter(n + 50))].join('\n\n'),
+      'talks/Ann.txt': ['Q: What locks up?\nA: My keys hang on a nail.', ...range(99).map((n) => chatter(n + 50))].join(
+        '\n\n',
+      ),
     });
     const population = { from: path('cast.yaml'), grounding: { transcripts: path('talks'), by: 'name' } };
     const { messages } = await firstPrompt(postbag({ fact: 'Where are the keys?' }, { population }), { agent: 0 });
@@ -139,7 +144,9 @@ describe('reflection', () => {
     reflections.forEach(({ evidence, number }, at) => {
       const cited = evidence.split(', ').map((n) => memories.find((memory) => memory.number === +n && +n < number));
       expect(cited).toHaveLength(2);
-      [2, 5].forEach((n, which) => expect(prompts[at]).toContain(`\n${n}. (${cited[which].when}) ${cited[which].text}`));
+      [2, 5].forEach((n, which) =>
+        expect(prompts[at]).toContain(`\n${n}. (${cited[which].when}) ${cited[which].text}`),
+      );
     });
   });
 

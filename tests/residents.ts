@@ -3,7 +3,8 @@ import { firstOptions } from './players.js';
 import { opened } from './runs.js';
 
 /** The rows of a declared table, at the end of a run. */
-export const rowsOf = (run, table, owner = 'generative') => (typeof run === 'string' ? opened(run) : run).table(`${owner}.${table}`);
+export const rowsOf = (run, table, owner = 'generative') =>
+  (typeof run === 'string' ? opened(run) : run).table(`${owner}.${table}`);
 
 export function moduleOf({ schema, prompt }) {
   const [key] = Object.keys(schema.properties);

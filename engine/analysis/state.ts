@@ -75,7 +75,8 @@ export class State {
         return (row) => textOf(values[row]);
       }
       case 'reference': {
-        const table = field.table === 'agents' ? 'agents' : `${(store === 'agents' ? column : store).split('.')[0]}.${field.table}`;
+        const table =
+          field.table === 'agents' ? 'agents' : `${(store === 'agents' ? column : store).split('.')[0]}.${field.table}`;
         const [ids, kinds] = ['id', 'kind'].map((name) => this.values(table, name));
         return (row) =>
           ids[values[2 * row]] + 1 === values[2 * row + 1] && kinds[values[2 * row]] !== 0

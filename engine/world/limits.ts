@@ -23,7 +23,7 @@ export const limits = {
   groups: 1_000,
   actionsPerTurn: 16,
   happeningsPerTurn: 256,
-  questionsPerTurn: 32,
+  questionsPerTurn: 128,
   /** Turns of one agent in one tick. More is taken for a loop with no delay. */
   turnsPerTick: 10_000,
   callDepth: 1_000,

@@ -87,8 +87,7 @@ export class Stream {
     const best: { at: number; score: number }[] = [];
     let bar = -1;
     for (let at = length - 1; at >= 0; at--) {
-      const score =
-        byRecency * freshness[at] + byImportance * importances[at] + byRelevance * relevance[at];
+      const score = byRecency * freshness[at] + byImportance * importances[at] + byRelevance * relevance[at];
       if (score <= bar || barred[at]) continue;
       best.splice(best.findLastIndex((other) => other.score >= score) + 1, 0, { at, score });
       if (best.length > SPARE * most) best.pop();
