@@ -67,7 +67,7 @@ export function realAnswers(
         const advice = 'Word the options as the data has them, and leave a missing answer blank.';
         report.add(
           path,
-          `${holder} holds "${label ?? given}", but "${item.name}" takes ${takesInWords(item)}. ${advice}`,
+          `${holder} holds ${JSON.stringify(label ?? given)}, but "${item.name}" takes ${takesInWords(item)}. ${advice}`,
         );
         return [];
       }
