@@ -163,16 +163,16 @@ describe('intervals of simulated runs', () => {
   test('cover a known effect about 95% of the time, over 1,000 repeats', async () => {
     const transitions = [{ from: 'no', to: 'yes', rate: '$p' }];
     const scenario = {
-      ...{ params: { p: 0.3 }, clock: { run: 1 }, population: { count: 200 }, schedule: 'simultaneous' },
+      ...{ params: { p: 0.3 }, clock: { run: 1 }, population: { count: 1_000 }, schedule: 'simultaneous' },
       ...{
         mechanics: { contagion: { states: ['no', 'yes'], transitions } },
         metrics: { y: { share: "state == 'yes'" } },
       },
     };
-    const result = await swept({ scenario, vary: { p: [0.3, 0.5] }, seeds: 5_000, outcomes: { y: { final: 'y' } } });
+    const result = await swept({ scenario, vary: { p: [0.3, 0.5] }, seeds: 3_000, outcomes: { y: { final: 'y' } } }, { workers: 1 });
     const arms = [finals(result, 0), finals(result, 1)];
     const intervals = Array.from({ length: 1_000 }, (_, at) =>
-      differenceInterval(...arms.map((runs) => runs.slice(5 * at, 5 * at + 5))),
+      differenceInterval(...arms.map((runs) => runs.slice(3 * at, 3 * at + 3))),
     );
     expect(Math.abs(intervals.filter(({ low, high }) => low <= 0.2 && 0.2 <= high).length - 950)).toBeLessThan(21);
   }, 60_000);
@@ -215,7 +215,7 @@ test('arms of minds and models have one budget, and no call is made twice', asyn
   expect(server.requests.filter(({ body }) => body.model === 'other-model')).toHaveLength(24);
   expect(done.cells.map(({ failures }) => failures)).toEqual(Array(12).fill(0));
   expect((await rerunCell(out, 12, { out: path('cell.sqlite') })).hash).toBe(done.cells[11].hash);
-  expect(await verify(path('cell.sqlite'))).toMatchObject({ identical: true });
+  expect(await verify(path('cell.sqlite'))).toMatchObject({ verdict: 'identical' });
   expect(server.requests).toHaveLength(48);
 });
 
