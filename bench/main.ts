@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
-import { installMesa, runMesa } from './mesa.js';
+import { installMesa, runMesa, runMesaBatch } from './mesa.js';
 import { checkEndStates, median, nanosecondsATurn } from './samples.js';
 import type { Model, trials } from './trials.js';
 
@@ -196,6 +196,25 @@ const parts = {
         atMost(seen.growth, 1.1),
       );
     }
+  },
+
+  sweeps(): void {
+    head('Sweeps', 'Measured');
+    row('Milliseconds for a run with nothing to do (≤ 5)', atMost(trial('sweepOverhead', 2_000), 5, ''));
+    const design = [sizes.schelling.small, [2, 3, 4, 5]] as [Record<string, number>, number[]];
+    const [one, two] = [1, 2].map((workers) => trial('schellingSweep', ...design, 1_000, workers));
+    row(`Two workers over one, on ${two.runs} Schelling runs (≥ 1.8)`, atLeast(one.seconds / two.seconds, 1.8));
+    if (!process.argv.includes('--no-mesa') && installMesa()) {
+      const [ours, mesa] = [trial('schellingSweep', ...design, 250, 2), runMesaBatch(...design, 250, 2)];
+      if (ours.content.some((share, arm) => Math.abs(share - mesa.content[arm]) > 0.02))
+        throw new Error("The sweep's end states are not Mesa's.");
+      row(
+        `Speed over Mesa's batch runner, on ${mesa.runs} runs with two workers (≥ 40)`,
+        atLeast(mesa.seconds / ours.seconds, 40),
+      );
+    }
+    head('Shared seeds', 'Runs that independent seeds need for the same interval');
+    for (const [name, saving] of trial('sharedSeeds', 200)) row(name, judged(saving, true));
   },
 
   start(): void {

@@ -29,3 +29,10 @@ export const runMesa = (model: string, size: object, seeds: number): Sample[] =>
   JSON.parse(
     execFileSync(PYTHON, ['bench/mesa/run.py', model, JSON.stringify(size), String(seeds)], { encoding: 'utf8' }),
   ) as Sample[];
+
+export const runMesaBatch = (...sweep: [size: object, wanted: number[], seeds: number, workers: number]) =>
+  JSON.parse(execFileSync(PYTHON, ['bench/mesa/batch.py', JSON.stringify(sweep)], { encoding: 'utf8' })) as {
+    seconds: number;
+    runs: number;
+    content: number[];
+  };

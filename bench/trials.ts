@@ -14,6 +14,7 @@ import { retrievalTrial } from './generative.js';
 import { exportTrial, oneExport } from './export.js';
 import { populationTrial } from './population.js';
 import { median, type Sample } from './samples.js';
+import { schellingSweepTrial, sharedSeedsTrial, sweepOverheadTrial } from './sweeps.js';
 import { tableTrial } from './tables.js';
 import { timeMachineTrial } from './time-machine.js';
 import { townTrial } from './town.js';
@@ -44,6 +45,9 @@ async function withFile<Result>(use: (out: string) => Promise<Result>): Promise<
 
 /** Each trial runs in a process of its own, so that none inherits another's compiled code or garbage. */
 export const trials = {
+  sweepOverhead: sweepOverheadTrial,
+  schellingSweep: schellingSweepTrial,
+  sharedSeeds: sharedSeedsTrial,
   claims: claimsTrial,
   retrieval: retrievalTrial,
   town: townTrial,

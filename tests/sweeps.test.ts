@@ -169,7 +169,10 @@ describe('intervals of simulated runs', () => {
         metrics: { y: { share: "state == 'yes'" } },
       },
     };
-    const result = await swept({ scenario, vary: { p: [0.3, 0.5] }, seeds: 3_000, outcomes: { y: { final: 'y' } } }, { workers: 1 });
+    const result = await swept(
+      { scenario, vary: { p: [0.3, 0.5] }, seeds: 3_000, outcomes: { y: { final: 'y' } } },
+      { workers: 1 },
+    );
     const arms = [finals(result, 0), finals(result, 1)];
     const intervals = Array.from({ length: 1_000 }, (_, at) =>
       differenceInterval(...arms.map((runs) => runs.slice(3 * at, 3 * at + 3))),

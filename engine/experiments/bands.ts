@@ -42,7 +42,7 @@ export function bandOf(
     rows.map((row) =>
       row.map((trace) => {
         const series = trace?.series.find(([name]) => name === metric)?.[1];
-        return times.map((time) => (series ? valueAt(trace!.times, series, time) : null));
+        return times.map((time) => (series ? valueAt(trace.times, series, time) : null));
       }),
     );
   const [treated, control] = [curvesOf(traces), base && curvesOf(base.traces)];

@@ -128,8 +128,14 @@ function rowsOf(read: ReadDesign, params: readonly Param[]): Values[] {
     checkSize(table.rows, 'conditions');
     const headers = table.columns.map(({ header }) => header.trim());
     const columns = (wanted ?? headers).map((name) => {
-      if (headers.includes(name)) return [name, table.columns[headers.indexOf(name)]] as const;
-      throw new InputError(`${displayed(file)} has no column "${name}". ${suggest(name, headers)}`);
+      if (!headers.includes(name))
+        throw new InputError(`${displayed(file)} has no column "${name}". ${suggest(name, headers)}`);
+      const names = params.map((param) => param.name);
+      const param = names.includes(name) ? name : names.find((each) => each.toLowerCase() === name.toLowerCase());
+      if (param) return [param, table.columns[headers.indexOf(name)]] as const;
+      throw new InputError(
+        `the column "${name}" of ${displayed(file)} is no param. ${suggest(name, names)} To leave it out, write rows: { from: …, columns: […] }.`,
+      );
     });
     return Array.from({ length: table.rows }, (_, row) =>
       Object.fromEntries(
