@@ -19,11 +19,13 @@ export { dataFile, type DataFile, type DataPath, type DataSource } from './data-
 export type { Definition } from './definition.js';
 export type { Display } from './display.js';
 export type { Usage } from './interventions.js';
+export { defineFeed, type Feed, type RankedPost, type Ranking, type Viewer } from './feed.js';
 export { defineMechanic, defineTailored, type ContextOf } from './mechanic.js';
 export { defineMind, FAULTS } from './mind.js';
 export type { Answerer, Briefing, Effort, Fault, Percept, Question, Referent, Situation } from './mind.js';
 export type { ChatReply, ChatRequest, EmbeddingRequest, Message, ModelRequest, Sampling } from './model.js';
 export { grid, neighbours, network, plane } from './needs.js';
+export { replaceable, type Replaceable } from './replaceable.js';
 export { duration, formula, label, type Formula, type Label } from './settings.js';
 export { hoursUntil, parseTime, timeOfDay } from './time-of-day.js';
 export { engagements, timers, type Engagements, type Timers } from './timers.js';

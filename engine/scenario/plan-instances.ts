@@ -12,6 +12,7 @@ import { withInherited } from './plan-briefing.js';
 import { planAssignment, planKinds } from './plan-names.js';
 import { parseSettings, planSettings } from './plan-settings.js';
 import type { Instance, Planning } from './plan.js';
+import { findParts } from './replaceable-parts.js';
 import * as schema from './schema.js';
 import { isMapping, type Mapping, type Path } from './source.js';
 
@@ -141,7 +142,7 @@ function draftOf(planning: Planning, entry: Entry, earlier: Draft[], llm: Mappin
         others(),
       );
     }
-    const read = readDataFiles(planning, values, path);
+    const read = withNamed(planning, values, path);
     if (!read) return undefined;
     definition = tailored(definition, read);
   }
@@ -149,7 +150,7 @@ function draftOf(planning: Planning, entry: Entry, earlier: Draft[], llm: Mappin
   if (faults.length > 0)
     throw new InputError(faults.map((fault) => ({ message: `in "${definition.name}": ${fault}` })));
   const parsed = parseSettings(report, definition, settings(), path, others());
-  const values = parsed && readDataFiles(planning, parsed, path);
+  const values = parsed && withNamed(planning, parsed, path);
   const kinds = planKinds(
     planning,
     kind,
@@ -176,6 +177,12 @@ function draftOf(planning: Planning, entry: Entry, earlier: Draft[], llm: Mappin
     where,
     mechanics,
   };
+}
+
+/** The settings with the files and the parts that they name. */
+function withNamed(planning: Planning, values: Mapping, path: Path): Mapping | undefined {
+  const read = readDataFiles(planning, values, path);
+  return read && findParts(planning, read, path);
 }
 
 function tailored({ tailor, name, description, settings, worldwide, fixed }: Definition, values: Mapping): Definition {
