@@ -10,6 +10,7 @@ import { namingGame } from './naming-game.js';
 import { needs } from './needs.js';
 import { objects } from './objects.js';
 import { opinion } from './opinion.js';
+import { platform } from './platform/index.js';
 import { routine } from './routine/index.js';
 import { segregation } from './segregation.js';
 import { talk } from './talk/index.js';
@@ -32,5 +33,6 @@ export const mechanics: Definition[] = [
   feelings,
   talk,
   trades,
+  platform,
   ledger,
 ];

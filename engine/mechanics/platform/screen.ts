@@ -1,0 +1,234 @@
+import { category, flag, integer, list, reference, text } from '../../authoring/index.js';
+import { commentsOn, latestOf, profileOf, searchPosts, searchUsers, suggestion, trending } from './pages.js';
+import { isVisible, server } from './serving.js';
+import { actionsOf, type Settings } from './settings.js';
+import { MOST_GROUPS } from './social-actions.js';
+import {
+  chain,
+  hasMuted,
+  membershipsOf,
+  NONE,
+  PAGES,
+  reactionOf,
+  stance,
+  TYPES,
+  type ChatGroup,
+  type Looking,
+  type Message,
+  type Post,
+  type Reaction,
+  type User,
+} from './state.js';
+
+/** These bound the rest of a screen. */
+const MOST_MESSAGES = 3;
+const MOST_MUTED = 2;
+const MOST_CLAIMS = 3;
+const OFFERED_GROUPS = 2;
+const THREAD_COMMENTS = 8;
+
+export interface Item {
+  post: Post;
+  /** For a repost, whoever passed it on. The rest is then of the post that it shows. */
+  author: User | undefined;
+  type: Post['type'];
+  text: string;
+  /** The words that a quote passes on. */
+  quoted: string | undefined;
+  topic: string;
+  stance: number;
+  likes: number;
+  dislikes: number;
+  comments: number;
+  reposts: number;
+  labelled: boolean;
+  /** For a comment, the position of what it answers, if that is on the screen. */
+  answers: number | undefined;
+  vote: Reaction['vote'];
+  reposted: boolean;
+  reported: boolean;
+  mine: boolean;
+  /** Whether the same principal controls its author. */
+  allied: boolean;
+  followed: boolean;
+}
+
+export interface Seen {
+  page: (typeof PAGES)[number];
+  posts: readonly Item[];
+  own: readonly { text: string; topic: string; score: number }[];
+  accounts: readonly { user: User; profile: string; stance: number }[];
+  muted: readonly User[];
+  messages: readonly { sender: User | undefined; text: string; direct: boolean }[];
+  groups: readonly { group: ChatGroup; members: number; joined: boolean }[];
+  claims: readonly { claim: number; text: string }[];
+  may_post: boolean;
+}
+
+export type Observing = Looking & {
+  readonly happen: {
+    shown(given: { post: Post; position: number }): void;
+    opened(given: { page: Seen['page'] }): void;
+    read(given: { message: Message }): void;
+  };
+};
+
+export const seesOf = ({ topics, size, replies, own }: Settings) => ({
+  page: category(PAGES),
+  posts: list(
+    {
+      ...{ post: reference('posts'), author: reference('agents', { optional: true }), type: category(TYPES) },
+      ...{ text: text(), quoted: text({ optional: true }), topic: category(topics), stance },
+      ...{ likes: integer(), dislikes: integer(), comments: integer(), reposts: integer(), labelled: flag() },
+      ...{ answers: integer({ optional: true }), vote: category(['none', 'like', 'dislike']) },
+      ...{ reposted: flag(), reported: flag(), mine: flag(), allied: flag(), followed: flag() },
+    },
+    Math.max(size + replies, 1 + THREAD_COMMENTS),
+  ),
+  own: list({ text: text(), topic: category(topics), score: integer() }, own),
+  accounts: list({ user: reference(), profile: text(), stance }, size),
+  muted: list(reference(), MOST_MUTED),
+  messages: list({ sender: reference('agents', { optional: true }), text: text(), direct: flag() }, 2 * MOST_MESSAGES),
+  groups: list({ group: reference('groups'), members: integer(), joined: flag() }, MOST_GROUPS + OFFERED_GROUPS),
+  claims: list({ claim: integer(), text: text() }, MOST_CLAIMS),
+  may_post: flag(),
+});
+
+const NOTHING: readonly never[] = [];
+
+/** Gives the function that puts a user's screen together, and records an impression of each post on it. */
+export function observer(settings: Settings): (context: Observing) => Seen | undefined {
+  const { own, carry, replies } = settings;
+  const serve = server(settings);
+  const actions = actionsOf(settings);
+  const [unmutes, joins] = [actions.includes('unmute'), actions.includes('join_group')];
+
+  function postsOn(context: Looking, page: Seen['page'], about: number, query: string): readonly number[] {
+    if (page === 'feed') return replies === 0 ? serve(context) : withComments(context, serve(context), replies);
+    if (page === 'trend') return trending(context);
+    if (page === 'posts') return searchPosts(context, query);
+    if (page !== 'thread' || !isVisible(context, context.tables.posts.at(about))) return NOTHING;
+    return withComments(context, [about], THREAD_COMMENTS);
+  }
+
+  return (context) => {
+    const { me, tables, happen, clock } = context;
+    if (me.standing === 'banned') return undefined;
+    const opened = me.page === NONE ? undefined : tables.pages.at(me.page);
+    const page = opened?.type ?? 'feed';
+    if (page !== 'feed') happen.opened({ page });
+    const ids = postsOn(context, page, opened?.about ?? NONE, opened?.query ?? '');
+    const posts: Item[] = [];
+    for (let at = 0; at < ids.length; at++) {
+      const post = tables.posts.at(ids[at]);
+      happen.shown({ post, position: at + 1 });
+      posts.push(itemOf(context, post, ids));
+    }
+    return {
+      page,
+      posts,
+      own: own === 0 ? NOTHING : latestOf(context, me, own).map(summaryOf),
+      accounts: accountsOf(context, page === 'users' ? opened!.query : undefined),
+      muted: unmutes && me.last_mute !== NONE ? mutedBy(context) : NOTHING,
+      messages: messagesOf(context, page === 'group' ? opened!.about : NONE),
+      groups: tables.groups.size === 0 ? NOTHING : groupsOf(context, joins),
+      claims: carry ? claimsOf(context) : NOTHING,
+      may_post: clock.time >= me.next_post,
+    };
+  };
+}
+
+/** Each post, followed by its share of the comments that are left. */
+function withComments(context: Looking, ids: readonly number[], most: number): number[] {
+  const { posts } = context.tables;
+  const all: number[] = [];
+  for (let at = 0; at < ids.length; at++) {
+    const left = most - (all.length - at);
+    all.push(ids[at]);
+    commentsOn(context, posts.at(posts.at(ids[at]).source), Math.ceil(left / (ids.length - at)), all);
+  }
+  return all;
+}
+
+function itemOf(context: Looking, post: Post, ids: readonly number[]): Item {
+  const { me, tables, network } = context;
+  const { type, author } = post;
+  const source = tables.posts.at(post.source);
+  const reaction = reactionOf(context, me, source.id);
+  return {
+    post,
+    author,
+    type,
+    text: source.text,
+    quoted: source.type === 'quote' ? quotedBy(context, source) : undefined,
+    topic: source.topic,
+    stance: source.stance,
+    likes: source.likes,
+    dislikes: source.dislikes,
+    comments: source.comments,
+    reposts: source.reposts,
+    labelled: source.status === 'labelled' || post.status === 'labelled',
+    answers: type === 'comment' ? positionOf(context, post.parent, ids) : undefined,
+    vote: reaction === undefined ? 'none' : reaction.vote,
+    reposted: reaction !== undefined && reaction.reposted,
+    reported: reaction !== undefined && reaction.reported,
+    mine: me.is(type === 'repost' ? source.author : author),
+    allied: me.owner !== NONE && me.owner === source.owner,
+    followed: author !== undefined && network.tied(me, author),
+  };
+}
+
+function quotedBy(context: Looking, quote: Post): string | undefined {
+  const parent = context.tables.posts.at(quote.parent);
+  return isVisible(context, parent) ? parent.text : undefined;
+}
+
+const positionOf = ({ tables }: Looking, source: number, ids: readonly number[]): number | undefined =>
+  ids.findIndex((id) => tables.posts.at(id).source === source) + 1 || undefined;
+
+const summaryOf = ({ text, topic, likes, dislikes }: Post) => ({ text, topic, score: likes - dislikes });
+
+function accountsOf(context: Looking, query: string | undefined): Seen['accounts'] {
+  const describe = (user: User) => ({ user, profile: profileOf(context, user), stance: user.stance });
+  if (query !== undefined) return searchUsers(context, query).map(describe);
+  const user = suggestion(context);
+  return user ? [describe(user)] : NOTHING;
+}
+
+const mutedBy = ({ me, tables }: Looking): User[] =>
+  chain(tables.mutes, me.last_mute)
+    .flatMap(({ active, muted }) => (active && muted) || [])
+    .slice(0, MOST_MUTED);
+
+/** The oldest unread direct messages, so that none is passed over, and the latest of a group that is open. */
+function messagesOf(context: Observing, group: number): Seen['messages'] {
+  const { me, tables, happen } = context;
+  if (me.last_message === me.read && group === NONE) return NOTHING;
+  const unread: Message[] = [];
+  for (let id = me.last_message; id > me.read; id = tables.messages.at(id).earlier) unread.push(tables.messages.at(id));
+  const chat = group === NONE ? [] : chain(tables.messages, tables.groups.at(group).last_message, MOST_MESSAGES);
+  return [...unread.slice(-MOST_MESSAGES).reverse(), ...chat.reverse()].flatMap((message) => {
+    const { sender, text } = message;
+    const direct = message.group === NONE;
+    const muted = hasMuted(context, me, sender);
+    // A muted sender's direct message is still marked as read, or it would hold up those behind it.
+    if (direct || !muted) happen.read({ message });
+    return muted ? [] : { sender, text, direct };
+  });
+}
+
+function groupsOf(context: Looking, offers: boolean): Seen['groups'] {
+  const { me, tables, random } = context;
+  const joined = membershipsOf(context, me).flatMap(({ active, group }) => (active ? group : []));
+  const others = Array.from({ length: offers ? OFFERED_GROUPS : 0 }, () => random.below(tables.groups.size));
+  return [...new Set([...joined, ...others])].map((id) => {
+    const group = tables.groups.at(id);
+    return { group, members: group.members, joined: joined.includes(id) };
+  });
+}
+
+const claimsOf = ({ claims, me }: Looking): Seen['claims'] =>
+  claims
+    .believed(me)
+    .slice(0, MOST_CLAIMS)
+    .map(({ id, text }) => ({ claim: id, text }));
