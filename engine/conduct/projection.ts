@@ -3,7 +3,8 @@ import type { Simulation } from '../master/simulation.js';
 import type { Level } from '../record/format.js';
 import { rowBytes, type ColumnLayout } from '../world/column.js';
 
-const FIXED_BYTES = 280_000;
+/** An empty file has a page for each table and index, and the last page of each is partly filled. */
+const FIXED_BYTES = 340_000;
 const BYTES_A_READING = 22;
 const BYTES_A_NOTE = 8;
 
