@@ -27,7 +27,7 @@ export interface Prepared {
 
 type NamedArm = Arm & { name: string; level?: Values; path: Path };
 
-export function seedsOf(given: Design['seeds'] = USUAL_SEEDS, conditions: number): string[] {
+function seedsOf(given: Design['seeds'] = USUAL_SEEDS, conditions: number): string[] {
   const { from, count } =
     typeof given === 'number'
       ? { from: 1, count: given }
