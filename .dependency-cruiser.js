@@ -1,53 +1,17 @@
-/** Each folder of the engine, and the folders that it may import. */
-const layers = {
-  world: [],
-  files: ['world'],
-  importers: ['world', 'files'],
-  exposure: ['world'],
-  networks: ['world', 'files', 'exposure'],
-  authoring: ['world', 'exposure'],
-  expressions: ['world', 'exposure'],
-  scenario: [
-    'world',
-    'files',
-    'importers',
-    'exposure',
-    'networks',
-    'authoring',
-    'expressions',
-    'mechanics',
-    'schedules',
-    'minds',
-  ],
-  population: ['world', 'files', 'exposure', 'networks', 'expressions', 'scenario'],
-  record: ['world', 'authoring', 'expressions', 'scenario'],
-  models: ['world', 'files', 'authoring', 'scenario', 'record'],
-  master: [
-    'world',
-    'exposure',
-    'networks',
-    'authoring',
-    'expressions',
-    'minds',
-    'scenario',
-    'population',
-    'record',
-    'models',
-  ],
-  analysis: ['world', 'expressions', 'scenario', 'record', 'models', 'master'],
-  server: ['world', 'scenario', 'record', 'analysis'],
-  cli: ['world', 'scenario', 'record', 'models', 'master', 'analysis', 'server'],
-};
+/** The folders of the engine. Each imports only from those before it. */
+const layers =
+  `world files importers exposure networks expressions authoring mechanics schedules minds scenario population
+  record models master conduct analysis questions experiments server cli`.split(/\s+/);
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 export default {
   forbidden: [
-    ...Object.entries(layers).map(([folder, below]) =>
+    ...layers.map((folder, at) =>
       forbid(
         `${folder}-imports-downward`,
         { path: `^engine/${folder}/` },
-        { path: '^engine/', pathNot: `^engine/(${[folder, ...below].join('|')})/` },
+        { path: '^engine/', pathNot: `^engine/(${layers.slice(0, at + 1).join('|')})/` },
       ),
     ),
     forbid(
@@ -58,8 +22,9 @@ export default {
     forbid(
       'viewer-knows-only-the-protocol',
       { path: '^viewer/' },
-      { path: '^engine/', pathNot: '^engine/server/protocol\\.ts$' },
+      { path: '^engine/', pathNot: '^engine/server/(protocol|wire)\\.ts$' },
     ),
+    forbid('every-folder-is-a-layer', { path: '^engine/[^/]+/', pathNot: `^engine/(${layers.join('|')})/` }, {}),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
     forbid(
       'engine-needs-no-dev-package',
