@@ -106,7 +106,23 @@ describe('a run that goes on', () => {
   });
 });
 
+test.each([
+  [['m', 'chaep=small'], /the role "chaep", which no mind asks for. Did you mean "cheap"/],
+  ['ollama/gemma3', /as in ollama:gemma3\.$/],
+])('--model %j is refused, with what was meant', (model, message) =>
+  expect(simulate(pollOf(2, 1, { role: 'cheap' }), { model })).rejects.toThrow(message),
+);
+
 describe('the budget', () => {
+  test("gives a command that keeps the share of failures, and leaves out a key in the address's query", async () => {
+    const { model, baseUrl } = (await modelServer({ answer: vote })).options;
+    const { folder } = workspace({ 'poll.json': JSON.stringify(pollOf(2, 1)) });
+    const flags = ['--model', model, '--base-url', `${baseUrl}?api-version=1&api-key=hidden`, '--max-failures', '0.5'];
+    const { stderr } = await spawned(folder, 'run', 'poll.json', ...flags, '--max-calls', '1');
+    expect(stderr).toMatch(/Go on with.*api-version=1&api-key=KEY.*--max-failures 0.5/);
+    expect(stderr).not.toContain('hidden');
+  });
+
   test('stops with status 3 and a command that ends the run as an unbroken one ends', async () => {
     const server = await modelServer({ answer: vote, delay: () => 5 });
     const { folder } = workspace({ 'poll.json': JSON.stringify(pollOf(20, 2)) });

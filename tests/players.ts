@@ -1,7 +1,8 @@
 /** Stand-ins for a language model, which read only the prompt and the schema that they are sent. */
 import { createHash } from 'node:crypto';
 
-export const lastOf = (messages) => messages.findLast(({ content }) => content.includes('Your options')).content;
+export const lastOf = (messages) =>
+  messages.findLast(({ content }) => /Your options|"answer" is/.test(content)).content;
 
 /** A number that depends only on the text. */
 export const luckOf = (text) => createHash('sha1').update(text).digest().readUInt32LE();

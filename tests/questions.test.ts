@@ -98,11 +98,21 @@ test('a survey that its budget stops goes on, and pays for no call twice', async
   expect(await ask('--max-calls', '5')).toMatchObject({
     status: 3,
     stdout: '',
-    stderr: expect.stringMatching(/Go on with.*--max-calls 10/),
+    stderr: expect.stringMatching(/Go on with.*\/v1 --max-calls 10\n/),
   });
   const { status, stdout } = await ask('--max-calls', '10');
   expect([status, stdout.trim().split('\n').length, requests.length]).toEqual([0, 10, 9]);
   expect(requests.some(({ prompt }) => prompt.includes('Ann'))).toBe(false);
+});
+
+test("groups go by a codebook's labels, in the order of their codes", async () => {
+  const { file } = await finished({}, {}, { codebook: { mood: { labels: { 1: 'sad', 3: 'glad' } } } });
+  const { summary } = await survey(
+    file,
+    { by: 'mood', items: { old: { ask: 'Age?', number: true, rule: 'age' } } },
+    { rules: true },
+  );
+  expect([...new Set(summary.map(({ group }) => group))]).toEqual([null, 'sad', '2', 'glad']);
 });
 
 test('accuracy stands beside the majority answer, and over retest accuracy', async () => {

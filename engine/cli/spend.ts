@@ -15,9 +15,20 @@ const withoutSecrets = (value: string): string =>
   value.replace(/([?&][\w-]*(?:key|token|secret|code|sig)=)[^&]+/gi, '$1KEY');
 
 /** The model flags of a command that goes on from this one: as they were given, with a spent limit raised. */
-export const modelFlagsOf = (options: ModelOptions, raise?: Limits): string =>
-  MODEL_OPTIONS.flatMap((name) =>
-    [{ ...options, ...raise }[name] ?? []]
-      .flat()
-      .map((value) => ` ${flagOf(name)} ${typed(withoutSecrets(String(value)))}`),
-  ).join('');
+export const modelFlagsOf = (options: ModelOptions & { maxFailures?: number }, raise?: Limits): string =>
+  [...MODEL_OPTIONS, 'maxFailures' as const]
+    .flatMap((name) =>
+      [{ ...options, ...raise }[name] ?? []]
+        .flat()
+        .map((value) => ` ${flagOf(name)} ${typed(withoutSecrets(String(value)))}`),
+    )
+    .join('');
+
+/** This process's own arguments, with a spent limit raised. */
+export function argumentsAgain(raise: Limits = {}): string {
+  const raised = Object.keys(raise).map(flagOf);
+  const kept = process.argv
+    .slice(2)
+    .filter((word, at, words) => !raised.includes(word.split('=')[0]) && !raised.includes(words[at - 1]));
+  return kept.map((word) => typed(withoutSecrets(word))).join(' ') + modelFlagsOf({}, raise);
+}

@@ -11,7 +11,7 @@ import { RunReader } from '../record/reader.js';
 import { InputError, suggest } from '../world/problems.js';
 import { accuracyInWords, figuresInWords } from './figures.js';
 import { printable, typed } from './printing.js';
-import { modelFlagsOf, spendInWords } from './spend.js';
+import { argumentsAgain, spendInWords } from './spend.js';
 
 interface Printing {
   table?: string;
@@ -67,8 +67,7 @@ async function watched<Result extends Asked>(
   for (const note of result.notes) console.error(printable(note));
   if (result.spend.calls > 0) console.error(`${spendInWords(result.spend)}. The calls are kept in ${result.calls}.`);
   if (result.status === 'done') return result;
-  const again = `populace ${process.argv.slice(2).map(typed).join(' ')}${modelFlagsOf({}, result.raise)}`;
-  console.error(`Stopped, because ${printable(result.reason!)}.\nGo on with: ${again}`);
+  console.error(`Stopped, because ${printable(result.reason!)}.\nGo on with: populace ${argumentsAgain(result.raise)}`);
   process.exitCode = STOPPED;
   return undefined;
 }

@@ -83,10 +83,9 @@ async function launch(
   result.close();
   const file = typed(result.file!);
   if (result.status !== 'done') {
-    const lenience = options.maxFailures === undefined ? '' : ` --max-failures ${options.maxFailures}`;
     console.error(
       printable(
-        `\nStopped, because ${result.reason}.\nGo on with: populace resume ${file}${lenience}${modelFlagsOf(options, result.raise)}`,
+        `\nStopped, because ${result.reason}.\nGo on with: populace resume ${file}${modelFlagsOf(options, result.raise)}`,
       ),
     );
     process.exitCode = STOPPED;

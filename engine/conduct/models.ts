@@ -3,11 +3,11 @@ import { Gateway, type GatewayOptions } from '../models/gateway.js';
 import { Lineup } from '../models/lineup.js';
 import { checkModelOptions, type ModelOptions } from '../models/options.js';
 import { splitModel } from '../models/providers.js';
-import { EMBEDDING, modelFor, type Need } from '../models/roles.js';
+import { DEFAULT, EMBEDDING, modelFor, type Need } from '../models/roles.js';
 import { answerersIn, ledgerIn, type Casting, type Ledger } from '../record/calls.js';
 import type { RunReader } from '../record/reader.js';
 import type { Plan } from '../scenario/plan.js';
-import { InputError } from '../world/problems.js';
+import { InputError, suggest } from '../world/problems.js';
 
 /** Which models a run asks, tick by tick, and how it reaches them. A replay has only the first. */
 export interface Models {
@@ -54,6 +54,15 @@ export function modelsForResume(plan: Plan, options: Options, { file, header, da
   return models;
 }
 
+/** A misspelt role would leave its agents to the default model, which may be the dear one. */
+function checkRoles(plan: Plan, named: readonly string[]): void {
+  if (mindsOf(plan).some(({ definition }) => !definition.asks)) return;
+  const roles = [...new Set([DEFAULT, EMBEDDING, ...needsOf(plan).map(({ role }) => role)])];
+  const stray = named.find((role) => !roles.includes(role));
+  if (stray)
+    throw new InputError(`--model names the role "${stray}", which no mind asks for. ${suggest(stray, roles)}`);
+}
+
 function modelsOf(plan: Plan, options: Options, before: readonly Casting[], since: number, ledger?: Ledger): Models {
   checkModelOptions(options);
   const isNamed = !!options.model?.length;
@@ -65,6 +74,7 @@ function modelsOf(plan: Plan, options: Options, before: readonly Casting[], sinc
   if (options.answer && !isNamed && before.length === 0) return { castings: before };
   const recorded = before.at(-1)?.roles;
   const lineup = new Lineup(options, new Map(Object.entries(recorded ?? {})));
+  checkRoles(plan, [...lineup.chosen.keys()]);
   // A resume or a fork may find every answer on record, so it needs no server until it meets a new question.
   if (!recorded || isNamed || options.baseUrl?.length || options.maxCost !== undefined) {
     const limits = { ...ledger?.limits, ...lineup.limits };

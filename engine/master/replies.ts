@@ -43,7 +43,7 @@ export class ReplyTally {
     if (failures < FEWEST_FAILURES || failures <= this.limit * questions) return;
     const [commonest] = FAULTS.toSorted((a, b) => counts[b] - counts[a]);
     throw new Stopped(
-      `${this.failed()}, and the limit is a share of ${this.limit}. ${CAUSES[commonest].advice}, or allow more with --max-failures`,
+      `${this.failed()}, and the limit is a share of ${this.limit}. ${CAUSES[commonest].advice}, and ask anew. These replies are on record, so going on needs a higher --max-failures`,
     );
   }
 

@@ -78,7 +78,10 @@ export async function askAll(
     await Promise.all(Array.from({ length: LANES }, lane));
   } catch (error) {
     if (!(error instanceof ModelHalt || error instanceof Stopped)) throw error;
-    ending = { status: 'stopped', reason: error.message, raise: error instanceof ModelHalt ? error.raise : undefined };
+    ending =
+      error instanceof ModelHalt
+        ? { status: 'stopped', reason: error.message, raise: error.raise }
+        : { status: 'stopped', reason: `${error.message}, or another file for --calls` };
   } finally {
     next = Infinity;
     await calls.close();

@@ -51,7 +51,7 @@ export function summarise({ items, by }: Asked, answers: readonly Given[], earli
     const start = before && new Map(before.get(name)!.map(({ id, value }) => [id, value]));
     const splits = by.flatMap((split) =>
       [...grouped(given, ({ groups }) => groups[split.name])]
-        .sort(([a], [b]) => inOrder(a, b, split.labels))
+        .sort(([a], [b]) => inOrder(a, b, split))
         .map(([group, members]) => ({ by: split.name, group, members })),
     );
     return [{ by: null, group: null, members: given }, ...splits].flatMap(({ members, ...who }) => {
@@ -107,9 +107,10 @@ function statisticsOf(item: Item | undefined, valid: Given[], start?: Map<number
   ];
 }
 
-/** Labels in their own order, then numbers rising, then the rest. */
-function inOrder(a: string, b: string, labels: readonly unknown[] = []): number {
+/** Labels in their own order, then numbers and labelled codes rising, then the rest. */
+function inOrder(a: string, b: string, { labels = [], valueLabels = {} }: Asked['by'][number]): number {
+  const codeOf = (name: string) => Number(Object.keys(valueLabels).find((code) => valueLabels[code] === name) ?? name);
   const rank = (name: string) =>
     labels.includes(name) ? labels.indexOf(name) : labels.length + +(name === '(missing)');
-  return rank(a) - rank(b) || Number(a) - Number(b) || (a < b ? -1 : 1);
+  return rank(a) - rank(b) || codeOf(a) - codeOf(b) || (a < b ? -1 : 1);
 }

@@ -16,7 +16,8 @@ export interface Questionnaire {
   kinds: readonly string[];
   where?: Placed<number>;
   sample?: number;
-  by: (Placed & { name: string })[];
+  /** `valueLabels` names the groups of a field that holds codes. */
+  by: (Placed & { name: string; valueLabels?: Readonly<Record<string, string>> })[];
 }
 
 /** A questionnaire that a scenario schedules. */
@@ -73,7 +74,8 @@ export function planQuestionnaire(
   const by = [...new Set([given.by ?? []].flat())].flatMap((name, index) => {
     const at = Array.isArray(given.by) ? [...path, 'by', index] : [...path, 'by'];
     const group = report.expression<number | string | undefined>(at, name, vocabulary, { stream: `survey by ${name}` });
-    return group ? [{ ...group, name }] : [];
+    const { valueLabels } = vocabulary.fields.find(({ column }) => column === group?.column)?.field ?? {};
+    return group ? [{ ...group, name, valueLabels }] : [];
   });
   const kinds = planKinds(planning, kind, path, where?.asksKind ? vocabulary.kinds : vocabulary.people);
   return { intro, items, kinds, where, sample, by };

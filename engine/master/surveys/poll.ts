@@ -35,7 +35,7 @@ export function groupsOf({ stage, world }: Simulation, { by }: Questionnaire, ro
   const groups = new Map<number, Record<string, string>>(Array.from(rows, (row) => [row, {}]));
   for (const split of by) {
     for (const [name, members] of world.reading(() => splitRows(rows, split.bind(stage), split)))
-      for (const row of members) groups.get(row)![split.name] = name;
+      for (const row of members) groups.get(row)![split.name] = split.valueLabels?.[name] ?? name;
   }
   return groups;
 }
