@@ -88,7 +88,7 @@ export const waitingTrial = (agents: number) =>
     await play(500, 1);
     const bytes = { before: 0, early: 0, late: 0 };
     // Early is after the first prompts, which are held, have been sent. Late is while the server is still kept full.
-    const [early, late] = [2_500, agents - 1_000];
+    const [early, late] = [1_500, agents - 1_000];
     const { run } = await play(agents, 1, {
       onStart: () => void (bytes.before = live()),
       onSpend({ calls }) {

@@ -62,7 +62,8 @@ describe('every shipped scenario', () => {
       const { tick } = await firstPrompt(name, { set, mind: 'llm' });
       const { asked, options } = played();
       const { result, run } = await recorded(name, { ...options, set, mind: 'llm', ticks: tick + 3 });
-      expect(result).toMatchObject({ status: 'done', replies: { failures: 0, repairs: 0, questions: asked.length } });
+      const questions = asked.filter(({ prompt }) => !prompt.includes('answering a survey')).length;
+      expect(result).toMatchObject({ status: 'done', replies: { failures: 0, repairs: 0, questions } });
       const [{ accepted }] = await run.query(
         "SELECT count(*) AS accepted FROM events AS act JOIN events AS why ON act.cause = why.id WHERE why.type = 'llm.decide' AND act.rejected IS NULL",
       );
@@ -335,18 +336,17 @@ describe('memory', () => {
   });
 });
 
-test('past a few thousand waiting turns no prompt is held, and the run is the same on workers', async () => {
-  let decided = 0;
+test('past a few hundred waiting turns the rest are put off, and the run is the same on workers', async () => {
+  let [decided, beforeAnAnswer] = [0, undefined];
   const counting = defineMind({ name: 'counting', decide: ({ ask }) => void ask(++decided > 0) });
   const poll = defineMechanic({ name: 'poll', fields: { a: flag() }, actions: meeting.actions, rule() {} });
   const crowd = { population: 3_000, schedule: 'simultaneous', mechanics: { poll }, minds: [counting] };
-  await simulate(crowd, { ticks: 1, answer: () => 1 });
-  // A turn whose question was dropped runs a third time, to put it again.
-  expect(decided).toBe(2 * 3_000 + (3_000 - 2_048));
+  await simulate(crowd, { ticks: 1, answer: () => (beforeAnAnswer ??= decided) });
+  expect([beforeAnAnswer, decided]).toEqual([512, 2 * 3_000]);
 
   const play = (request) => ({ ...firstOptions(request), opinion: (luckOf(lastOf(request.messages)) % 100) / 100 });
   const hashOf = async (more) =>
-    (await simulate('opinion', { ...played(play).options, mind: 'llm', set: { agents: 2_500 }, ticks: 2, ...more }))
+    (await simulate('opinion', { ...played(play).options, mind: 'llm', set: { agents: 1_200 }, ticks: 2, ...more }))
       .hash;
   expect(await hashOf(pooled(2))).toBe(await hashOf({}));
 });

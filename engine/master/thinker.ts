@@ -28,7 +28,7 @@ export interface Suspended {
   at: number;
   /** The index of its mind. */
   mind: number;
-  /** Absent where many wait, until the turn is run again to put it: prompts are large. */
+  /** Absent from a turn that was put off, because many wait. */
   question?: Question;
   /** The answers to its earlier questions. */
   replies: Reply[];
@@ -40,8 +40,11 @@ export interface Suspended {
 /** Unwinds a turn. It is made once, because a stack trace for each waiting turn would be wasted. */
 const SUSPENSION = new Error('This turn waits for an answer. Do not catch this.');
 
-/** For each thread's part of a batch. */
-const MOST_QUESTIONS_HELD = 2_048;
+/**
+ * For each thread's part of a batch. Later turns are put off until a call can be sent, so that no prompt is held, and the
+ * server does not idle while they are all worded.
+ */
+const MOST_QUESTIONS_HELD = 512;
 const NO_ARGUMENTS = {};
 
 /** Runs the turns of agents whose mind is not their mechanics' rules. */
@@ -50,7 +53,7 @@ export class Thinker {
   replies: Reply[] = [];
   private asked = 0;
   private readonly efforts: Effort[] = [];
-  private waiting: Pick<Suspended, 'question'> | undefined;
+  private waiting: Question | undefined;
   private readonly minds: { index: number; part: Part; where?: (row: number) => number; context?: object }[];
   private readonly disclosures: Disclosure[] = [];
   private personas: View | undefined;
@@ -77,12 +80,18 @@ export class Thinker {
   think(row: number, firstIntent: number, seen: Readonly<Record<number, object | undefined>>): boolean {
     const mind = this.mindOf(row);
     if (!mind) return false;
-    const situations = this.parts.flatMap((part, index) => {
+    const shown = this.parts.flatMap((part, index) => {
       const { actions, describe } = part.instance.definition;
-      return seen[index] && (describe ?? Object.keys(actions).length > 0) ? [this.situation(part, seen[index])] : [];
+      const offers = Object.keys(actions).length > 0;
+      return seen[index] && (describe ?? offers) ? [{ part, seen: seen[index], offers }] : [];
     });
-    if (situations.every(({ actions }) => actions.length === 0)) return true;
+    if (!shown.some(({ offers }) => offers)) return true;
     const { part, index } = mind;
+    if (this.batch.suspended.length >= MOST_QUESTIONS_HELD && !part.instance.definition.select) {
+      this.suspend(row, firstIntent, index);
+      return true;
+    }
+    const situations = shown.map((each) => this.situation(each.part, each.seen));
     part.me.row = row;
     mind.context ??= part.reading({
       me: part.me,
@@ -100,22 +109,18 @@ export class Thinker {
       if (error !== SUSPENSION) throw error;
     }
     if (this.waiting) {
-      this.intents.count = firstIntent;
-      this.batch.suspended.push({
-        row,
-        at: firstIntent,
-        mind: index,
-        question: this.waiting.question,
-        replies: [...this.replies],
-        from: 0,
-        to: 0,
-      });
+      this.suspend(row, firstIntent, index, this.waiting);
       this.waiting = undefined;
     } else {
       // A turn that has had an answer ends on the main thread, and only once.
       for (const effort of this.efforts) this.batch.replies.add(effort);
     }
     return true;
+  }
+
+  private suspend(row: number, at: number, mind: number, question?: Question): void {
+    this.intents.count = at;
+    this.batch.suspended.push({ row, at, mind, question, replies: [...this.replies], from: 0, to: 0 });
   }
 
   private ask({ instance, me }: Part, content: Json, group: string | undefined): Json | undefined {
@@ -125,10 +130,6 @@ export class Thinker {
       return this.replies[number] === undefined ? undefined : (JSON.parse(this.replies[number]) as Json);
     if (number === limits.questionsPerTurn)
       throw new Error(`A turn can ask at most ${limits.questionsPerTurn} questions.`);
-    if (this.batch.suspended.length >= MOST_QUESTIONS_HELD && !instance.definition.select) {
-      this.waiting = {};
-      throw SUSPENSION;
-    }
     const { world } = this.stage;
     const { seed, clock, keys } = world;
     const { row } = me;
@@ -141,7 +142,7 @@ export class Thinker {
       .digest('base64url');
     const who = group === undefined ? { agent: me.id } : { group };
     const question = { key, mind: instance.name, tick: clock.tick, ...who, content: JSON.parse(text) as Json };
-    this.waiting = { question };
+    this.waiting = question;
     throw SUSPENSION;
   }
 
