@@ -17,7 +17,7 @@ export default {
     forbid(
       'built-ins-use-the-public-api',
       { path: '^engine/(mechanics|schedules|minds)/' },
-      { pathNot: '^engine/($1/|authoring/index\\.ts$)' },
+      { pathNot: '^engine/($1/|authoring/index\\.ts$|mechanics/ledger/index\\.ts$)' },
     ),
     forbid(
       'viewer-knows-only-the-protocol',

@@ -4,8 +4,19 @@ import { claims } from './claims/index.js';
 import { contagion } from './contagion.js';
 import { convention } from './convention.js';
 import { deffuant } from './deffuant.js';
+import { bank } from './economy/bank.js';
+import { firms } from './economy/firms.js';
+import { government } from './economy/government.js';
+import { households } from './economy/households.js';
+import { production } from './economy/production.js';
+import { relay } from './economy/relay.js';
 import { feelings } from './feelings.js';
 import { ledger } from './ledger/index.js';
+import { transfers } from './ledger/transfers.js';
+import { commons } from './markets/commons.js';
+import { doubleAuction } from './markets/double-auction.js';
+import { pools } from './markets/pools.js';
+import { shops } from './markets/shops.js';
 import { namingGame } from './naming-game.js';
 import { needs } from './needs.js';
 import { objects } from './objects.js';
@@ -35,4 +46,15 @@ export const mechanics: Definition[] = [
   trades,
   platform,
   ledger,
+  transfers,
+  commons,
+  doubleAuction,
+  shops,
+  pools,
+  production,
+  relay,
+  households,
+  firms,
+  bank,
+  government,
 ];

@@ -1,4 +1,5 @@
 import type { Definition } from '../authoring/index.js';
+import { auction } from './auction.js';
 import { eventTime } from './event-time.js';
 import { heartbeat } from './heartbeat.js';
 import { hourly } from './hourly.js';
@@ -17,4 +18,5 @@ export const schedules: Definition[] = [
   heartbeat,
   eventTime,
   whenFree,
+  auction,
 ];

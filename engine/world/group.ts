@@ -163,6 +163,19 @@ export class Group<Item extends Row = Row> {
     return groupOf(this.view, rows);
   }
 
+  /** Up to `count` random members, each at most once and in random order. It takes time for those drawn alone. */
+  sample(random: Random, count: number): Group<Item> {
+    const rows = new Int32Array(Math.min(count, this.size));
+    // Fisher and Yates's shuffle, which keeps only the places that it has disturbed.
+    const moved = new Map<number, number>();
+    for (let at = 0; at < rows.length; at++) {
+      const place = at + random.below(this.size - at);
+      rows[at] = this.rows[this.start + (moved.get(place) ?? place)];
+      moved.set(place, moved.get(at) ?? at);
+    }
+    return groupOf(this.view, rows);
+  }
+
   /** The members in random order. Removing one of them would leave the order of the others as it is. */
   shuffled(random: Random): Group<Item> {
     const { table, world } = this.view;

@@ -1,0 +1,203 @@
+import {
+  category,
+  formula,
+  integer,
+  number,
+  reference,
+  reject,
+  z,
+  type ContextOf,
+  type Rejection,
+} from '../../authoring/index.js';
+import { amount, goodName, ledger } from '../ledger/index.js';
+import { tape } from './tape.js';
+
+export const side = category(['buyer', 'seller']);
+
+const limits = z.preprocess((given) => [given].flat(), z.array(formula()).min(1).max(100));
+
+export const settings = z.strictObject({
+  values: limits.describe("What a buyer's first, second and later units in a period are worth to it."),
+  costs: limits.describe("What a seller's first, second and later units in a period cost it."),
+  good: goodName
+    .optional()
+    .describe("The ledger's good that is traded. Without one, values and costs are paid in money."),
+  highest: amount.min(1).default(200).describe('The highest price. The lowest is 1.'),
+  book: z
+    .enum(['best', 'full'])
+    .default('best')
+    .describe(
+      '`best` keeps only the best bid and ask, and a trade clears both. `full` keeps an order for each trader.',
+    ),
+  pricing: z.enum(['standing', 'midpoint']).default('standing').describe('The price at which two orders trade.'),
+  period: z
+    .int()
+    .min(1)
+    .default(1)
+    .describe('The ticks after which the book is emptied and all have their units anew.'),
+  disciplined: z.boolean().default(true).describe('On rules: whether it refuses to trade at a loss.'),
+  margin: amount.default(0).describe('On rules: the least profit that a disciplined trader wants from a unit.'),
+});
+
+const price = (description: string) => integer({ optional: true, description });
+
+export const state = {
+  settings,
+  uses: { ledger },
+  fields: {
+    side,
+    limit: price('The value or cost of its next unit. Missing once it has traded them all.'),
+    traded: integer({ description: 'Its units in this period.' }),
+    profit: number({ description: 'Its gains from all periods.' }),
+    named: price('The last price that it named.'),
+    quote: price('The price of its standing order.'),
+    placed: number({ description: 'The event that placed that order.' }),
+  },
+  globals: {
+    bid: price('The best standing bid.'),
+    ask: price('The best standing ask.'),
+    bidder: reference(),
+    asker: reference(),
+    last: price('The price of the last trade.'),
+    surplus: number({ description: 'The gains from trade so far.' }),
+    possible: number({ description: 'The most that the periods so far could have given.' }),
+  },
+  tables: {
+    ...tape,
+    /** The book as the last tick left it. */
+    orders: { side, price: integer(), trader: reference() },
+  },
+};
+
+type Context = ContextOf<typeof state>;
+type Trader = ReturnType<Context['own']>;
+
+/** The value or cost of a trader's unit, counting from 0. */
+export function limitOf({ settings }: Context, trader: Trader, unit: number): number | undefined {
+  const limit = (trader.side === 'buyer' ? settings.values : settings.costs).at(unit);
+  if (!limit) return undefined;
+  const value = Math.round(limit.of(trader) ?? NaN);
+  return value >= 0 && value <= amount.maxValue!
+    ? value
+    : limit.refuse(
+        `this is ${Number.isNaN(value) ? 'missing' : value} for agent ${trader.id}. A value or a cost is from 0 to ${amount.maxValue}.`,
+      );
+}
+
+/** The gains if the highest values met the lowest costs. */
+export function greatestSurplus(context: Context): number {
+  const limits = { buyer: [] as number[], seller: [] as number[] };
+  context.agents.forEach((trader) => {
+    for (let unit = 0, limit; (limit = limitOf(context, trader, unit)) !== undefined; unit++)
+      limits[trader.side].push(limit);
+  });
+  const [values, costs] = [Int32Array.from(limits.buyer).sort().reverse(), Int32Array.from(limits.seller).sort()];
+  let surplus = 0;
+  for (let at = 0; values[at] > costs[at]; at++) surplus += values[at] - costs[at];
+  return surplus;
+}
+
+/** Trades the order against the best on the other side, or else enters it in the book. */
+export function place(
+  context: Context,
+  me: Trader,
+  buying: boolean,
+  price: number,
+  event: number,
+): Rejection | undefined {
+  const { globals, settings } = context;
+  if (me.limit === undefined) return reject('you have traded all your units for this period');
+  if (price > settings.highest) return reject(`the highest price is ${settings.highest}`);
+  if (!canHonour(context, me, buying, price))
+    return reject(buying ? 'you cannot pay that' : 'you cannot supply a unit');
+  for (
+    let best;
+    (best = buying ? globals.ask : globals.bid) !== undefined && (buying ? price >= best : price <= best);
+  ) {
+    const other = (buying ? globals.asker : globals.bidder)!;
+    // Another mechanic may have taken what the order relied on, or an event may have changed the trader's side.
+    if (other.side === me.side || other.limit === undefined || !canHonour(context, other, !buying, best)) {
+      withdraw(context, other);
+      continue;
+    }
+    // An odd unit goes to the order that was there first.
+    const agreed =
+      settings.pricing === 'standing' ? best : best + Math.trunc((price - best) / 2 + (buying ? 0.5 : -0.5));
+    const refused = buying ? trade(context, me, other, agreed) : trade(context, other, me, agreed);
+    if (!refused) me.named = price;
+    return refused;
+  }
+  me.named = price;
+  const best = buying ? globals.bid : globals.ask;
+  const betters = best === undefined || (buying ? price > best : price < best);
+  if (settings.book === 'best') {
+    if (!betters) return undefined;
+    const displaced = buying ? globals.bidder : globals.asker;
+    if (displaced) displaced.quote = undefined;
+  }
+  const led = !betters && me.quote === best;
+  me.quote = price;
+  me.placed = event;
+  if (betters) lead(context, buying, me);
+  else if (led) findBest(context);
+  return undefined;
+}
+
+export function withdraw(context: Context, ...traders: (Trader | undefined)[]): void {
+  const { globals, settings } = context;
+  for (const trader of traders) {
+    if (!trader) continue;
+    trader.quote = undefined;
+    if (trader.is(globals.bidder)) lead(context, true, undefined);
+    if (trader.is(globals.asker)) lead(context, false, undefined);
+  }
+  if (settings.book === 'full') findBest(context);
+}
+
+/** Finds the best bid and ask anew: by price, and then by time. */
+export function findBest(context: Context): void {
+  for (const buying of [true, false]) {
+    let best: Trader | undefined;
+    context.agents.forEach((trader) => {
+      if (trader.quote === undefined || (trader.side === 'buyer') !== buying) return;
+      const lead = best ? (trader.quote - best.quote!) * (buying ? 1 : -1) || best.placed - trader.placed : 1;
+      if (lead > 0) best = trader;
+    });
+    lead(context, buying, best);
+  }
+}
+
+function lead({ globals }: Context, buying: boolean, trader: Trader | undefined): void {
+  globals[buying ? 'bid' : 'ask'] = trader?.quote;
+  globals[buying ? 'bidder' : 'asker'] = trader;
+}
+
+function canHonour({ ledger, settings: { good } }: Context, trader: Trader, buying: boolean, price: number): boolean {
+  if (buying) return ledger.balance(trader) >= price;
+  return good === undefined ? ledger.balance(trader) >= trader.limit! : ledger.balance(trader, good) >= 1;
+}
+
+function trade(context: Context, buyer: Trader, seller: Trader, price: number): Rejection | undefined {
+  const { ledger, globals, settings, tables, clock } = context;
+  const { good, book } = settings;
+  const [value, cost] = [buyer.limit!, seller.limit!];
+  const refused =
+    good === undefined
+      ? ledger.exchange([
+          { from: buyer, to: seller, amount: price },
+          { to: buyer, amount: value },
+          { from: seller, amount: cost },
+        ])
+      : ledger.trade(buyer, seller, good, 1, price);
+  if (refused) return refused;
+  buyer.profit += value - price;
+  seller.profit += price - cost;
+  buyer.limit = limitOf(context, buyer, ++buyer.traded);
+  seller.limit = limitOf(context, seller, ++seller.traded);
+  globals.surplus += value - cost;
+  globals.last = price;
+  tables.trades.add({ tick: clock.tick, good: good ?? 'unit', price, units: 1, buyer, seller });
+  if (book === 'best') withdraw(context, globals.bidder, globals.asker);
+  else withdraw(context, buyer, seller);
+  return undefined;
+}
