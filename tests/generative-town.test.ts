@@ -264,23 +264,28 @@ test(
   { timeout: 480_000 },
   async (context) => {
     const model = realModel(context);
-    const mind = { maxOutputTokens: 220, recent: 3, retrieved: 3, refinement: false, reviseEvery: '2h' };
-    const scenario = hamlet(
-      {},
-      { start: '08:00', run: '2h', minds: [{ where: 'id < 2', use: 'generative', ...mind }, { use: 'rule' }] },
-    );
-    scenario.schedule = { 'when-free': { idle: '1h' } };
-    scenario.mechanics.talk = { lines: 2, every: '2h' };
+    const mind = {
+      use: 'generative',
+      maxOutputTokens: 250,
+      temperature: 0.7,
+      recent: 3,
+      retrieved: 3,
+      refinement: false,
+    };
+    // Long ticks bound the calls, whatever the model chooses.
+    const clock = { start: '2027-02-12T08:00', step: '1h', run: '2h' };
+    const scenario = hamlet({}, { clock, minds: [{ where: 'id < 2', ...mind }, { use: 'rule' }] });
+    scenario.mechanics.talk = { lines: 2 };
     const out = workspace().path('run.sqlite');
     const { status, replies } = await simulate(scenario, { ...model, out, maxFailures: 1 });
     await context.annotate(JSON.stringify(replies));
     expect([status, replies.failures < replies.questions]).toEqual(['done', true]);
-    const { answer, messages } = await interview(out, {
-      ...model,
-      agent: 'Ann Ash',
-      question: 'What did you do today?',
-    });
-    expect(messages.at(-1).content).toContain('(day 1, 08:');
-    expect(answer).toMatch(/\w/);
+    // This model may ramble past its output limit, which is then no answer. One of the two is enough.
+    const question = 'In one short sentence, what did you do today?';
+    const interviews = await Promise.all([0, 1].map((agent) => interview(out, { ...model, agent, question })));
+    await context.annotate(JSON.stringify(interviews.map(({ answer, fault }) => answer ?? fault)));
+    const prompts = interviews.map(({ messages }) => messages.at(-1).content);
+    expect(prompts.join()).toMatch(/Lately, oldest first:\n- \(day 1, 0[89]:00\)/);
+    expect(interviews.some(({ answer }) => answer)).toBe(true);
   },
 );

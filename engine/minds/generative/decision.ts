@@ -73,6 +73,6 @@ export function deliberate(thought: Thought, decision: Decision): Resolution {
     choices: decision.choicesOf(finding.value),
     reason: remark(reason),
     expected,
-    importance: finding.rehearsal ? undefined : (more[importance] as number),
+    importance: finding.rehearsal ? undefined : more[importance],
   };
 }

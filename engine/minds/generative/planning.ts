@@ -98,7 +98,7 @@ function refine(thought: Thought, timetable: Timetable, step: Step): void {
     { ...timetable.question(USUAL_PARTS, step.ends), standIn: standIns(turn, lengths, () => false) },
     {
       about: [step.what],
-      state: [describePlan(turn, plan)],
+      state: [describePlan(turn, plan.slice(plan.indexOf(step)))],
       situations: timetable.decision.describeSituations(),
       task: fill(settings.templates.planStep, { step: quote(step.what), until: timeAt(clock, step.ends!) }),
     },
