@@ -118,7 +118,7 @@ test.each([
   );
   expect(there.map(({ name }) => name).sort()).toEqual(comes ? ['Ann Ash', guest] : ['Ann Ash']);
   const revised = of(server.requests, 'planning').filter((request) => nameOf(request) === guest);
-  expect(revised.some(({ prompt }) => prompt.includes('another look. You have agreed to go to supper'))).toBe(comes);
+  expect(revised.some(({ prompt }) => /another look\. You have agreed to go to "?supper/.test(prompt))).toBe(comes);
 });
 
 describe('a place that does not exist', () => {

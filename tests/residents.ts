@@ -21,7 +21,7 @@ const step = (summary, hour, place, activity) => ({ summary, hour, action: 'go',
 
 /** Up at seven, out all day, home for the evening unless it has promised otherwise, and in bed at eleven. */
 function dayOf(request) {
-  const now = nowOf(request);
+  const now = nowOf(request).replaceAll('"', '');
   const hour = hourOf(/It is (\d\d:\d\d)/.exec(now)[1]);
   const [, place, starts] = /(?:hosting|agreed to go to) .*, at (.*), today at (\d\d:\d\d)/.exec(now) ?? [];
   return [

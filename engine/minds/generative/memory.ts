@@ -1,4 +1,4 @@
-import { clipped, fill, timeOfDay, type Briefing, type Clock } from '../../authoring/index.js';
+import { clippedQuoting, fill, oneLine, timeOfDay, type Briefing, type Clock } from '../../authoring/index.js';
 import type { Impression, Memory, Self, Settings } from './state.js';
 import type { Cue, Found, Search, Stream } from './stream.js';
 
@@ -10,8 +10,7 @@ const LONGEST_FACT = 2_000;
 export const IMPORTANCE = { routine: 2, usual: 3, authored: 5, surprise: 6, reflection: 7 };
 
 /** A memory's text: one line, of bounded length. */
-export const gist = (words: string): string =>
-  clipped(words.replace(/\s+/g, ' ').trim(), LONGEST_MEMORY).toWellFormed();
+export const gist = (words: string): string => clippedQuoting(oneLine(words).trim(), LONGEST_MEMORY).toWellFormed();
 
 export const stampOf = ({ timed, day, hour, tick }: Clock, { templates }: Settings): string =>
   timed ? fill(templates.timed, { day: day + 1, time: timeOfDay(hour) }) : fill(templates.untimed, { tick: tick + 1 });
