@@ -115,6 +115,28 @@ const parts = {
     row("Seconds for one agent's chain", seconds.why);
   },
 
+  /** OASIS takes part only if OASIS_PYTHON names a Python 3.11 that has bench/oasis/requirements.txt. */
+  platform(): void {
+    const hasOasis = process.env.OASIS_PYTHON !== undefined;
+    const [rules, model] = [trial('platformRules'), trial('platformModel')];
+    const [theirRules, theirModel] = hasOasis ? [trial('oasisRules'), trial('oasisModel')] : [];
+    const beside = (ours: number, theirs: number | undefined, target: number) =>
+      theirs === undefined ? [ours, '', ''] : [ours, theirs, atLeast(ours / theirs, target)];
+    head('A platform, with every impression recorded', 'Populace', 'OASIS', 'Ratio');
+    row('Turns a second on rules, 10,000 users (≥ 500×)', ...beside(rules.rate, theirRules?.rate, 500));
+    row('Turns a second with an instant model (≥ 20×)', ...beside(model.rate, theirModel?.rate, 20));
+    for (const round of [5, 40]) {
+      const [ours, theirs] = [model.tokens[round - 1], theirModel?.tokens[round - 1]];
+      row(`Most input tokens of a turn in round ${round}, estimated (≤ 1,500)`, atMost(ours, 1_500, ''), theirs ?? '', '');
+    }
+    const [small, large] = [trial('microblog', 100_000), trial('microblog', 1_000_000)];
+    head('24 ticks of `microblog` with 1,000,000 users', 'Result');
+    row('Peak gigabytes (≤ 4)', atMost(large.gigabytes, 4, ''));
+    row("A turn's time, over that with 100,000 (≤ 2)", atMost(small.rate / large.rate, 2));
+    row('Turns a second', large.rate);
+    row('Megabytes in the file', large.megabytes);
+  },
+
   town(): void {
     head('Towns on rules', 'Result');
     const { town, day, turns, byTurn, byTick } = trial('town', 100_000);

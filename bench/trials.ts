@@ -12,6 +12,7 @@ import { wolfSheep } from './floors/wolf-sheep.js';
 import { busyTrial, callRateTrial, waitingTrial } from './gateway.js';
 import { retrievalTrial } from './generative.js';
 import { exportTrial, oneExport } from './export.js';
+import { microblogTrial, oasisModelTrial, oasisRulesTrial, platformModelTrial, platformRulesTrial } from './platform.js';
 import { populationTrial } from './population.js';
 import { median, type Sample } from './samples.js';
 import { schellingSweepTrial, sharedSeedsTrial, sweepOverheadTrial } from './sweeps.js';
@@ -49,6 +50,11 @@ export const trials = {
   schellingSweep: schellingSweepTrial,
   sharedSeeds: sharedSeedsTrial,
   claims: claimsTrial,
+  platformRules: platformRulesTrial,
+  platformModel: platformModelTrial,
+  microblog: microblogTrial,
+  oasisRules: oasisRulesTrial,
+  oasisModel: oasisModelTrial,
   retrieval: retrievalTrial,
   town: townTrial,
   viewer: viewerTrial,

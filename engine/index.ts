@@ -17,6 +17,8 @@ export type { Output } from './analysis/output.js';
 export { importPersonas, samplePersonas, type PersonaOptions, type Personas } from './analysis/personas.js';
 export { openRun, type Rows, type Run, type TableOptions } from './analysis/run.js';
 export type { Shared, ShareOptions } from './analysis/sharing/share.js';
+export type { DayOfWriting } from './analysis/socialisation/days.js';
+export type { ShuffledTest, Socialisation, SocialisationOptions } from './analysis/socialisation/socialisation.js';
 export type { Cell } from './analysis/state.js';
 export type { TableName } from './analysis/tables.js';
 export type { Moments } from './analysis/ticks.js';

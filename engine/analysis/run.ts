@@ -9,6 +9,7 @@ import { deliver, formatOf, type Output } from './output.js';
 import { query } from './query.js';
 import { RunRecord, turns } from './record.js';
 import type { Shared, ShareOptions } from './sharing/share.js';
+import type { Socialisation, SocialisationOptions } from './socialisation/socialisation.js';
 import { tableOf, type TableName, type TableOptions } from './tables.js';
 import type { Unpacked } from './unpack.js';
 
@@ -129,6 +130,13 @@ export class Run {
   /** What followed from an event. All of it is counted, and the first 100,000 are listed unless `limit` says otherwise. */
   consequences(event: number, { limit = USUAL_LIMIT } = {}): Promise<Consequences> {
     return this.reading((record) => new Causes(record).forward(event, limit));
+  }
+
+  /** Tests whether a platform's users were changed by it, each test against a shuffled null. */
+  socialisation(options: SocialisationOptions = {}): Promise<Socialisation> {
+    return this.reading(async (record) =>
+      (await import('./socialisation/socialisation.js')).socialisationOf(record, options),
+    );
   }
 
   /** Where the run came from, and what its file holds. */

@@ -7,10 +7,12 @@ const ONLY_KIND = 1;
 
 /** A mechanic's own table, as its author sees it. */
 export class OwnTable implements DeclaredTable<Row> {
+  readonly at: (id: number) => Handle;
   private readonly members: Members;
 
   constructor(private readonly view: View) {
     this.members = new Members(view.table);
+    this.at = view.finder((id) => this.rowOf(id));
   }
 
   get all(): Group {
@@ -25,12 +27,6 @@ export class OwnTable implements DeclaredTable<Row> {
     const { ids, kinds, length } = this.view.table;
     const row = ids.values[id] === id ? id : ids.values.indexOf(id);
     return row >= 0 && row < length && kinds.values[row] !== 0 ? this.view.at(row) : undefined;
-  }
-
-  at(id: number): Handle {
-    const { view } = this;
-    // Until a row has been removed, ids and rows are the same.
-    return view.at(view.ids[id] === id && view.kinds[id] !== 0 ? id : this.rowOf(id));
   }
 
   add(values?: object): Handle {

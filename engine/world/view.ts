@@ -47,6 +47,11 @@ export interface View {
   /** The views that its references lead to, by table. Whoever makes the views fills this in. */
   readonly targets: Record<string, View>;
   at(row: number): Handle;
+  /**
+   * Makes a function from a living row's id to its handle. `rowOf` is asked only once rows have moved from their ids.
+   * Each class of view has its own code for it, which V8 can inline however many tables a mechanic has.
+   */
+  finder(rowOf: (id: number) => number): (id: number) => Handle;
   /** Gives a new row its initial values. */
   initialise(row: number): void;
   bind(): void;
@@ -193,6 +198,7 @@ function viewSource(properties: readonly Property[]): string {
         ${each((_, n) => `this.values${n} = this.column${n}.values; this.dirty${n} = this.column${n}.dirty;`)}
       }
       at(row) { return new Handle(this, row); }
+      finder(rowOf) { return (id) => new Handle(this, this.ids[id] === id && this.kinds[id] !== 0 ? id : rowOf(id)); }
       initialise(row) {
         const handle = new Handle(this, row);
         ${each(({ field, readOnly }, _, name) => {
