@@ -127,7 +127,12 @@ const parts = {
     row('Turns a second with an instant model (≥ 20×)', ...beside(model.rate, theirModel?.rate, 20));
     for (const round of [5, 40]) {
       const [ours, theirs] = [model.tokens[round - 1], theirModel?.tokens[round - 1]];
-      row(`Most input tokens of a turn in round ${round}, estimated (≤ 1,500)`, atMost(ours, 1_500, ''), theirs ?? '', '');
+      row(
+        `Most input tokens of a turn in round ${round}, estimated (≤ 1,500)`,
+        atMost(ours, 1_500, ''),
+        theirs ?? '',
+        '',
+      );
     }
     const [small, large] = [trial('microblog', 100_000), trial('microblog', 1_000_000)];
     head('24 ticks of `microblog` with 1,000,000 users', 'Result');

@@ -25,7 +25,10 @@ function answer({ messages, tools }: Request): object {
   if (!tools) {
     const post = `post ${1 + (count % 5)}`;
     const topic = /"topic" is one of "(\w+)"/.exec(screen)?.[1];
-    return { role: 'assistant', content: JSON.stringify({ reason: 'It suits me.', action, text, stance: 0, topic, post }) };
+    return {
+      role: 'assistant',
+      content: JSON.stringify({ reason: 'It suits me.', action, text, stance: 0, topic, post }),
+    };
   }
   const ids = [...screen.matchAll(/"post_id": (\d+)/g)].map(([, id]) => +id);
   const post_id = ids[count % ids.length] ?? 1;

@@ -12,7 +12,13 @@ import { wolfSheep } from './floors/wolf-sheep.js';
 import { busyTrial, callRateTrial, waitingTrial } from './gateway.js';
 import { retrievalTrial } from './generative.js';
 import { exportTrial, oneExport } from './export.js';
-import { microblogTrial, oasisModelTrial, oasisRulesTrial, platformModelTrial, platformRulesTrial } from './platform.js';
+import {
+  microblogTrial,
+  oasisModelTrial,
+  oasisRulesTrial,
+  platformModelTrial,
+  platformRulesTrial,
+} from './platform.js';
 import { populationTrial } from './population.js';
 import { median, type Sample } from './samples.js';
 import { schellingSweepTrial, sharedSeedsTrial, sweepOverheadTrial } from './sweeps.js';

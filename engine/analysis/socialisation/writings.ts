@@ -22,7 +22,8 @@ export interface Writing {
 export async function writingsOf(record: RunRecord, wanted?: string): Promise<{ platform: string; all: Writing[] }> {
   const { header, file, lastTick } = record.reader;
   const stores = header.stores.filter(
-    ({ name, columns }) => name.endsWith('.posts') && COLUMNS.every((each) => columns.some(({ name }) => name === each)),
+    ({ name, columns }) =>
+      name.endsWith('.posts') && COLUMNS.every((each) => columns.some(({ name }) => name === each)),
   );
   const names = stores.map(({ name }) => name.slice(0, -'.posts'.length));
   if (names.length === 0) throw new InputError(`${file} is a run with no platform.`);
