@@ -122,6 +122,12 @@ test.each([
   expect(server.requests.at(-1).at - started).toBeGreaterThan(19 * gap);
 });
 
+test('an outage stops the run when its patience ends, however many calls wait', async () => {
+  const { server, result } = await run({ fault: () => failure(503, 'Down.') }, { patience: 0.3 }, pollOf(300, 1));
+  expect(result).toMatchObject({ status: 'stopped', reason: expect.stringContaining('has not answered') });
+  expect(server.requests.length).toBeLessThan(10);
+});
+
 test('concurrency rises to its limit, and falls to what a server accepts', async () => {
   const open = await run({ delay: () => 100 }, { concurrency: 12 }, pollOf(60, 1));
   expect(open.server.load.most).toBe(12);

@@ -174,7 +174,9 @@ export class Gateway {
     if (retryAfter > LONGEST_RETRY_AFTER_MS && model.lines.length === 1)
       throw new ModelHalt(`${reason}, and asks for a wait of ${Math.round(retryAfter / 60_000)} minutes`);
     const seconds = (now - (model.failingSince ??= now)) / 1_000;
-    if (tries >= LEAST_TRIES && seconds >= patience)
+    // Where many calls queue, each waits long for its own third try.
+    const isTried = tries >= LEAST_TRIES || model.lines.every(({ throttle }) => throttle.failuresInARow >= LEAST_TRIES);
+    if (isTried && seconds >= patience)
       throw new ModelHalt(`${model.label} has not answered for ${Math.ceil(seconds)} s: ${reason}`);
     if (seconds * 1_000 + retryAfter < NOTICEABLE_MS || now - this.toldAt < REMINDER_MS) return;
     this.toldAt = now;
