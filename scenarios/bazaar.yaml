@@ -30,4 +30,4 @@ mechanics:
     kind: [person, firm]
     goods: [wares]
     wage: "kind == 'person' ? 30 : 0"
-    start: { money: "kind == 'person' ? 30 : integer(400, 1000)" }
+    start: { money: "kind == 'person' ? 30 : integer(700, 1300)" }

@@ -1,8 +1,7 @@
 import { defineMechanic, integer } from '../../authoring/index.js';
-import { findBest, greatestSurplus, limitOf, place, side, state, withdraw } from './order-book.js';
+import { empty, greatestSurplus, limitOf, place, side, state, withdraw } from './order-book.js';
 import { closeTape } from './tape.js';
 
-const takes = { price: integer({ min: 1 }) };
 const quoted = integer({ optional: true });
 
 export const doubleAuction = defineMechanic({
@@ -19,13 +18,12 @@ export const doubleAuction = defineMechanic({
     context.me.limit = limitOf(context, context.me, 0);
   },
   depart: (context) => withdraw(context, context.me),
-  edited(context) {
-    context.agents.forEach((trader) => (trader.limit = limitOf(context, trader, trader.traded)));
-    findBest(context);
-  },
+  // A trader may have changed sides.
+  edited: empty,
   sees: { side, limit: integer(), traded: integer(), mine: quoted, bid: quoted, ask: quoted, last: quoted },
-  observe({ me, globals }) {
-    const { limit } = me;
+  observe(context) {
+    const { me, globals, clock } = context;
+    const limit = me.priced === clock.tick ? me.limit : limitOf(context, me, me.traded);
     if (limit === undefined) return undefined;
     const { bid, ask, last } = globals;
     return { side: me.side, limit, traded: me.traded, mine: me.quote, bid, ask, last };
@@ -41,29 +39,17 @@ export const doubleAuction = defineMechanic({
     ].join('\n'),
   abstain: 'Wait.',
   actions: {
-    bid: {
-      description: 'Offer to buy one unit.',
-      takes,
-      available: ({ seen }) => seen.side === 'buyer',
-      resolve: (context, { price }) => place(context, context.me, true, price, context.event),
-    },
-    ask: {
-      description: 'Offer to sell one unit.',
-      takes,
-      available: ({ seen }) => seen.side === 'seller',
-      resolve: (context, { price }) => place(context, context.me, false, price, context.event),
+    quote: {
+      description: 'Name your price for one unit: a bid if you are a buyer, and an ask if you are a seller.',
+      takes: { price: integer({ min: 1 }) },
+      resolve: (context, { price }) => place(context, price),
     },
   },
   // Gode and Sunder's zero-intelligence trader: any price that makes no loss is as likely as any other.
-  rule({ seen, settings, random, act }) {
-    const { highest, disciplined, margin } = settings;
-    if (seen.side === 'buyer') {
-      const most = disciplined ? Math.min(highest, seen.limit - margin) : highest;
-      if (most >= 1) act.bid({ price: 1 + random.below(most) });
-    } else {
-      const least = disciplined ? Math.max(1, seen.limit + margin) : 1;
-      if (least <= highest) act.ask({ price: least + random.below(highest - least + 1) });
-    }
+  rule({ seen: { side, limit }, settings: { highest, disciplined, margin }, random, act }) {
+    const least = disciplined && side === 'seller' ? Math.max(1, limit + margin) : 1;
+    const most = disciplined && side === 'buyer' ? Math.min(highest, limit - margin) : highest;
+    if (least <= most) act.quote({ price: least + random.below(most - least + 1) });
   },
   advance(context) {
     const { agents, tables, globals, settings, clock } = context;
@@ -74,11 +60,8 @@ export const doubleAuction = defineMechanic({
     });
     if (clock.tick % settings.period === 0) globals.possible += greatestSurplus(context);
     if ((clock.tick + 1) % settings.period !== 0) return;
-    agents.forEach((trader) => {
-      trader.quote = undefined;
-      trader.limit = limitOf(context, trader, (trader.traded = 0));
-    });
-    findBest(context);
+    agents.forEach((trader) => (trader.limit = limitOf(context, trader, (trader.traded = 0))));
+    empty(context);
   },
   display: { colour: 'side' },
   metrics: {

@@ -47,6 +47,7 @@ export const state = {
   fields: {
     side,
     limit: price('The value or cost of its next unit. Missing once it has traded them all.'),
+    priced: integer({ initial: -1, description: 'The tick for which that was worked out.' }),
     traded: integer({ description: 'Its units in this period.' }),
     profit: number({ description: 'Its gains from all periods.' }),
     named: price('The last price that it named.'),
@@ -71,9 +72,10 @@ export const state = {
 
 type Context = ContextOf<typeof state>;
 type Trader = ReturnType<Context['own']>;
+type Placing = Context & { readonly me: Trader; readonly event: number };
 
 /** The value or cost of a trader's unit, counting from 0. */
-export function limitOf({ settings }: Context, trader: Trader, unit: number): number | undefined {
+export function limitOf({ settings }: Pick<Context, 'settings'>, trader: Readonly<Trader>, unit: number): number | undefined {
   const limit = (trader.side === 'buyer' ? settings.values : settings.costs).at(unit);
   if (!limit) return undefined;
   const value = Math.round(limit.of(trader) ?? NaN);
@@ -82,6 +84,13 @@ export function limitOf({ settings }: Context, trader: Trader, unit: number): nu
     : limit.refuse(
         `this is ${Number.isNaN(value) ? 'missing' : value} for agent ${trader.id}. A value or a cost is from 0 to ${amount.maxValue}.`,
       );
+}
+
+/** Works out the trader's next limit once in a tick, since an event may have changed what it depends on. */
+function refresh(context: Context, trader: Trader): void {
+  if (trader.priced === context.clock.tick) return;
+  trader.priced = context.clock.tick;
+  trader.limit = limitOf(context, trader, trader.traded);
 }
 
 /** The gains if the highest values met the lowest costs. */
@@ -98,49 +107,56 @@ export function greatestSurplus(context: Context): number {
 }
 
 /** Trades the order against the best on the other side, or else enters it in the book. */
-export function place(
-  context: Context,
-  me: Trader,
-  buying: boolean,
-  price: number,
-  event: number,
-): Rejection | undefined {
-  const { globals, settings } = context;
-  if (me.limit === undefined) return reject('you have traded all your units for this period');
+export function place(context: Placing, price: number): Rejection | undefined {
+  const { me, globals, settings } = context;
+  const buying = me.side === 'buyer';
+  refresh(context, me);
+  if (me.limit === undefined) return SPENT;
   if (price > settings.highest) return reject(`the highest price is ${settings.highest}`);
-  if (!canHonour(context, me, buying, price))
-    return reject(buying ? 'you cannot pay that' : 'you cannot supply a unit');
-  for (
-    let best;
-    (best = buying ? globals.ask : globals.bid) !== undefined && (buying ? price >= best : price <= best);
-  ) {
-    const other = (buying ? globals.asker : globals.bidder)!;
-    // Another mechanic may have taken what the order relied on, or an event may have changed the trader's side.
-    if (other.side === me.side || other.limit === undefined || !canHonour(context, other, !buying, best)) {
-      withdraw(context, other);
-      continue;
-    }
-    // An odd unit goes to the order that was there first.
-    const agreed =
-      settings.pricing === 'standing' ? best : best + Math.trunc((price - best) / 2 + (buying ? 0.5 : -0.5));
-    const refused = buying ? trade(context, me, other, agreed) : trade(context, other, me, agreed);
-    if (!refused) me.named = price;
-    return refused;
-  }
+  if (!canHonour(context, me, buying, price)) return buying ? POOR : BARE;
+  if (crosses(context, buying, price)) return match(context, buying, price);
   me.named = price;
   const best = buying ? globals.bid : globals.ask;
   const betters = best === undefined || (buying ? price > best : price < best);
-  if (settings.book === 'best') {
-    if (!betters) return undefined;
-    const displaced = buying ? globals.bidder : globals.asker;
-    if (displaced) displaced.quote = undefined;
-  }
-  const led = !betters && me.quote === best;
-  me.quote = price;
-  me.placed = event;
-  if (betters) lead(context, buying, me);
-  else if (led) findBest(context);
+  if (betters || settings.book === 'full') enter(context, buying, price, betters);
   return undefined;
+}
+
+const SPENT = reject('you have traded all your units for this period');
+const POOR = reject('you cannot pay that');
+const BARE = reject('you cannot supply a unit');
+
+function crosses({ globals }: Context, buying: boolean, price: number): boolean {
+  const best = buying ? globals.ask : globals.bid;
+  return best !== undefined && (buying ? price >= best : price <= best);
+}
+
+function match(context: Placing, buying: boolean, price: number): Rejection | undefined {
+  const { me, globals, settings } = context;
+  const other = (buying ? globals.asker : globals.bidder)!;
+  const standing = other.quote!;
+  refresh(context, other);
+  // Another mechanic may have taken what that order relied on.
+  if (other.limit === undefined || !canHonour(context, other, !buying, standing)) {
+    withdraw(context, other);
+    return place(context, price);
+  }
+  // An odd unit goes to the order that was there first.
+  const midpoint = (buying ? Math.ceil : Math.floor)((price + standing) / 2);
+  const agreed = settings.pricing === 'standing' ? standing : midpoint;
+  const refused = buying ? trade(context, me, other, agreed) : trade(context, other, me, agreed);
+  if (!refused) me.named = price;
+  return refused;
+}
+
+function enter(context: Placing, buying: boolean, price: number, betters: boolean): void {
+  const { me, globals, settings } = context;
+  const leader = buying ? globals.bidder : globals.asker;
+  if (leader && settings.book === 'best') leader.quote = undefined;
+  me.quote = price;
+  me.placed = context.event;
+  if (betters) lead(context, buying, me);
+  else if (me.is(leader)) findBest(context);
 }
 
 export function withdraw(context: Context, ...traders: (Trader | undefined)[]): void {
@@ -154,8 +170,13 @@ export function withdraw(context: Context, ...traders: (Trader | undefined)[]): 
   if (settings.book === 'full') findBest(context);
 }
 
+export function empty(context: Context): void {
+  context.agents.forEach((trader) => (trader.quote = undefined));
+  findBest(context);
+}
+
 /** Finds the best bid and ask anew: by price, and then by time. */
-export function findBest(context: Context): void {
+function findBest(context: Context): void {
   for (const buying of [true, false]) {
     let best: Trader | undefined;
     context.agents.forEach((trader) => {
@@ -168,13 +189,18 @@ export function findBest(context: Context): void {
 }
 
 function lead({ globals }: Context, buying: boolean, trader: Trader | undefined): void {
-  globals[buying ? 'bid' : 'ask'] = trader?.quote;
-  globals[buying ? 'bidder' : 'asker'] = trader;
+  if (buying) {
+    globals.bid = trader?.quote;
+    globals.bidder = trader;
+  } else {
+    globals.ask = trader?.quote;
+    globals.asker = trader;
+  }
 }
 
 function canHonour({ ledger, settings: { good } }: Context, trader: Trader, buying: boolean, price: number): boolean {
-  if (buying) return ledger.balance(trader) >= price;
-  return good === undefined ? ledger.balance(trader) >= trader.limit! : ledger.balance(trader, good) >= 1;
+  if (!buying && good !== undefined) return ledger.balance(trader, good) >= 1;
+  return ledger.balance(trader) >= (buying ? price : trader.limit!);
 }
 
 function trade(context: Context, buyer: Trader, seller: Trader, price: number): Rejection | undefined {

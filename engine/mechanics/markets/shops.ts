@@ -77,8 +77,9 @@ function vote(offer: Offer, good: boolean): void {
 
 function restock({ ledger, settingsOf }: Context, offer: Offer): void {
   const seller = offer.seller!;
-  const { good, restock, cost } = settingsOf(seller);
-  const affordable = cost === 0 ? Infinity : Math.floor(ledger.balance(seller) / cost);
+  const { good, restock, cost, overhead } = settingsOf(seller);
+  // It keeps the next overhead back, or it could go bankrupt with full shelves and no loss.
+  const affordable = cost === 0 ? Infinity : Math.floor((ledger.balance(seller) - overhead) / cost);
   const units = Math.min(restock - ledger.balance(seller, good), affordable);
   const payment = { from: seller, to: TREASURY, amount: units * cost };
   if (units > 0) ledger.exchange([payment, { to: seller, amount: units, asset: good }], 'restock');
