@@ -22,6 +22,9 @@ const NO_OTHERS = new Proxy<Mapping>(
   },
 );
 
+/** Directly on a proxy, each run's settings would have a shape of their own, and V8 would drop its code for the last. */
+const BASE = Object.create(NO_OTHERS) as Mapping;
+
 /** Gives the settings as they are for a subject: whoever is in focus, or one agent. */
 export function bindSettings({ name, settings, definition }: Instance, scene: Scene): (subject: Subject) => Mapping {
   const { formulas, perAgent } = settings;
@@ -31,7 +34,9 @@ export function bindSettings({ name, settings, definition }: Instance, scene: Sc
   };
   const absent = Object.fromEntries(Object.keys(definition.settings.shape).map((key) => [key, undefined]));
   const given = formulas.size === 0 ? settings.values : (mapInstances(Formula, settings.values, bind) as Mapping);
-  const values = Object.freeze(Object.setPrototypeOf({ ...absent, ...given }, NO_OTHERS) as Mapping);
+  const values = Object.freeze(
+    Object.create(BASE, Object.getOwnPropertyDescriptors({ ...absent, ...given })) as Mapping,
+  );
   if (perAgent.length === 0) return () => values;
 
   const evaluators = perAgent.map((setting) => evaluatorOf(name, setting, scene));
