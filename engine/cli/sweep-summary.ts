@@ -13,7 +13,7 @@ const MOST_REASONS = 5;
 /** From this many comparisons on, one that clears zero by chance is to be expected. */
 const MANY_EFFECTS = 10;
 
-const several = (count: number, noun: string): string => `${counted(count)} ${noun}${count === 1 ? '' : 's'}`;
+export const several = (count: number, noun: string): string => `${counted(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export function designInWords({ arms, conditions, sample, seeds }: Layout): string {
   const points = conditions.length / arms.length / (sample?.rows ?? 1);
@@ -34,7 +34,7 @@ export const objectOf = (sweep: Sweep) => ({
 });
 
 /** To the second digit of the margin, as more would be noise. */
-function inWords({ estimate, low, high, method }: Interval, signed = false): string {
+export function inWords({ estimate, low, high, method }: Interval, signed = false): string {
   if (estimate === null) return 'none';
   const margin = low === null ? 0 : (high! - low) / 2;
   const places = Math.min(12, Math.max(0, 1 - Math.floor(Math.log10(margin))));
@@ -84,7 +84,7 @@ const placeOf = ({ arm, values }: Summary | Effect | Sensitivity): string =>
   [...Object.entries(values).map((entry) => entry.join('=')), arm].join(', ');
 
 /** Rows under their headings, without the columns that are empty. */
-function tableOf(headings: string[], rows: string[][]): string {
+export function tableOf(headings: string[], rows: string[][]): string {
   const shown = rows.slice(0, MOST_ROWS);
   const used = (_: string, at: number) => shown.some((row) => row[at] !== '');
   const more = rows.length > shown.length ? `\n  … and ${counted(rows.length - shown.length)} more` : '';

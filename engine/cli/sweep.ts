@@ -27,7 +27,7 @@ function only(options: object, taken: string[], what: string): void {
   if (stray) throw new InputError(`${what} takes no ${flagOf(stray)}.`);
 }
 
-function untilInterrupted(): AbortSignal {
+export function untilInterrupted(): AbortSignal {
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM'] as const)
     process.once(signal, () => stop.abort(`it was interrupted (${signal})`));

@@ -1,5 +1,7 @@
 import { dirname, parse, resolve } from 'node:path';
 
+import type { z } from 'zod';
+
 import { Report } from '../scenario/report.js';
 import { findScenario, shippedSweep } from '../scenario/shipped.js';
 import {
@@ -14,8 +16,14 @@ import {
 import { InputError } from '../world/problems.js';
 import { design as schema, type Design } from './schema.js';
 
+/** A design that a calibration or an audit made. Its paths and its faults are those of the file that it came from. */
+export class DerivedDesign {
+  /** @internal */
+  constructor(/** @internal */ readonly source: Source) {}
+}
+
 /** A design's file, the name of a shipped sweep, a design as an object, or a scenario to sweep with `vary`. */
-export type SweepSource = string | Design;
+export type SweepSource = string | Design | DerivedDesign;
 
 /** What the command line adds to a design, or puts in place of its own. */
 export type DesignOptions = Partial<
@@ -28,8 +36,8 @@ const FLAGS = {
 } satisfies Record<keyof DesignOptions, string>;
 export const DESIGN_OPTIONS = Object.keys(FLAGS);
 
-export interface ReadDesign {
-  design: Design;
+export interface ReadDesign<Written = Design> {
+  design: Written;
   name: string;
   /** The design's own file, or what stands for it. */
   source: Source;
@@ -55,22 +63,33 @@ export function namesDesign(name: string): boolean {
   }
 }
 
-export function readDesign(given: SweepSource, options: DesignOptions): ReadDesign {
+export const readDesign = (given: SweepSource, options: DesignOptions): ReadDesign =>
+  readExperiment(given, options, { noun: 'sweep', schema, flags: FLAGS });
+
+/** Reads a file that names a scenario, or takes a scenario for one. The options that `flags` lists go over its keys. */
+export function readExperiment<Schema extends z.ZodType>(
+  given: string | Mapping | DerivedDesign,
+  options: object,
+  { noun, schema, flags }: { noun: string; schema: Schema; flags: Readonly<Record<string, string>> },
+): ReadDesign<z.output<Schema>> {
   const standIn = (value: Mapping) =>
-    checked({ file: resolve('sweep'), value, locate: (path) => ['sweep', ...path].join('.') });
-  const named = typeof given === 'string' ? sourceNamed(given) : standIn(given);
+    checked({ file: resolve(noun), value, locate: (path) => [noun, ...path].join('.') });
+  const named =
+    typeof given === 'string' ? sourceNamed(given) : given instanceof DerivedDesign ? given.source : standIn(given);
   const source = typeof given === 'string' && !isDesign(named.value) ? standIn({ scenario: given }) : named;
-  const added = Object.entries(options).filter(([key, value]) => key in FLAGS && value !== undefined);
+  const added = Object.entries(options).filter(([key, value]) => key in flags && value !== undefined);
   const value = { ...source.value };
   for (const [key, entry] of added)
     value[key] =
-      ['set', 'vary'].includes(key) && isMapping(value[key]) ? { ...value[key], ...(entry as Mapping) } : entry;
+      ['set', 'vary', 'ranges'].includes(key) && isMapping(value[key])
+        ? { ...value[key], ...(entry as Mapping) }
+        : entry;
   const locate = (path: Path, pointer: Pointer): string => {
     const [key, name] = path;
     const entry: unknown = added.find(([other]) => other === key)?.[1];
     if (entry === undefined || (isMapping(entry) && name !== undefined && !(name in entry)))
       return source.locate(path, pointer);
-    return `${FLAGS[key as keyof typeof FLAGS]} ${name ?? ''}`.trim();
+    return `${flags[key]} ${name ?? ''}`.trim();
   };
   const report = new Report(locate);
   const design = report.parse(schema, value, []);

@@ -7,7 +7,7 @@ import { displayed, readInput, type Path } from '../scenario/source.js';
 import { limits } from '../world/limits.js';
 import { counted, InputError, suggest } from '../world/problems.js';
 import type { ReadDesign } from './design.js';
-import { rowsFile, steps } from './schema.js';
+import { rowsFile, steps, type Range } from './schema.js';
 import { latinHypercube, MOST_SOBOL_FACTORS, saltelliDesign } from './statistics/sampling.js';
 
 export type Values = Record<string, Scalar>;
@@ -77,6 +77,13 @@ export const crossed = (levels: readonly [string, Scalar[]][]): Values[] =>
     [{}],
   );
 
+/** The value that lies a share of the way along a range. */
+export function scaled(share: number, { from, to, log, whole }: Range): number {
+  const end = whole ? to + 1 : to;
+  const value = log ? from * Math.exp(share * Math.log(end / from)) : from + share * (end - from);
+  return whole ? Math.min(to, Math.floor(value)) : +value.toPrecision(12);
+}
+
 /** The points of a Latin hypercube, a Sobol design or a table, if the design has one. */
 export function sampleOf(read: ReadDesign, params: readonly Param[]): Sample | undefined {
   const { design, report } = read;
@@ -98,11 +105,6 @@ export function sampleOf(read: ReadDesign, params: readonly Param[]): Sample | u
   if (type === 'sobol' && axes.length > MOST_SOBOL_FACTORS)
     return report.add([type, 'ranges'], `a Sobol design takes at most ${MOST_SOBOL_FACTORS} params.`);
   checkSize(type === 'sobol' ? points * (axes.length + 2) : points, 'conditions');
-  const scaled = (share: number, { from, to, log, whole }: (typeof axes)[number][1]): number => {
-    const end = whole ? to + 1 : to;
-    const value = log ? from * Math.exp(share * Math.log(end / from)) : from + share * (end - from);
-    return whole ? Math.floor(value) : +value.toPrecision(12);
-  };
   const cube = (type === 'sobol' ? saltelliDesign : latinHypercube)(points, axes.length, String(seed));
   return {
     type,

@@ -9,7 +9,7 @@ const mapping = z.record(z.string(), z.unknown());
 const scenario = z.union([z.string(), mapping], { error: "expected a path or a shipped scenario's name" });
 
 /** What a whole sweep, or one arm of it, can change about its scenario. */
-const treatment = {
+export const treatment = {
   scenario: scenario.optional().describe("A path, or a shipped scenario's name."),
   set: params.nullish().describe('Values of params.'),
   mind: z.string().optional().describe("Every agent's mind."),
@@ -19,7 +19,7 @@ const treatment = {
   ticks: z.int().min(0).max(limits.ticks).optional(),
 };
 
-const arm = z.strictObject({
+export const arm = z.strictObject({
   ...treatment,
   events: z.array(mapping).nullish().describe("Interventions, added to the scenario's."),
   observed: z.record(z.string(), z.number()).optional().describe('Outcomes seen in the real world, to show beside it.'),
@@ -27,7 +27,7 @@ const arm = z.strictObject({
 
 export const steps = z.strictObject({ from: z.number(), to: z.number(), step: z.number().positive() });
 
-const range = z.strictObject({
+export const range = z.strictObject({
   from: z.number(),
   to: z.number(),
   whole: z.boolean().optional().describe('Takes whole numbers only.'),
@@ -40,7 +40,7 @@ const sample = z.strictObject({
   seed: scalar.optional().describe('Of the design itself.'),
 });
 
-const outcome = z.strictObject({
+export const outcome = z.strictObject({
   final: z.string().optional().describe("A metric's last value."),
   peak: z.string().optional().describe('Its highest value.'),
   value: z.string().optional().describe('Its value `at` a time.'),
@@ -91,5 +91,6 @@ export const design = z.strictObject({
 
 /** A sweep's design, as its file has it. */
 export type Design = z.infer<typeof design>;
+export type Range = z.infer<typeof range>;
 export type Arm = z.infer<typeof arm>;
 export type OutcomeEntry = z.infer<typeof outcome>;

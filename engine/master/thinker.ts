@@ -14,6 +14,7 @@ import { makeView, type View } from '../world/view.js';
 import type { World } from '../world/world.js';
 import { Disclosure } from './disclosure.js';
 import type { Intents } from './intents.js';
+import { lenderOf } from './lenders.js';
 import type { Part } from './part.js';
 import type { BatchState, Pipeline } from './pipeline.js';
 import type { Stage } from './stage.js';
@@ -182,9 +183,11 @@ export class Thinker {
 
   briefingOf(row: number): Briefing {
     const { world } = this.stage;
-    const { premise, shown } = this.plan.briefing;
+    const { premise, shown, shuffled } = this.plan.briefing;
+    const lender = shuffled ? lenderOf(world, row) : row;
     const facts = shown.flatMap(({ label, field }) => {
-      const value = this.stage.members(field.kinds).has(row) ? valuesInPrompts(world, field)(row) : undefined;
+      const source = field.column === 'persona.name' ? row : lender;
+      const value = this.stage.members(field.kinds).has(row) ? valuesInPrompts(world, field)(source) : undefined;
       return value === undefined || value === '' ? [] : [{ field: field.name, label, value: inWords(value) }];
     });
     return { premise, facts };

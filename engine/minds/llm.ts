@@ -84,7 +84,7 @@ export const llm = defineMind({
   decide(turn) {
     const { me, situations, settings, random, act } = turn;
     const { templates } = settings;
-    const decision = new Decision(situations, { templates, random, each: settings.actions });
+    const decision = new Decision(situations, { templates, random, each: settings.actions, order: settings.order });
     const saw = decision.descriptions.filter(Boolean).join('\n');
     if (!decision.isOpen) return act.decide({ saw, did: '', reason: '', failure: undefined });
 

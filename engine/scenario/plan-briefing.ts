@@ -1,3 +1,5 @@
+import type { z } from 'zod';
+
 import type { Definition } from '../authoring/definition.js';
 import { voiceSettings, type Voice } from '../authoring/prompts/voice.js';
 import { findField, type NamedField } from '../expressions/vocabulary.js';
@@ -5,6 +7,7 @@ import { llm } from '../minds/llm.js';
 import { messageOf, suggest } from '../world/problems.js';
 import { parseSettings } from './plan-settings.js';
 import type { Instance, Planning } from './plan.js';
+import type { outline } from './schema.js';
 import { isMapping, type Mapping, type Path } from './source.js';
 
 /** What agents are told before any turn. */
@@ -12,6 +15,8 @@ export interface BriefingPlan {
   premise: string;
   /** The fields that a persona shows. */
   shown: { label: string; field: NamedField }[];
+  /** Whether each agent is shown another's. */
+  shuffled: boolean;
   /** The scenario's `llm`, which also speaks for agents who run on rules. */
   voice: Voice;
 }
@@ -43,7 +48,7 @@ export function withInherited(definition: Definition, own: Mapping, section: Map
 
 export function planBriefing(
   planning: Planning,
-  { premise, persona }: { premise?: string | null; persona?: string[] | Record<string, string | null> | null },
+  { premise, persona, shufflePersonas }: Pick<z.output<typeof outline>, 'premise' | 'persona' | 'shufflePersonas'>,
   voice: Voice,
   instances: readonly Instance[],
 ): BriefingPlan {
@@ -75,7 +80,12 @@ export function planBriefing(
     const wording = field?.owner === 'persona' ? field.field.description : undefined;
     return field ? [{ label: label ?? wording ?? field.name.replaceAll('_', ' '), field }] : [];
   });
-  return { premise: withParams(planning, premise ?? ''), shown, voice };
+  if (shufflePersonas && shown.every(({ field }) => field.column === 'persona.name'))
+    report.add(
+      ['shufflePersonas'],
+      'models are shown nothing but a name, so there is nothing to shuffle. List fields in `persona`.',
+    );
+  return { premise: withParams(planning, premise ?? ''), shown, shuffled: !!shufflePersonas, voice };
 }
 
 /** Without the file's `id`, which says nothing of a person. */

@@ -7,6 +7,7 @@ import type { Situation } from '../mind.js';
 import { formOf, isImplied, meant, type Answer, type Form, type Slot } from './form.js';
 import { quote } from './quotation.js';
 import { clipped, fill, type Templates } from './templates.js';
+import type { Voice } from './voice.js';
 
 /** One action that a reply chose. */
 export interface Choice {
@@ -25,6 +26,8 @@ export interface DecisionOptions {
   templates: Templates;
   /** Shuffles the options. Without it they are in the order of their declaration, alike for all agents. */
   random?: Random;
+  /** Keeps them in one order, even with `random`. */
+  order?: Voice['order'];
   /** How many actions the agent may take in each mechanic. By default, one. */
   each?: number;
   /** Whether references go by their names, or by their places in the observation, which carry over between agents. */
@@ -168,8 +171,9 @@ export class Decision {
   }
 
   private shuffled(items: readonly string[]): readonly string[] {
-    const { random } = this.options;
-    if (!random) return items;
+    const { random, order } = this.options;
+    if (order === 'reversed') return items.toReversed();
+    if (!random || order === 'declared') return items;
     return items
       .map((item) => ({ item, priority: random.next() }))
       .sort((a, b) => a.priority - b.priority)

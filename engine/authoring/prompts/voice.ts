@@ -11,6 +11,10 @@ export const voiceSettings = {
   maxOutputTokens: z.int().min(1).default(1_024).describe('The longest reply, with any reasoning.'),
   reasoningEffort: z.enum(['none', 'low', 'medium', 'high']).optional().describe('For models that reason.'),
   language: z.string().min(1).optional().describe('The language that agents speak and write, such as French.'),
+  order: z
+    .enum(['declared', 'reversed'])
+    .optional()
+    .describe("One order for a turn's options. By default they are shuffled."),
   templates: templateSetting(TEMPLATES),
 };
 

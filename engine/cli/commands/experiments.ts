@@ -7,9 +7,9 @@ import { withModelFlags } from './models.js';
 const NUMBER = String.raw`\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*`;
 
 /** A number of steps, or a time on the clock. */
-const moment = (text: string): string | number => (/^\s*\d+\s*$/.test(text) ? Number(text) : text.trim());
+export const moment = (text: string): string | number => (/^\s*\d+\s*$/.test(text) ? Number(text) : text.trim());
 
-function factor(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
+export function factor(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
   const [[name, values]] = Object.entries(assignment(text));
   if (name in earlier) throw new InvalidArgumentError(`"${name}" is varied already. List all its values at once.`);
   const [, from, to, step] = new RegExp(`^${NUMBER}:${NUMBER}:${NUMBER}$`).exec(values) ?? [];
@@ -17,7 +17,7 @@ function factor(text: string, earlier: Record<string, unknown> = {}): Record<str
   return { ...earlier, [name]: step ? { from: +from, to: +to, step: +step } : listed };
 }
 
-function outcome(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
+export function outcome(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
   const forms: [RegExp, (metric: string, a: string, b: string) => object][] = [
     [/^peak\((.+)\)$/, (peak) => ({ peak })],
     [

@@ -47,7 +47,8 @@ const Z = 1.959963984540054;
 const FEWEST_RARE = 5;
 
 const quantiles = new Map<number, number>();
-function student(freedom: number): number {
+/** How many standard errors a 95% interval reaches to each side. */
+export function student(freedom: number): number {
   if (!quantiles.has(freedom)) quantiles.set(freedom, jstat.studentt.inv(UPPER, freedom));
   return quantiles.get(freedom)!;
 }

@@ -12,7 +12,7 @@ export function think(turn: Turn) {
   const { me, situations, settings, clock, random } = turn;
   const thought = new Thought(turn);
   const before = thought.plan;
-  const decision = new Decision(situations, { templates: settings.templates, random, each: settings.actions });
+  const decision = new Decision(situations, { ...settings, random, each: settings.actions });
   const open = situations.filter((situation) => decision.isOpenIn(situation));
   const lasting = clock.timed ? open.find(({ actions }) => actions.some(({ step }) => step)) : undefined;
   const timetable = settings.planning && lasting ? new Timetable(turn, lasting) : undefined;

@@ -30,6 +30,10 @@ export const outline = z.strictObject({
     })
     .nullish()
     .describe('The fields that a language model is shown of its agent.'),
+  shufflePersonas: z
+    .boolean()
+    .nullish()
+    .describe("A control: a model is shown another agent's persona, with its own name."),
   llm: z.record(z.string(), z.unknown()).nullish().describe('Settings for every mind that asks a language model.'),
   params: named,
   clock: section,
