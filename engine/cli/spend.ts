@@ -10,9 +10,13 @@ export function spendInWords({ calls, inputTokens, outputTokens, cost }: Spend):
   return `${counted(calls)} ${calls === 1 ? 'call' : 'calls'}, ${counted(inputTokens + outputTokens)} tokens${cost > 0 ? `, ${dollars(cost)}` : ''}`;
 }
 
-/** Some services take the key in the address's query. */
+/** Some services take the key in the address's query, and a queue server's password can come before its host. */
 const withoutSecrets = (value: string): string =>
-  value.replace(/([?&][\w-]*(?:key|token|secret|code|sig)=)[^&]+/gi, '$1KEY');
+  value
+    .replace(/([?&][\w-]*(?:key|token|secret|code|sig)=)[^&]+/gi, '$1KEY')
+    .replace(/((?:redis|valkey)s?:\/\/)(?:([^:@]+):)?.*@/, (_, scheme: string, user?: string) =>
+      user ? `${scheme}${user}@` : scheme,
+    );
 
 /** The model flags of a command that goes on from this one: as they were given, with a spent limit raised. */
 export const modelFlagsOf = (options: ModelOptions & { maxFailures?: number }, raise?: Limits): string =>

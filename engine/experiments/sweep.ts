@@ -12,9 +12,9 @@ import { rememberModule } from '../scenario/named-modules.js';
 import type { Bundle } from '../scenario/modules.js';
 import { InputError, messageOf, suggest } from '../world/problems.js';
 import { DESIGN_OPTIONS, type DesignOptions, type SweepSource } from './design.js';
+import { EXECUTOR_OPTIONS, withExecutor, type ExecutorOptions } from './executors.js';
 import { decoded, type Executor, type Host, type Job } from './jobs.js';
 import { cellId, placeOfCell, type Layout } from './layout.js';
-import { localExecutor } from './local.js';
 import { checkSize } from './points.js';
 import { prepare } from './prepare.js';
 import { openSweep, Sweep } from './reader.js';
@@ -31,11 +31,7 @@ export interface SweepProgress {
 }
 
 /** How a sweep is carried out. None of it changes a result, except that `maxFailures` says when a run has failed. */
-export interface ExecutionOptions extends AskingOptions {
-  /** Threads to run on; 0 is none. By default, one for each core. */
-  workers?: number;
-  /** In place of threads of its own. It is left open. */
-  executor?: Executor;
+export interface ExecutionOptions extends AskingOptions, ExecutorOptions {
   maxFailures?: number;
   onStart?(start: SweepProgress & { layout: Layout; notes: string[] }): void;
   onProgress?(progress: SweepProgress): void;
@@ -59,16 +55,7 @@ export type SweepResult = Sweep & {
   notes: string[];
 };
 
-const EXECUTION_OPTIONS = [
-  'workers',
-  'executor',
-  'maxFailures',
-  'onStart',
-  'onProgress',
-  'onSpend',
-  'answer',
-  'signal',
-];
+const EXECUTION_OPTIONS = [...EXECUTOR_OPTIONS, 'maxFailures', 'onStart', 'onProgress', 'onSpend', 'answer', 'signal'];
 
 function checkOptions(options: ExecutionOptions, own: string[]): void {
   const known = [...own, ...EXECUTION_OPTIONS, ...MODEL_OPTIONS];
@@ -83,7 +70,10 @@ function checkOptions(options: ExecutionOptions, own: string[]): void {
 /** Runs every condition of a design with every seed. Bad input throws an InputError before any run. */
 export async function sweep(source: SweepSource, options: SweepOptions = {}): Promise<SweepResult> {
   checkOptions(options, [...DESIGN_OPTIONS, 'out', 'overwrite', 'save']);
-  const executor = options.executor ?? localExecutor(options.workers);
+  return withExecutor(options, (executor) => begin(source, executor, options));
+}
+
+function begin(source: SweepSource, executor: Executor, options: SweepOptions): Promise<SweepResult> {
   const prepared = prepare(source, options);
   const { layout, setups } = prepared;
   checkDestination(options, layout.files);
@@ -97,7 +87,10 @@ export async function sweep(source: SweepSource, options: SweepOptions = {}): Pr
 /** Goes on with a sweep that was stopped or killed, or gives one more seeds. */
 export async function resumeSweep(file: string, options: ResumeSweepOptions = {}): Promise<SweepResult> {
   checkOptions(options, ['seeds', 'modules']);
-  const executor = options.executor ?? localExecutor(options.workers);
+  return withExecutor(options, (executor) => goOn(file, executor, options));
+}
+
+function goOn(file: string, executor: Executor, options: ResumeSweepOptions): Promise<SweepResult> {
   let database: Database | undefined;
   let lock: WriteLock | undefined;
   let opened: [SweepStore, Bundles];
@@ -228,7 +221,6 @@ async function carryOut(
   stop.abort();
   options.signal?.removeEventListener('abort', interrupt);
   await switchboard.close();
-  if (executor !== options.executor) await executor.close();
   const isDone = stored.size === progress().runs;
   store.close(
     isDone ? { status: 'done', reason: null } : { status: 'stopped', reason: messageOf(cause).replace(/\.$/, '') },

@@ -1,0 +1,236 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import { Redis, type RedisOptions } from 'ioredis';
+
+import { InputError, messageOf } from '../../world/problems.js';
+import { troubleWith, type Address } from './address.js';
+import { PREFIX, type Request } from './protocol.js';
+
+const BEAT_MS = 1_000;
+const CONNECT_MS = 8_000;
+/** A peer is gone after this many silent beats: few if the server has lost it too, many if it may only be busy. */
+const SILENCE = { unsubscribed: 3, subscribed: 30 };
+/** A request is sent again after one beat, and then ever more rarely, up to this. */
+const LONGEST_WAIT = 8;
+
+type Side = 'sweeps' | 'workers';
+type Message<State> = { from: string } & (
+  | { type: 'state'; state: State }
+  | { type: 'leaving' }
+  | { type: 'request'; id: number; request: Request }
+  | { type: 'reply'; id: number; value?: unknown; refusal?: string }
+);
+
+/** A sweep or a worker, as its line sees it. */
+export interface Party<Own, Other> {
+  state(): Own;
+  heard(peer: string, state: Other): void;
+  /** The peer said goodbye, or else `died`. */
+  lost(peer: string, died: boolean): void;
+  /** It can be given the same request twice. */
+  answer?(peer: string, request: Request): unknown;
+  beat?(): Promise<void>;
+  notice?(message: string): void;
+}
+
+interface Pending {
+  peer: string;
+  request: Request;
+  beats: number;
+  settle(reply: { value?: unknown; refusal?: string }): void;
+}
+
+/** Waits for work on a server that may be down, but not for long. */
+export const briefly = (work: Promise<unknown>): Promise<unknown> =>
+  Promise.race([work.catch(() => undefined), sleep(2_000, undefined, { ref: false })]);
+
+/**
+ * Messages between sweeps and workers, over the server's channels. Any message can be lost, so each party repeats its
+ * whole state at every beat, and each request until it has a reply. Time without a server is not counted against anyone.
+ */
+export class Line<Own, Other> {
+  readonly id = randomUUID();
+  private readonly speaker: Redis;
+  private readonly listener: Redis;
+  private readonly others: Side;
+  private readonly clients: Redis[] = [];
+  /** The beats since each peer was last heard. */
+  private readonly silence = new Map<string, number>();
+  private readonly pending = new Map<number, Pending>();
+  private readonly answering = new Set<string>();
+  private sent = 0;
+  private timer: NodeJS.Timeout | undefined;
+  private trouble: string | undefined;
+
+  constructor(
+    readonly address: Address,
+    private readonly side: Side,
+    private readonly party: Party<Own, Other>,
+  ) {
+    this.others = side === 'sweeps' ? 'workers' : 'sweeps';
+    this.speaker = this.client({ enableOfflineQueue: false });
+    this.listener = this.client();
+    this.listener.on('message', (_, text: string) => this.receive(text));
+  }
+
+  /** A connection that comes back by itself, and ends with the line. */
+  client(options: RedisOptions = {}): Redis {
+    const client = new Redis({
+      ...this.address.options,
+      ...{ lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: () => BEAT_MS / 2, keepAlive: 10_000 },
+      ...{ disconnectTimeout: 100, ...options },
+    } as RedisOptions & { replyMapping?: undefined });
+    this.clients.push(client.on('error', (error) => this.complain(error)));
+    return client;
+  }
+
+  /** Throws an InputError if the server cannot be used. */
+  async open(): Promise<void> {
+    try {
+      await new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error('no reply')), CONNECT_MS).unref();
+        this.speaker.once('error', reject);
+        const channels = [this.channel(this.id), this.channel(this.side)];
+        this.speaker
+          .connect()
+          .then(() => this.listener.subscribe(...channels))
+          .then(resolve, reject);
+      });
+    } catch (error) {
+      this.disconnect();
+      throw new InputError(troubleWith(this.address, error));
+    }
+    const next = (): void => {
+      this.timer = setTimeout(() => {
+        void this.beat()
+          .catch((error: unknown) => this.complain(error))
+          .finally(() => this.timer && next());
+      }, BEAT_MS);
+    };
+    next();
+    this.announce();
+  }
+
+  /** Says what is wrong with the server, once for each time that it goes wrong. */
+  complain(error: unknown): void {
+    if (!this.timer || this.trouble !== undefined) return;
+    this.trouble = troubleWith(this.address, error);
+    this.party.notice?.(`${this.trouble} Waiting for it; no finished work is lost.`);
+  }
+
+  announce(): void {
+    void this.send(this.others, { type: 'state', from: this.id, state: this.party.state() });
+  }
+
+  async isListening(peer: string): Promise<boolean> {
+    const [, count] = await this.speaker.pubsub('NUMSUB', this.channel(peer));
+    return Number(count) > 0;
+  }
+
+  /** Rejects if the peer refuses, or the signal stops it. */
+  request<Value>(peer: string, request: Request, signal: AbortSignal): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const id = this.sent++;
+      const abort = () => settle({ refusal: messageOf(signal.reason) });
+      const settle: Pending['settle'] = ({ value, refusal }) => {
+        this.pending.delete(id);
+        signal.removeEventListener('abort', abort);
+        if (refusal === undefined) resolve(value as Value);
+        else reject(new Error(refusal));
+      };
+      signal.addEventListener('abort', abort);
+      this.pending.set(id, { peer, request, beats: 0, settle });
+      if (!this.silence.has(peer)) this.silence.set(peer, 0);
+      void this.send(peer, { type: 'request', from: this.id, id, request });
+    });
+  }
+
+  /** Says goodbye. If no sweep is left, it deletes all that sweeps have stored, also those that were killed. */
+  async close(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const leave = async () => {
+      await this.send(this.others, { type: 'leaving', from: this.id });
+      await this.listener.unsubscribe();
+      if (await this.isListening('sweeps')) return;
+      for await (const keys of this.speaker.scanStream({ match: `${PREFIX}:*`, count: 1_000 }))
+        if ((keys as string[]).length > 0) await this.speaker.del(keys as string[]);
+    };
+    if (this.isUp) await briefly(leave());
+    this.disconnect();
+  }
+
+  get isUp(): boolean {
+    return this.speaker.status === 'ready' && this.listener.status === 'ready';
+  }
+
+  private disconnect(): void {
+    for (const client of this.clients) client.disconnect();
+  }
+
+  /** Channels are shared by all of a server's databases. */
+  private channel(name: string): string {
+    return `${PREFIX}:${this.address.options.db}:${name}`;
+  }
+
+  private async send(to: string, message: Message<Own>): Promise<void> {
+    if (this.speaker.status !== 'ready') return;
+    await this.speaker.publish(this.channel(to), JSON.stringify(message)).catch((error) => this.complain(error));
+  }
+
+  private async beat(): Promise<void> {
+    if (!this.isUp) return;
+    this.announce();
+    for (const [id, waiting] of this.pending) {
+      const beats = waiting.beats++;
+      if (beats > 0 && ((beats & (beats - 1)) === 0 || beats % LONGEST_WAIT === 0))
+        void this.send(waiting.peer, { type: 'request', from: this.id, id, request: waiting.request });
+    }
+    for (const [peer, beats] of this.silence) {
+      this.silence.set(peer, beats + 1);
+      if (beats >= SILENCE.subscribed || (beats >= SILENCE.unsubscribed && !(await this.isListening(peer))))
+        this.forget(peer, true);
+    }
+    await this.party.beat?.();
+    if (this.trouble !== undefined && this.isUp) {
+      this.party.notice?.('The queue server is back.');
+      this.trouble = undefined;
+    }
+  }
+
+  private forget(peer: string, died: boolean): void {
+    this.silence.delete(peer);
+    this.party.lost(peer, died);
+  }
+
+  private receive(text: string): void {
+    try {
+      const message = JSON.parse(text) as Message<Other>;
+      const { from } = message;
+      const isNew = !this.silence.has(from);
+      this.silence.set(from, 0);
+      if (message.type === 'state') this.party.heard(from, message.state);
+      else if (message.type === 'leaving') this.forget(from, false);
+      else if (message.type === 'reply') this.pending.get(message.id)?.settle(message);
+      else void this.reply(from, message.id, message.request);
+      if (isNew && message.type === 'state')
+        void this.send(from, { type: 'state', from: this.id, state: this.party.state() });
+    } catch {
+      // Another version of Populace may say things that this one cannot read. They are not meant for it.
+    }
+  }
+
+  private async reply(peer: string, id: number, request: Request): Promise<void> {
+    const key = `${peer} ${id}`;
+    if (this.answering.has(key)) return;
+    this.answering.add(key);
+    const reply = await new Promise((resolve) => resolve(this.party.answer?.(peer, request))).then(
+      (value) => ({ value }),
+      (error: unknown) => ({ refusal: messageOf(error) }),
+    );
+    this.answering.delete(key);
+    await this.send(peer, { type: 'reply', from: this.id, id, ...reply });
+  }
+}
