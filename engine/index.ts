@@ -22,6 +22,7 @@ export type { ShuffledTest, Socialisation, SocialisationOptions } from './analys
 export type { Cell } from './analysis/state.js';
 export type { TableName } from './analysis/tables.js';
 export type { Moments } from './analysis/ticks.js';
+export type { AgentTurn, AgentTurns, Sight, TurnCall } from './analysis/turns.js';
 export type { Unpacked } from './analysis/unpack.js';
 export * from './experiments/index.js';
 export { checkScenario, type ScenarioSummary } from './conduct/check.js';
@@ -71,9 +72,9 @@ export { loadScenario, type LoadOptions, type Scenario, type ScenarioSource } fr
 export type { Problem } from './world/problems.js';
 
 import type { exportPage as writePage, PageOptions } from './server/page.js';
-import type { serveRuns as serve, Viewer } from './server/serve.js';
+import type { serveRuns as serve, Viewer, ViewerOptions } from './server/serve.js';
 
-export type { PageOptions, Viewer };
+export type { PageOptions, Viewer, ViewerOptions };
 
 /** Writes one self-contained page that replays a small run with no server. */
 export const exportPage: typeof writePage = async (...given) => (await import('./server/page.js')).exportPage(...given);

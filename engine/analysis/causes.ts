@@ -125,7 +125,7 @@ export class Causes {
   }
 
   /** The tick that an event led to. */
-  private tickAfter(id: number): number {
+  tickAfter(id: number): number {
     let [low, high] = [0, this.lastTick];
     while (low < high) {
       const middle = Math.floor((low + high) / 2);

@@ -1,5 +1,6 @@
 import type { Simulation } from '../master/simulation.js';
-import { eventsOf, type RunEvent } from '../record/events.js';
+import type { WitnessedTurn } from '../master/witness.js';
+import { eventsOf, type RunEvent, type Sieve } from '../record/events.js';
 import { RunReader } from '../record/reader.js';
 import type { Plan } from '../scenario/plan.js';
 import type { Values } from '../world/column.js';
@@ -40,14 +41,22 @@ export class RunRecord {
   }
 
   /** The events that led to a tick. Those of tick 0 made the starting state. */
-  async eventsTo(tick: number): Promise<Iterable<RunEvent>> {
+  async eventsTo(tick: number, wanted?: Sieve): Promise<Iterable<RunEvent>> {
     const { reader } = this;
     if (reader.tick(tick).events === (tick === 0 ? 0 : reader.tick(tick - 1).events)) return [];
     const kept = reader.chunk(tick);
     const events = kept
       ? { chunk: kept, notes: reader.notesAmong(kept), packs: reader.packs(kept.first, kept.first + kept.types.length) }
       : await (await this.replay(tick)).eventsTo(tick);
-    return eventsOf(events.chunk!, events, Math.max(0, tick - 1), reader.header.eventTypes);
+    return eventsOf(events.chunk!, events, Math.max(0, tick - 1), reader.header.eventTypes, wanted);
+  }
+
+  /** Replays the way to a tick, for the turns that one agent took and for its events. */
+  async witness(agent: number, tick: number): Promise<{ turns: WitnessedTurn[]; events: Iterable<RunEvent> }> {
+    const { turns, ...events } = await (await this.replay(tick)).eventsTo(tick, agent);
+    const own: Sieve = (_id, _type, who) => who === agent;
+    const { eventTypes } = this.reader.header;
+    return { turns, events: events.chunk ? eventsOf(events.chunk, events, tick - 1, eventTypes, own) : [] };
   }
 
   /** The world at a tick, with its mechanics and minds, which holds only until another tick is read. */

@@ -1,5 +1,6 @@
 import { Recording } from '../conduct/recording.js';
 import { Simulation } from '../master/simulation.js';
+import { Witness, type WitnessedTurn } from '../master/witness.js';
 import type { TickEvents } from '../record/events.js';
 import type { RunReader } from '../record/reader.js';
 import { compile } from '../scenario/compile.js';
@@ -13,6 +14,7 @@ export class Replay {
   private plan: Plan | undefined;
   private simulation: Simulation | undefined;
   private readonly recording: Recording;
+  private readonly witness = new Witness();
 
   constructor(private readonly reader: RunReader) {
     this.recording = new Recording(reader);
@@ -31,16 +33,17 @@ export class Replay {
     });
   }
 
-  /** The events that led to a tick. */
-  eventsTo(tick: number): Promise<TickEvents> {
+  /** The events that led to a tick, and the turns that one agent took on the way. */
+  eventsTo(tick: number, watched = -1): Promise<TickEvents & { turns: WitnessedTurn[] }> {
     return this.rebuilding(async () => {
       const simulation = tick === 0 ? this.create() : await this.reach(tick - 1);
       simulation.journal.routine = true;
+      this.witness.agent = watched;
       if (tick === 0) simulation.begin();
       else await this.recording.follow(simulation, tick);
       this.recording.check(simulation);
       simulation.journal.routine = false;
-      return simulation.journal.drain();
+      return { ...simulation.journal.drain(), turns: this.witness.drain() };
     });
   }
 
@@ -52,11 +55,16 @@ export class Replay {
   }
 
   private create(): Simulation {
-    const { reader, recording } = this;
+    const { reader, recording, witness } = this;
     const { seed, end } = reader.header;
     this.plan ??= compile(recording.study());
+    const find = (key: string) => {
+      witness.hears(key);
+      return reader.answer(key);
+    };
     return (this.simulation = new Simulation(this.plan, recording.data, seed, end, {
-      book: { find: (key) => reader.answer(key), keep() {}, castings: reader.header.models },
+      witness,
+      book: { find, keep() {}, castings: reader.header.models },
     }));
   }
 
@@ -65,6 +73,7 @@ export class Replay {
       return await rebuild();
     } catch (error) {
       this.simulation = undefined;
+      this.witness.drain();
       const { file, header } = this.reader;
       throw new Error(
         `${file} does not hold these ticks' agents and events, and they cannot be rebuilt: ${messageOf(error)} It was written by Populace ${header.versions.populace}.`,

@@ -11,6 +11,7 @@ import { RunRecord, turns } from './record.js';
 import type { Shared, ShareOptions } from './sharing/share.js';
 import type { Socialisation, SocialisationOptions } from './socialisation/socialisation.js';
 import { tableOf, type TableName, type TableOptions } from './tables.js';
+import { turnsOf, type AgentTurns } from './turns.js';
 import type { Unpacked } from './unpack.js';
 
 /** How many events or adoptions are listed, unless the caller asks for more. */
@@ -102,6 +103,11 @@ export class Run {
   /** The agent with this id or name. */
   agent(given: number | string): Promise<NamedAgent> {
     return this.reading((record) => findAgent(record, given));
+  }
+
+  /** What an agent, given by id or name, saw and did in a tick, and why. The tick is replayed to find what it saw. */
+  turns(agent: number | string, tick: number): Promise<AgentTurns> {
+    return this.reading(async (record) => turnsOf(record, (await findAgent(record, agent)).id, tick));
   }
 
   /** The claims that were made in the run. */

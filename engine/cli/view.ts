@@ -2,16 +2,18 @@ import { existsSync } from 'node:fs';
 
 import open from 'open';
 
-import { serveRuns } from '../server/serve.js';
+import { serveRuns, type ViewerOptions } from '../server/serve.js';
 import { InputError } from '../world/problems.js';
 
-export async function view(paths: string[], options: { port: number; open: boolean }): Promise<void> {
+export async function view(
+  paths: string[],
+  { open: opens, ...options }: ViewerOptions & { port: number; open: boolean },
+): Promise<void> {
   if (options.port > 65_535) throw new InputError('a port is at most 65535.');
   if (paths.length === 0 && !existsSync('runs'))
     throw new InputError('there are no runs in runs/. Make one first: populace run opinion');
   const { link } = await serveRuns(paths.length > 0 ? paths : ['runs'], options);
   console.log(link);
   console.error('Press Ctrl-C to stop the viewer.');
-  if (options.open)
-    await open(link).catch(() => console.error('No browser could be opened. Open that address yourself.'));
+  if (opens) await open(link).catch(() => console.error('No browser could be opened. Open that address yourself.'));
 }

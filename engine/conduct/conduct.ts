@@ -89,6 +89,7 @@ export interface RunResult {
 export interface Recorder {
   readonly file: string | null;
   readonly thinnedFrom?: number;
+  readonly eventlessFrom?: number;
   tick(ticksLeft: number): void;
   /** Called after `tick`, where the scenario has surveys. Without it no wave is asked. */
   waves?(answers: readonly WaveAnswer[]): void;
@@ -187,7 +188,7 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
     const kept = recorder?.close(ending);
     if (run && kept === undefined) throw new Error(`${run} could not be written, because ${ending.reason}.`);
     if (run && kept !== last.ticks) notes.push(`The file ends at tick ${kept}.`);
-    notes.push(...closingNotes(simulation, ending.status, recorder?.thinnedFrom, options.maxBytes));
+    notes.push(...closingNotes(simulation, ending.status, recorder, options.maxBytes));
     notes.push(...waves.notes(ending.status === 'done'), ...(gateway?.notes ?? []));
     const { readings, ticks, agents, turns, hash } = last;
     const { cost, ...spend } = (book.castings.length > 0 && gateway?.budget.spent) || {
@@ -276,9 +277,12 @@ export function checkRunOptions<Options extends RunOptions>(
 function* closingNotes(
   { plan, agenda, journal, replies }: Simulation,
   status: string,
-  thinnedFrom?: number,
+  { thinnedFrom, eventlessFrom }: Partial<Recorder> = {},
   maxBytes = USUAL_MAX_BYTES,
 ): Iterable<string> {
+  if (eventlessFrom !== undefined) {
+    yield `The file was on course to pass ${readableSize(maxBytes)}, so from tick ${counted(eventlessFrom)} on it leaves out routine events. They are rebuilt when they are read.`;
+  }
   if (thinnedFrom !== undefined) {
     yield `The file passed ${readableSize(maxBytes)}, so from tick ${counted(thinnedFrom)} on it keeps only metrics and keyframes. The rest is rebuilt when it is read.`;
   }

@@ -151,6 +151,12 @@ export class Cast implements Authority {
       },
       ruleRandom: (index) => world.random(`${parts[index].instance.name} rule`, 'turn'),
       think: (row, firstIntent, seen) => thinker.think(row, firstIntent, seen),
+      witness(row, seen) {
+        const mind = thinker.mindOf(row)?.part.instance.name ?? 'rule';
+        batch.witness!.sees(world.turnOf(row), journal.next, mind, () =>
+          parts.flatMap((part, index) => (seen[index] ? thinker.situation(part, seen[index]) : [])),
+        );
+      },
       concluded: (row, outcome, result) => {
         if (!(result instanceof Rejection)) return;
         journal.reject(result.reason);

@@ -16,6 +16,7 @@ export function pipelineSource(
   outcomes: readonly Outcome[],
   stride: number,
   thinks: boolean,
+  watched: boolean,
 ): string {
   const acting = instances.flatMap(({ role, definition }, n) =>
     role !== 'mind' && (definition.observe ?? definition.rule) ? [{ ...definition, n }] : [],
@@ -32,8 +33,9 @@ export function pipelineSource(
     // An observation that is never merged with `undefined` need not be allocated.
     return `let saw${n}; ${acting.length === 1 ? `if (!(applies & ${1 << n})) break turn; ${observed}` : `if (applies & ${1 << n}) { ${observed} }`}`;
   };
+  const saw = `{ ${each(({ n }) => `${n}: saw${n}`, ', ')} }`;
   const think = `${each(({ n }) => `seen${n} = saw${n};`)}
-    if (hooks.think(row, start, { ${each(({ n }) => `${n}: saw${n}`, ', ')} })) break turn;`;
+    if (hooks.think(row, start, ${saw})) break turn;`;
   const turn = `turn: {
     focus.enter(row);
     arena.used = arena.floor;
@@ -41,6 +43,7 @@ export function pipelineSource(
     if (start > intents.room) intents.grow();
     ${outcomes.some(({ chosen }) => !chosen) ? `intents.ceiling = start + ${limits.happeningsPerTurn};` : ''}
     ${each(observe)}
+    ${watched ? `if (ids.values[row] === batch.witness.agent) hooks.witness(row, ${saw});` : ''}
     intents.ceiling = intents.count + ${limits.actionsPerTurn};
     ${thinks ? think : ''}
     ${each((part) => `if (saw${part.n}) { ${follow(part, `saw${part.n}`)} }`)}

@@ -10,6 +10,7 @@ import type { Part } from './part.js';
 import { pipelineSource } from './pipeline-source.js';
 import { ReplyTally } from './replies.js';
 import type { Suspended } from './thinker.js';
+import type { Witness } from './witness.js';
 
 export type Proposals = Readonly<Record<string, (given?: object) => void>>;
 
@@ -23,6 +24,8 @@ export class BatchState {
   taken = 0;
   suspended: Suspended[] = [];
   readonly replies = new ReplyTally();
+  /** Set before the pipeline is connected, if at all. */
+  witness: Witness | undefined = undefined;
 }
 
 /** A plan's turns, compiled. A mask has a bit for each instance that takes part; `base` is the tick's stamp. */
@@ -56,6 +59,7 @@ export interface Wiring {
     ruleRandom(part: number): Random;
     /** Lets the agent's mind decide, and tells whether it has one other than its rules. */
     think(row: number, firstIntent: number, seen: Readonly<Record<number, object | undefined>>): boolean;
+    witness(row: number, seen: Readonly<Record<number, object | undefined>>): void;
     concluded(row: number, outcome: number, result: unknown): void;
     looping(row: number): never;
   };
@@ -83,9 +87,9 @@ export function blueprintOf(plan: Plan): Blueprint {
   const thinks = instances.some(({ role, definition }) => role === 'mind' && definition.name !== 'rule');
   // The names keep apart plans whose source is alike, so that their call sites do not mix.
   const names = JSON.stringify(instances.map(({ definition }) => definition.name));
-  const make = generate<(wiring: object) => Pipeline>(
-    `${names}; ${pipelineSource(instances, outcomes, stride, thinks)}`,
-  );
+  const makers: ((wiring: object) => Pipeline)[] = [];
+  const maker = (watched: boolean) =>
+    (makers[+watched] ??= generate(`${names}; ${pipelineSource(instances, outcomes, stride, thinks, watched)}`));
   const contested =
     outcomes.some(({ definition }) => !definition.independent) ||
     instances.some(({ definition }) => definition.rejected ?? definition.select);
@@ -93,7 +97,8 @@ export function blueprintOf(plan: Plan): Blueprint {
     outcomes,
     stride,
     contested,
-    connect: (wiring: Wiring) => make({ ...wiring, outcomes, rejections, faults: argumentFaults }),
+    connect: (wiring: Wiring) =>
+      maker(!!wiring.batch.witness)({ ...wiring, outcomes, rejections, faults: argumentFaults }),
   };
   blueprints.set(plan, blueprint);
   return blueprint;

@@ -30,6 +30,7 @@ import { Stage } from './stage.js';
 import type { Steps } from './steps.js';
 import { stateOfMinds } from './thinker.js';
 import { Turns } from './turns.js';
+import type { Witness } from './witness.js';
 
 export interface Surroundings {
   pool?: Pool;
@@ -37,6 +38,8 @@ export interface Surroundings {
   answerer?: Answerer;
   book?: AnswerBook;
   gateway?: Gateway;
+  /** It sees only the turns that are taken on this thread. */
+  witness?: Witness;
 }
 
 /** The game master: one world, from its start or from a keyframe, one tick at a time. */
@@ -77,6 +80,7 @@ export class Simulation {
     this.pacer = new Pacer(surroundings.signal);
     this.desk = new Desk(this.pacer, surroundings.answerer, surroundings.book, surroundings.gateway);
     this.agenda = agendaOf(plan.interventions);
+    this.batch.witness = surroundings.witness;
     this.bound = this.bind(plan);
   }
 

@@ -1,6 +1,6 @@
 import type { Json } from '../authoring/contexts.js';
 import { valuesByCode, type Fields } from '../world/fields.js';
-import { notesIn, type Pack } from './packed-notes.js';
+import { cursorsIn, type NoteCursor, type Pack } from './packed-notes.js';
 
 export interface EventType {
   name: string;
@@ -83,15 +83,19 @@ export function decodeChunk(
   };
 }
 
+/** Chooses events before their details are read, which is most of the work. `agent` is -1 for none. */
+export type Sieve = (id: number, type: string, agent: number) => boolean;
+
 export function* eventsOf(
   chunk: EventChunk,
   { notes, packs }: TickEvents,
   tick: number,
   types: readonly EventType[],
+  wanted: Sieve = () => true,
 ): Generator<RunEvent> {
   const rejections = new Map(chunk.rejections);
   const noted = new Map(notes.map((note) => [note.id, note]));
-  const packed = notesIn(packs);
+  const packed = cursorsIn(packs);
   const readers = types.map(({ takes }) =>
     Object.entries(takes).map(([name, field]) => {
       const coded = valuesByCode(field);
@@ -104,7 +108,14 @@ export function* eventsOf(
     const id = chunk.first + at;
     const type = chunk.types[at];
     if (type === NOTE) {
-      yield { ...(noted.get(id) ?? (packed.next().value as Note)), tick, rejected: null };
+      const loose = noted.get(id);
+      const cursor = loose ? undefined : (packed.next().value as NoteCursor);
+      if (cursor ? wanted(id, cursor.type.name, cursor.agent) : wanted(id, loose!.type, loose!.agent ?? -1))
+        yield { ...(loose ?? cursor!.note()), tick, rejected: null };
+      continue;
+    }
+    if (!wanted(id, types[type].name, chunk.agents[at])) {
+      slot += readers[type].length;
       continue;
     }
     const detail =

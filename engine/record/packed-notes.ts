@@ -149,6 +149,11 @@ export class NoteCursor {
   }
 }
 
+/** A cursor on each note in turn. */
+export function* cursorsIn(packs: Iterable<Pack>): Generator<NoteCursor> {
+  for (const pack of packs) for (const cursor = new NoteCursor(pack); cursor.next();) yield cursor;
+}
+
 export function* notesIn(packs: Iterable<Pack>): Generator<Note> {
-  for (const pack of packs) for (const cursor = new NoteCursor(pack); cursor.next();) yield cursor.note();
+  for (const cursor of cursorsIn(packs)) yield cursor.note();
 }

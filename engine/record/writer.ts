@@ -45,6 +45,8 @@ export type Origin =
 
 /** Quick ticks share a transaction, which is committed this often. */
 const COMMIT_MS = 25;
+/** A run that is on course to pass its size cap keeps routine events only until it has used this share of it. */
+const EVENTFUL_SHARE = 0.2;
 /** About what a row of `ticks` or of `measurements` takes. */
 const ROW_BYTES = 20;
 
@@ -55,6 +57,8 @@ export class DiskFull extends Error {}
 export class RunWriter {
   /** The first tick that was left out because of the size cap. */
   thinnedFrom: number | undefined;
+  /** The first tick whose routine events were left out before that, to leave the room to frames. */
+  eventlessFrom: number | undefined;
   readonly file: string;
   readonly calls: CallRecord;
   private readonly database: Database;
@@ -71,6 +75,7 @@ export class RunWriter {
   private kept: number | undefined;
   private written = 0;
   private largest = 0;
+  private lastBytes = 0;
   private committedAt = -Infinity;
   private flush: NodeJS.Immediate | undefined;
   private fault: unknown;
@@ -127,7 +132,7 @@ export class RunWriter {
   tick(ticksLeft: number): void {
     const { source, heritage } = this;
     if (source.world.clock.tick !== this.latest) this.writing(() => this.writeTick(ticksLeft));
-    this.thin();
+    this.thin(ticksLeft);
     if (performance.now() - this.committedAt < COMMIT_MS) return;
     if (heritage?.pending && this.kept !== undefined) this.writing(() => (this.written += heritage.proceed(COMMIT_MS)));
     this.commit();
@@ -220,11 +225,18 @@ export class RunWriter {
     this.latest = origin.after;
   }
 
-  private thin(): void {
-    const { source } = this;
-    if (!this.full || this.written <= (this.budget.maxBytes ?? USUAL_MAX_BYTES) || source.ended !== undefined) return;
-    this.full = source.journal.routine = false;
-    this.thinnedFrom = source.world.clock.tick + 1;
+  /** Events go before frames: they take as much room, and every move in time needs a frame at once. */
+  private thin(ticksLeft = 0): void {
+    const { source, written } = this;
+    const { maxBytes = USUAL_MAX_BYTES } = this.budget;
+    if (!this.full || source.ended !== undefined) return;
+    if (written > maxBytes) {
+      this.full = source.journal.routine = false;
+      this.thinnedFrom = source.world.clock.tick + 1;
+    } else if (written > EVENTFUL_SHARE * maxBytes && written + ticksLeft * this.lastBytes > maxBytes) {
+      source.journal.routine = false;
+      this.eventlessFrom ??= source.world.clock.tick + 1;
+    }
   }
 
   private writeTick(ticksLeft: number): void {
@@ -253,7 +265,7 @@ export class RunWriter {
     const bytes = (saved ?? 0) + this.writeEvents() + this.writeReadings();
     this.written += bytes;
     this.latest = clock.tick;
-    if (clock.tick > 0) this.largest = Math.max(this.largest, bytes);
+    if (clock.tick > 0) this.largest = Math.max(this.largest, (this.lastBytes = bytes));
   }
 
   private writeEvents(): number {

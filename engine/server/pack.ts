@@ -2,11 +2,15 @@ import { createHash } from 'node:crypto';
 
 import type { RunRecord } from '../analysis/record.js';
 import type { State } from '../analysis/state.js';
+import type { RunEvent } from '../record/events.js';
 import { counted, InputError } from '../world/problems.js';
-import type { Answer, Pack, Query, RunDetail, Topic } from './protocol.js';
-import { named } from './topics/fields.js';
+import type { Answer, Entries, Pack, Query, RunDetail, RunTopics, Topic } from './protocol.js';
+import { entriesOf, parsed } from './topics/entries.js';
+import { colourFields, named, valuesOf } from './topics/fields.js';
+import { frameOf } from './topics/frames.js';
 import { answer } from './topics/index.js';
 import { listingOf } from './topics/listing.js';
+import { logOf } from './topics/log.js';
 import { encode, keyOf } from './wire.js';
 
 /** Agents × ticks × fields, and ticks × fields: what a browser can unpack at once. */
@@ -19,7 +23,7 @@ export const tooLarge = (why: string): InputError =>
     `this run is too large for one page: ${why}. Send the run file, which \`populace view\` opens, or export a run with fewer agents or ticks.`,
   );
 
-const digest = (bytes: NodeJS.ArrayBufferView) => createHash('sha1').update(bytes).digest('base64');
+const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) => new Uint8Array(buffer, byteOffset, byteLength);
 
 /** Persona fields can be real people's answers, so a page has only those that were asked for or that a metric is split by. */
 function shownOf(detail: RunDetail, asked: readonly string[]): RunDetail {
@@ -29,6 +33,7 @@ function shownOf(detail: RunDetail, asked: readonly string[]): RunDetail {
   ];
   return {
     ...detail,
+    ...{ tables: [], claims: false, asks: false },
     fields: detail.fields.filter(({ name, persona }) => !persona || wanted.includes(name)),
     // A fault's message can name the user's files. The page is a snapshot, so it does not go on running.
     ...(detail.status === 'running'
@@ -44,7 +49,7 @@ function holdingState(record: RunRecord): RunRecord {
   return Object.assign(Object.create(record) as RunRecord, { stateAt, eventsTo: record.eventsTo.bind(record) });
 }
 
-/** Asks all that the page will ask. Answers and arrays that repeat are kept once. */
+/** Gathers all that the page will ask for. What repeats is kept once. */
 export async function packOf(record: RunRecord, id: string, fields: readonly string[]): Promise<Pack> {
   const detail = shownOf(await answer(record, id, 'detail', {}), fields);
   const colourings = detail.fields.length > 0 ? detail.fields.map(({ name }) => name) : [undefined];
@@ -57,29 +62,34 @@ export async function packOf(record: RunRecord, id: string, fields: readonly str
     throw tooLarge(`its ticks and fields make ${counted(frames)} frames, of at most ${counted(MOST_FRAMES)}`);
 
   const { status, reason, ticks } = detail;
-  const pack: Pack = { listing: { ...listingOf(id, record), status, reason, ticks }, keys: {}, answers: [] };
-  const [places, arrays] = [new Map<string, number>(), new Map<string, ArrayBufferView>()];
-  let bytes = 0;
-  const shared = (value: unknown) => {
-    if (!ArrayBuffer.isView(value)) return value;
-    const key = value.constructor.name + digest(value as Uint8Array);
-    if (!arrays.has(key) && (bytes += value.byteLength) > MOST_BYTES) throw tooLarge('it holds over 300 MB of state');
-    return arrays.get(key) ?? arrays.set(key, value).get(key);
+  const pack: Pack = {
+    ...{ listing: { ...listingOf(id, record), status, reason, ticks }, keys: {}, answers: [] },
+    frames: Object.fromEntries(detail.drawings.map(({ name }) => [name, []])),
+    values: Object.fromEntries(detail.fields.map(({ name }) => [name, []])),
+    log: await publicLog(record, detail),
   };
+  let bytes = 0;
+  /** Most arrays are as they were a tick before, and are then kept once. */
+  const shared = <Values extends ArrayBufferView | undefined>(now: Values, before: Values | undefined): Values => {
+    if (!now || (before && Buffer.compare(bytesOf(now), bytesOf(before)) === 0)) return now && before!;
+    if ((bytes += now.byteLength) > MOST_BYTES) throw tooLarge('it holds over 300 MB of state');
+    return now;
+  };
+  const places = new Map<string, number>();
   const keep = <Name extends Topic>(topic: Name, query: Query<Name>, value: Answer<Name>) => {
-    const key = digest(encode(value));
-    if (!places.has(key)) {
-      const plain = typeof value === 'string' || Array.isArray(value);
-      const kept = plain
-        ? value
-        : Object.fromEntries(Object.entries(value).map(([name, part]) => [name, shared(part)]));
-      places.set(key, pack.answers.push(kept) - 1);
-    }
-    pack.keys[keyOf(topic, query)] = places.get(key)!;
+    const encoded = encode(value);
+    const key = createHash('sha1').update(encoded).digest('base64');
+    if (!places.has(key)) places.set(key, shared(encoded, undefined) && pack.answers.push(value) - 1);
+    return (pack.keys[keyOf(topic, query)] = places.get(key)!);
   };
   const steady = holdingState(record);
-  const ask = async <Name extends Topic>(topic: Name, query: Query<Name>) =>
+  const ask = async <Name extends keyof RunTopics>(topic: Name, query: Query<Name>) =>
     keep(topic, query, await answer(steady, id, topic, query));
+  /** Asks only if the answer may differ from that of the tick before. */
+  const askIf = async <Name extends 'ties' | 'map'>(changed: boolean, topic: Name, query: Query<Name>) =>
+    changed
+      ? ask(topic, query)
+      : (pack.keys[keyOf(topic, query)] = pack.keys[keyOf(topic, { ...query, tick: query.tick - 1 })]);
 
   keep('detail', {}, detail);
   for (const metric of new Set(detail.series.map(({ metric }) => metric))) await ask('csv', { metric });
@@ -87,15 +97,40 @@ export async function packOf(record: RunRecord, id: string, fields: readonly str
     await ask('quiet', { field });
     if (field !== undefined) await ask('distribution', { field });
   }
+  const coloured = colourFields(record.reader.header).filter(({ name }) => colourings.includes(name));
   for (let tick = 0; tick <= ticks; tick++) {
     // Events come first, since a replay passes them on its way to the tick.
     if (detail.speaks) await ask('speech', { tick });
     if (detail.named) await ask('names', { tick });
     for (const drawing of detail.drawings) {
-      if (drawing.type === 'network') await ask('ties', { tick, network: drawing.network });
-      if (drawing.type === 'map') await ask('map', { tick, mechanic: drawing.mechanic });
-      for (const field of colourings) await ask('frame', { tick, field, drawing: drawing.name });
+      const [frame, before] = [
+        await frameOf(steady, { tick, drawing: drawing.name }),
+        pack.frames[drawing.name].at(-1),
+      ];
+      const [ids, x, y] = [shared(frame.ids, before?.ids), shared(frame.x, before?.x), shared(frame.y, before?.y)];
+      pack.frames[drawing.name].push({ ...frame, ids, x, y });
+      const changed = frame.version !== before?.version;
+      if (drawing.type === 'network') await askIf(changed, 'ties', { tick, network: drawing.network });
+      if (drawing.type === 'map') await askIf(changed, 'map', { tick, mechanic: drawing.mechanic });
     }
+    const state = await steady.stateAt(tick);
+    for (const field of coloured)
+      pack.values[field.name].push(shared(valuesOf(state, field), pack.values[field.name].at(-1)));
   }
   return pack;
+}
+
+/** Speech without its other arguments, and interventions by their name alone. */
+async function publicLog(record: RunRecord, { speaks }: RunDetail): Promise<Entries> {
+  const notes = record.reader.database.prepare("SELECT *, NULL AS rejected FROM notes WHERE type = 'intervention'");
+  const done = await entriesOf(record, (notes.all() as RunEvent[]).map(parsed));
+  const said = speaks ? await logOf(record, { tick: 0, type: 'speech' }, true) : { entries: [], names: {} };
+  const entries = [
+    ...done.entries.map((entry) => ({ ...entry, details: entry.details.filter(({ name }) => name === 'name') })),
+    ...said.entries.map((entry) => ({ ...entry, details: [] })),
+  ];
+  return {
+    entries: entries.map((entry) => ({ ...entry, cause: null })).sort((a, b) => a.id - b.id),
+    names: said.names,
+  };
 }

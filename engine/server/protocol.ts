@@ -11,6 +11,8 @@ export interface RunListing {
   reason: string | null;
   /** The last recorded tick. Tick 0 is the world at the start. */
   ticks: number;
+  /** The most ticks that its scenario gave it. */
+  planned: number | null;
   /** The people alive at the last tick. */
   agents: number;
   /** The kinds of mind that the scenario assigned, such as `rule`. A shareable copy does not say. */
@@ -74,6 +76,13 @@ export interface RunDetail extends RunListing {
   /** Names of the metrics whose parts are the bins of a histogram, in order. */
   histograms: string[];
   interventions: { tick: number; name: string }[];
+  /** `agents`, and the tables that mechanics and minds declare. */
+  tables: string[];
+  /** Whether any claim was made, and whether any model is asked. */
+  claims: boolean;
+  asks: boolean;
+  /** A shareable copy can be neither forked nor interviewed. */
+  shareable: boolean;
 }
 
 /** The living agents at a tick. Each array has an entry for every one, in the order of their ids. */
@@ -132,11 +141,165 @@ export interface Distribution {
   shares: Float32Array;
 }
 
+export type Cell = string | number | boolean | null;
+
+/** The names of the agents that an answer mentions, by id. */
+export type Names = Record<number, string>;
+
+/** A field. Where it is a reference, `refers` is the table that its values are ids of. */
+export interface Heading {
+  name: string;
+  description?: string;
+  refers?: string;
+}
+
+/** Some rows of a table, out of `total`. */
+export interface Rows {
+  table: string;
+  total: number;
+  headings: Heading[];
+  rows: { id: number; cells: Cell[] }[];
+  names: Names;
+}
+
+export interface AgentState {
+  alive: boolean;
+  /** `owner` is `persona`, or the name of a mechanic or a mind. */
+  fields: (Heading & { owner: string; value: Cell })[];
+  /** The strongest first. */
+  ties: { network: string; total: number; others: { agent: number; weight: number | null }[] }[];
+  /** The latest rows about it, of each table that has any. */
+  tables: Omit<Rows, 'names'>[];
+  names: Names;
+}
+
+/** One agent's fields at some of the ticks, with values as in a frame. */
+export interface Life {
+  ticks: number[];
+  tracks: { field: string; values: Float64Array }[];
+}
+
+/** An event. It has the `tick` and `time` at which it began, and shows in the world of `leadsTo`. */
+export interface Entry {
+  id: number;
+  tick: number;
+  time: number;
+  leadsTo: number;
+  type: string;
+  agent: number | null;
+  cause: number | null;
+  rejected: string | null;
+  details: (Heading & { value: Cell })[];
+  /** For speech. `thread` is the id of the remark that began its conversation. */
+  text?: string;
+  to?: number | null;
+  thread?: number;
+}
+
+export interface Entries {
+  entries: Entry[];
+  names: Names;
+}
+
+/** `type` may be `speech`. With `agent`, a conversation that it is in is listed whole. */
+export type LogQuery = { tick: number; from?: number; text?: string; type?: string; agent?: number; thread?: number };
+
+export interface Log extends Entries {
+  /** Where to go on, unless the run has been searched to its end. A page may be short, or empty, before that. */
+  next: { tick: number; from: number } | null;
+}
+
+export interface Prompt {
+  role: string;
+  content: string;
+}
+
+/** An agent's turns of one tick. */
+export interface Turns {
+  tick: number;
+  time: number;
+  turns: {
+    mind: string | null;
+    saw: { mechanic: string; words: string; seen: unknown }[];
+    entries: Entry[];
+    reason: string | null;
+    calls: ({ model: string | null; messages: readonly Prompt[]; reply: string; ending: string | null } & Record<
+      'inputTokens' | 'outputTokens' | 'seconds',
+      number | null
+    >)[];
+  }[];
+  /** Why what it saw could not be rebuilt. */
+  unseen: string | null;
+  /** The ticks that its nearest other actions led to. */
+  previous: number | null;
+  next: number | null;
+  names: Names;
+}
+
+export interface ClaimListing {
+  id: string;
+  name: string;
+  text: string | null;
+  truth: boolean | null;
+  corrects: string | null;
+}
+
+/** The adoptions of a claim, in order. Each array has an entry for every one, and -1 is none. */
+export interface ClaimTree {
+  agents: Int32Array;
+  tellers: Int32Array;
+  /** The index of the nearest adoption above it. */
+  parents: Int32Array;
+  /** The first tick at which it shows. */
+  ticks: Int32Array;
+  /** Where those without a parent had it from, by index. */
+  sources: Record<number, string>;
+  names: Names;
+  /** False if later adoptions were left out. */
+  complete: boolean;
+}
+
+export type Spend = Record<'calls' | 'inputTokens' | 'outputTokens' | 'cost', number>;
+
+export interface Spending {
+  ledger: { spend: Spend; limits: Partial<Record<'maxCalls' | 'maxTokens' | 'maxCost', number>> } | null;
+  /** The recorded answers of each model. `seconds` is their mean. */
+  models: ({ model: string; cost: number | null } & Record<
+    'answers' | 'inputTokens' | 'outputTokens' | 'seconds' | 'estimated',
+    number
+  >)[];
+  tokens: { tick: number; tokens: number }[];
+  /** How the questions had ended by the last keyframe. */
+  replies: { tick: number; counts: Record<string, number> };
+  /** The first of them. */
+  failures: Entries;
+}
+
+/** How a run differs from the one that it is set `against`, which is `a`. */
+export interface Contrast {
+  identical: boolean;
+  partsAt: number | null;
+  /** The last tick that both have. */
+  ticks: number;
+  params: { name: string; a: Cell; b: Cell }[];
+  /** The scenario's events that only one has, as JSON. */
+  events: { a: string[]; b: string[] };
+  notes: string[];
+}
+
+/** The agents who differ between two runs at a tick, and how many do in each field. */
+export interface Gap {
+  tick: number;
+  agents: Int32Array;
+  fields: Record<string, number>;
+  tables: string[];
+}
+
 /**
  * All that can be asked about a run: `GET /api/runs/:id/TOPIC?QUERY` gives the answer, in the form of `wire.ts`. A topic
  * is an entry here, a function in `topics/`, and a line in `topics/index.ts`.
  */
-export interface Topics {
+export interface RunTopics {
   detail: { query: Record<string, never>; answer: RunDetail };
   frame: { query: { tick: number; drawing: string; field?: string }; answer: Frame };
   ties: { query: { tick: number; network: string }; answer: Ties };
@@ -150,17 +313,60 @@ export interface Topics {
   quiet: { query: { field?: string }; answer: [number, number][] };
   /** A metric at every tick, as CSV. */
   csv: { query: { metric: string }; answer: string };
+  agent: { query: { tick: number; agent: number }; answer: AgentState };
+  life: { query: { agent: number }; answer: Life };
+  turns: { query: { tick: number; agent: number }; answer: Turns };
+  log: { query: LogQuery; answer: Log };
+  types: { query: Record<string, never>; answer: string[] };
+  causes: { query: { event: number }; answer: Entries };
+  claims: { query: Record<string, never>; answer: ClaimListing[] };
+  tree: { query: { claim: string }; answer: ClaimTree };
+  rows: {
+    query: {
+      tick: number;
+      table: string;
+      offset?: number;
+      agent?: number;
+      text?: string;
+      sort?: string;
+      order?: 'up' | 'down';
+    };
+    answer: Rows;
+  };
+  spending: { query: Record<string, never>; answer: Spending };
+}
+
+/** With those about two runs, which `routes/comparing.ts` answers. */
+export interface Topics extends RunTopics {
+  contrast: { query: { against: string }; answer: Contrast };
+  gap: { query: { against: string; tick: number }; answer: Gap };
+}
+
+/** All that writes or spends: `POST /api/runs/:id/ORDER`, in JSON, with the launch's token. None can name a model. */
+export interface Orders {
+  /** `events` is YAML. The result is the id of the new run, which has begun. */
+  fork: { body: { tick: number; set: Record<string, string>; events: string; ticks?: number }; result: { id: string } };
+  stop: { body: Record<string, never>; result: object };
+  interview: {
+    body: { tick: number; agent: number; question: string; history: { question: string; answer: string }[] };
+    result: { answer: string | null; fault?: string; caveat: string; model: string; spend: Spend; messages: Prompt[] };
+  };
 }
 
 export type Topic = keyof Topics;
 export type Query<Name extends Topic> = Topics[Name]['query'];
 export type Answer<Name extends Topic> = Topics[Name]['answer'];
 
-/** What a one-page export holds: every answer that its page can ask for, by `keyOf` the question. */
+/** What a one-page export holds: answers, by `keyOf` their question, and the parts that its page makes the others from. */
 export interface Pack {
   listing: RunListing;
   keys: Record<string, number>;
   answers: unknown[];
+  /** For each drawing its frames without values, and for each field its values, tick by tick. */
+  frames: Record<string, Frame[]>;
+  values: Record<string, NonNullable<Frame['values']>[]>;
+  /** All speech, and of each intervention its name alone. */
+  log: Entries;
 }
 
 /** The JSON body of any answer that is not 200. */

@@ -7,12 +7,21 @@ import { serve } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 
+import { checkModelOptions, type ModelOptions } from '../models/options.js';
 import { codeOf } from '../record/sqlite.js';
 import { InputError, messageOf } from '../world/problems.js';
 import { builtViewer } from './built.js';
 import { headers, ownPageOnly, tokenToWrite } from './guards.js';
+import { comparingRoutes } from './routes/comparing.js';
+import { forkingRoutes } from './routes/forking.js';
+import { interviewingRoutes } from './routes/interviewing.js';
 import { readingRoutes } from './routes/reading.js';
 import { Shelf } from './shelf.js';
+
+/** The models are those that interviews and forks ask. */
+export interface ViewerOptions extends ModelOptions {
+  port?: number;
+}
 
 export interface Viewer {
   /** Enough to read the runs. */
@@ -23,12 +32,18 @@ export interface Viewer {
 }
 
 /** Serves the viewer on the loopback address, with these runs and folders alone. Without a port, any free one is taken. */
-export async function serveRuns(paths: readonly string[], { port = 0 }: { port?: number } = {}): Promise<Viewer> {
+export async function serveRuns(
+  paths: readonly string[],
+  { port = 0, ...models }: ViewerOptions = {},
+): Promise<Viewer> {
+  checkModelOptions(models);
   const root = builtViewer();
   const shelf = new Shelf(paths);
   const token = randomBytes(16).toString('hex');
-  const app = new Hono()
-    .use(headers, ownPageOnly, tokenToWrite(token))
+  const services = [comparingRoutes(shelf), forkingRoutes(shelf, models), interviewingRoutes(shelf, models)];
+  const app = new Hono().use(headers, ownPageOnly, tokenToWrite(token));
+  for (const { routes } of services) app.route('/api', routes);
+  app
     .route('/api', readingRoutes(shelf))
     .use(serveStatic({ root }))
     .onError((error, context) => context.json({ message: messageOf(error) }, error instanceof InputError ? 400 : 500));
@@ -43,6 +58,7 @@ export async function serveRuns(paths: readonly string[], { port = 0 }: { port?:
       async close() {
         server.close().closeAllConnections();
         await once(server, 'close');
+        await Promise.all(services.map((service) => service.close()));
         shelf.close();
       },
     };

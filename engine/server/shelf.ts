@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 
 import { openRun, type Run } from '../analysis/run.js';
-import { messageOf } from '../world/problems.js';
+import { InputError, messageOf } from '../world/problems.js';
 import type { Catalogue } from './protocol.js';
 import { listingOf } from './topics/listing.js';
 
@@ -47,6 +47,12 @@ export class Shelf {
     void old?.reading(() => old.close());
     entry.run = undefined;
     return Object.assign(entry, { identity, run: openRun(entry.file) }).run;
+  }
+
+  need(id: string): Run {
+    const run = this.open(id);
+    if (!run) throw new InputError(`there is no run "${id}".`);
+    return run;
   }
 
   async catalogue(): Promise<Catalogue> {

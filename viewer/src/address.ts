@@ -7,6 +7,8 @@ export interface Address {
   field?: string;
   drawing?: string;
   panel?: string;
+  /** The run to set beside it. */
+  against?: string;
 }
 
 export function addressOf(url: string): Address {
@@ -15,7 +17,7 @@ export function addressOf(url: string): Address {
   const whole = (key: keyof Address) => (/^\d+$/.test(text(key) ?? '') ? Number(text(key)) : undefined);
   return {
     ...{ run: text('run'), tick: whole('tick'), agent: whole('agent') },
-    ...{ field: text('field'), drawing: text('drawing'), panel: text('panel') },
+    ...{ field: text('field'), drawing: text('drawing'), panel: text('panel'), against: text('against') },
   };
 }
 

@@ -1,4 +1,5 @@
 import { format } from 'd3';
+import type { Cell, Names, Spend } from '../../engine/server/protocol.js';
 
 export const formatCount = format(',');
 
@@ -19,3 +20,16 @@ export function formatAxis(value: number): string {
 export const countOf = (count: number, noun: string) => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A whole number keeps every digit, since it may be a year or a code. */
+export function formatCell(cell: Cell): string {
+  if (typeof cell === 'boolean') return cell ? 'yes' : 'no';
+  return typeof cell === 'string' || Number.isSafeInteger(cell) ? `${cell}` : formatValue(cell);
+}
+
+export const calledBy = (names: Names, id: number) => names[id] || `Agent ${id}`;
+
+export const formatCost = (dollars: number) => format(dollars > 0 && dollars < 0.1 ? '$.2r' : '$,.2f')(dollars);
+
+export const formatSpend = ({ calls, inputTokens, outputTokens, cost }: Spend) =>
+  `${countOf(calls, 'request')}, ${countOf(inputTokens + outputTokens, 'token')}${cost > 0 ? `, ${formatCost(cost)}` : ''}`;

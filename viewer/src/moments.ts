@@ -14,6 +14,16 @@ export function formatMoment({ calendar, times }: RunDetail, time: number): stri
   return utcFormat(day + hour)(dateOf(calendar, time));
 }
 
+type When = { tick: number; time: number };
+
+export const formatWhen = (run: RunDetail, { tick, time }: When): string =>
+  [formatMoment(run, time), `Tick ${formatCount(tick)}`].filter(Boolean).join(' · ');
+
+/** A list gives the day once, and then each line its hour. Where a day has no hours, each line has its tick. */
+export const formatDay = (run: RunDetail, time: number) => formatMoment(run, time)?.split(', ')[0];
+export const formatBriefly = (run: RunDetail, { tick, time }: When): string =>
+  formatMoment(run, time)?.split(', ')[1]?.slice(0, 5) ?? formatCount(tick);
+
 /** About `count` round moments to label an axis of ticks with. */
 export function timeLabels(run: RunDetail, count: number): { tick: number; text: string }[] {
   const { calendar, times, sampled } = run;

@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 
 import { wholeNumber } from '../arguments.js';
 import { lazily } from './declaring.js';
+import { withModelFlags } from './models.js';
 
 export function viewCommands(program: Command): void {
-  program
-    .command('view')
+  withModelFlags(program.command('view'))
     .description('replay runs in the browser')
     .argument('[runs...]', 'run files, or folders of them (default: runs/)')
     .option('--port <port>', '0 is any free one', wholeNumber, 0)

@@ -1,8 +1,11 @@
-import { Hono } from 'hono';
+import { Hono, type Context } from 'hono';
 
 import type { Shelf } from '../shelf.js';
 import { answer, isTopic } from '../topics/index.js';
 import { encode } from '../wire.js';
+
+export const sent = (context: Context, value: unknown): Response =>
+  context.body(encode(value), 200, { 'content-type': 'application/octet-stream', 'cache-control': 'no-store' });
 
 /** The list of runs, and every topic of each. */
 export const readingRoutes = (shelf: Shelf): Hono =>
@@ -13,6 +16,5 @@ export const readingRoutes = (shelf: Shelf): Hono =>
       const run = shelf.open(id);
       if (!run) return context.json({ message: `There is no run "${id}".` }, 404);
       if (!isTopic(topic)) return context.json({ message: `There is no topic "${topic}".` }, 404);
-      const bytes = await run.reading(async (record) => encode(await answer(record, id, topic, context.req.query())));
-      return context.body(bytes, 200, { 'content-type': 'application/octet-stream', 'cache-control': 'no-store' });
+      return run.reading(async (record) => sent(context, await answer(record, id, topic, context.req.query())));
     });

@@ -2,10 +2,13 @@ import { paramsOf } from '../../analysis/info.js';
 import type { RunRecord } from '../../analysis/record.js';
 import type { Header } from '../../record/format.js';
 import type { Drawing, RunDetail } from '../protocol.js';
+import { hasClaims } from './claims.js';
 import { colourFields, listingsOf, nameField } from './fields.js';
 import { listingOf } from './listing.js';
 import { evenTicks, seriesOf } from './metrics.js';
+import { tablesOf } from './rows.js';
 import { speechActions } from './speech.js';
+import { asksModels } from './spend.js';
 
 const MOST_SAMPLED_TICKS = 2_000;
 const MOST_MARKS = 2_000;
@@ -53,5 +56,7 @@ export async function detailOf(id: string, record: RunRecord): Promise<RunDetail
     speaks: speechActions(header).size > 0,
     times: sampled.map((tick) => timeAt.get(tick) as number),
     series: seriesOf(record, sampled),
+    tables: tablesOf(header).map(({ name }) => name),
+    ...{ claims: hasClaims(reader), asks: asksModels(reader), shareable: header.shareable !== undefined },
   };
 }

@@ -1,4 +1,5 @@
 import type { RunRecord } from '../../analysis/record.js';
+import type { RunReader } from '../../record/reader.js';
 import type { Distribution, Query } from '../protocol.js';
 import { colourFields, listingsOf, named, valuesOf } from './fields.js';
 import { evenTicks } from './metrics.js';
@@ -11,14 +12,19 @@ const LEAST_TICKS = 12;
 const VALUES = 6e6;
 const REPLAYED_TURNS = 2e6;
 
+/** Ticks across the run at which some fields can be read quickly. */
+export function sampleTicks(reader: RunReader, fields = 1): number[] {
+  const last = reader.tick(reader.lastTick);
+  const wanted = evenTicks(last.tick, Math.max(LEAST_TICKS, Math.min(MOST_TICKS, VALUES / (fields * last.agents + 1))));
+  const atHand = (tick: number) => last.turns <= REPLAYED_TURNS || reader.tick(tick).extents !== undefined;
+  return [...new Set(wanted.map((tick) => (atHand(tick) ? tick : reader.keyframeBefore(tick))))];
+}
+
 export async function distributionOf(record: RunRecord, query: Query<'distribution'>): Promise<Distribution> {
   const { reader } = record;
   const field = named(colourFields(reader.header), query.field, 'field');
   const [listing] = await listingsOf(record, [field]);
-  const last = reader.tick(reader.lastTick);
-  const wanted = evenTicks(last.tick, Math.max(LEAST_TICKS, Math.min(MOST_TICKS, VALUES / (last.agents + 1))));
-  const atHand = (tick: number) => last.turns <= REPLAYED_TURNS || reader.tick(tick).extents !== undefined;
-  const ticks = [...new Set(wanted.map((tick) => (atHand(tick) ? tick : reader.keyframeBefore(tick))))];
+  const ticks = sampleTicks(reader);
 
   const samples = [];
   for (const tick of ticks) samples.push(valuesOf(await record.stateAt(tick), field));

@@ -45,8 +45,12 @@ function labelsOf({ field }: AgentField): string[] | undefined {
 }
 
 /** Fills an array with a column's values for the living agents: numbers, or indices into labels. NaN is missing. */
-export function gather<Into extends Float32Array | Float64Array>(state: State, field: AgentField, into: Into): Into {
-  const { rows } = state;
+export function gather<Into extends Float32Array | Float64Array>(
+  state: State,
+  field: AgentField,
+  into: Into,
+  rows = state.rows,
+): Into {
   const stored = state.values('agents', field.column);
   const coded = valuesByCode(field.field) !== undefined;
   const [missing, shift] = coded ? [0, 1] : [field.field.type === 'integer' ? MISSING_INTEGER : NaN, 0];

@@ -2,14 +2,22 @@ import { z } from 'zod';
 
 import type { RunRecord } from '../../analysis/record.js';
 import { InputError } from '../../world/problems.js';
-import type { Answer, Query, Topic } from '../protocol.js';
+import type { Answer, Query, RunTopics } from '../protocol.js';
+import { agentOf, lifeOf } from './agent.js';
+import { claimsOf, treeOf } from './claims.js';
 import { detailOf } from './detail.js';
 import { distributionOf } from './distribution.js';
 import { frameOf, namesOf, tiesOf } from './frames.js';
+import { causesOf, eventTypesOf, logOf } from './log.js';
 import { mapOf } from './map.js';
 import { csvOf } from './metrics.js';
 import { quietOf } from './quiet.js';
+import { rowsOf } from './rows.js';
 import { speechOf } from './speech.js';
+import { spendingOf } from './spend.js';
+import { latestTurnsOf } from './turns.js';
+
+type Topic = keyof RunTopics;
 
 type Answerer<Name extends Topic> = (
   record: RunRecord,
@@ -17,8 +25,15 @@ type Answerer<Name extends Topic> = (
   id: string,
 ) => Answer<Name> | Promise<Answer<Name>>;
 
-const tick = z.coerce.number().int().nonnegative();
+export const tick = z.coerce.number().int().nonnegative();
 const name = z.string();
+const [agent, anyId, anyText] = [tick, tick.optional(), name.optional()];
+
+export function checked<Value>(schema: z.ZodType<Value>, given: unknown): Value {
+  const parsed = schema.safeParse(given);
+  if (!parsed.success) throw new InputError(z.prettifyError(parsed.error));
+  return parsed.data;
+}
 
 /** Each topic's query, as it is read from a URL, and the function that answers it. */
 const TOPICS: { [Name in Topic]: [z.ZodType<Query<Name>>, Answerer<Name>] } = {
@@ -31,6 +46,30 @@ const TOPICS: { [Name in Topic]: [z.ZodType<Query<Name>>, Answerer<Name>] } = {
   distribution: [z.object({ field: name }), distributionOf],
   quiet: [z.object({ field: name.optional() }), quietOf],
   csv: [z.object({ metric: name }), csvOf],
+  agent: [z.object({ tick, agent }), agentOf],
+  life: [z.object({ agent }), lifeOf],
+  turns: [z.object({ tick, agent }), latestTurnsOf],
+  log: [
+    z.object({ tick, from: anyId, text: anyText, type: anyText, agent: anyId, thread: anyId }),
+    (record, query) => logOf(record, query),
+  ],
+  types: [z.object({}), ({ reader }) => eventTypesOf(reader)],
+  causes: [z.object({ event: tick }), causesOf],
+  claims: [z.object({}), claimsOf],
+  tree: [z.object({ claim: name }), treeOf],
+  rows: [
+    z.object({
+      tick,
+      table: name,
+      offset: anyId,
+      agent: anyId,
+      text: anyText,
+      sort: anyText,
+      order: z.enum(['up', 'down']).optional(),
+    }),
+    rowsOf,
+  ],
+  spending: [z.object({}), spendingOf],
 };
 
 export const isTopic = (name: string): name is Topic => Object.hasOwn(TOPICS, name);
@@ -42,7 +81,5 @@ export async function answer<Name extends Topic>(
   query: unknown,
 ): Promise<Answer<Name>> {
   const [schema, answerer] = TOPICS[topic];
-  const parsed = schema.safeParse(query);
-  if (!parsed.success) throw new InputError(z.prettifyError(parsed.error));
-  return answerer(record, parsed.data, id);
+  return answerer(record, checked(schema, query), id);
 }

@@ -21,9 +21,11 @@ function mindsOf({ study, shareable }: Header): string[] {
 export function listingOf(id: string, { reader }: RunRecord): RunListing {
   const { header, lastTick } = reader;
   const { status, reason } = reader.ending;
+  const { end, calendar } = header;
   return {
     ...{ id, status, reason, scenario: header.study.name, seed: header.seed },
     ticks: lastTick,
+    planned: end.ticks ?? (end.time === undefined ? null : Math.ceil(end.time / calendar.step)),
     agents: reader.tick(lastTick).agents,
     minds: mindsOf(header),
     models: [...new Set(header.models.flatMap(({ roles }) => Object.values(roles)))],

@@ -25,7 +25,11 @@ export function quietOf({ reader }: RunRecord, { field }: Query<'quiet'>): [numb
   mark('SELECT DISTINCT tick + 1 FROM notes');
   mark('SELECT DISTINCT tick FROM note_packs');
   // Words are kept in the first list of `extra`.
-  if (speechActions(header).size > 0) mark(`SELECT tick FROM event_chunks WHERE substr(extra, 1, 3) <> '[[]'`);
+  if (speechActions(header).size > 0) {
+    mark(`SELECT tick FROM event_chunks WHERE substr(extra, 1, 3) <> '[[]'`);
+    mark(`SELECT now.tick FROM ticks AS now JOIN ticks AS before ON before.tick = now.tick - 1
+          WHERE now.events > before.events AND now.tick NOT IN (SELECT tick FROM event_chunks)`);
+  }
   busy[0] = busy[lastTick + 1] = 1;
 
   const stretches: [number, number][] = [];

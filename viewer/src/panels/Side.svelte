@@ -5,13 +5,15 @@
   const { session }: { session: Session } = $props();
 
   const panels = $derived(PANELS.filter(({ applies }) => applies?.(session) ?? true));
-  const open = $derived(panels.find(({ id }) => id === session.panel) ?? panels[0]);
+  /** Until the user chooses a panel, selecting an agent opens its own. */
+  const wanted = $derived(session.panel ?? (session.selected !== undefined && 'agent'));
+  const open = $derived(panels.find(({ id }) => id === wanted) ?? panels[0]);
 
   function move(event: KeyboardEvent) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!step) return;
     event.preventDefault();
-    session.panel = panels.at((panels.indexOf(open) + step) % panels.length)!.id;
+    session.open(panels.at((panels.indexOf(open) + step) % panels.length)!.id);
     document.getElementById(`tab-${session.panel}`)?.focus();
   }
 </script>
@@ -25,18 +27,19 @@
         aria-selected={id === open.id}
         aria-controls="panel"
         tabindex={id === open.id ? 0 : -1}
-        onclick={() => (session.panel = id)}
+        onclick={() => session.open(id)}
         onkeydown={move}
       >
         {title}
       </button>
     {/each}
   </div>
-  <div role="tabpanel" id="panel" aria-labelledby="tab-{open.id}" tabindex="0"><open.component {session} /></div>
+  {#key open.id}<div role="tabpanel" id="panel" aria-labelledby="tab-{open.id}" tabindex="0"><open.component {session} /></div>{/key}
 </section>
 
 <style>
   section {
+    container-type: inline-size;
     display: flex;
     flex-direction: column;
     min-height: 0;
@@ -46,7 +49,7 @@
   [role='tablist'] {
     display: flex;
     flex: none;
-    gap: 20px;
+    gap: clamp(10px, 2.9cqw, 20px);
     padding: 0 var(--gutter);
     overflow-x: auto;
     box-shadow: inset 0 -1px var(--rule);
@@ -79,6 +82,7 @@
   @media (width < 860px) {
     section {
       border-top: 1px solid var(--rule);
+      min-height: 60dvh;
       border-left: 0;
     }
   }

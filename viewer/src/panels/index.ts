@@ -1,7 +1,13 @@
 import type { Component } from 'svelte';
 import type { Session } from '../run/session.svelte.js';
 import About from './About.svelte';
+import Agent from './agent/Agent.svelte';
+import Claims from './claims/Claims.svelte';
+import Compare from './compare/Compare.svelte';
+import Events from './events/Events.svelte';
 import Metrics from './Metrics.svelte';
+import Models from './Models.svelte';
+import Tables from './tables/Tables.svelte';
 
 interface Panel {
   /** In the address. */
@@ -15,5 +21,11 @@ interface Panel {
 /** The tabs of the side area, in order. */
 export const PANELS: Panel[] = [
   { id: 'metrics', title: 'Metrics', component: Metrics, applies: ({ run }) => run.series.length > 0 },
+  { id: 'agent', title: 'Agent', component: Agent },
+  { id: 'events', title: 'Events', component: Events },
+  { id: 'claims', title: 'Claims', component: Claims, applies: ({ run }) => run.claims },
+  { id: 'compare', title: 'Compare', component: Compare, applies: ({ source }) => source.offers('gap') },
+  { id: 'tables', title: 'Tables', component: Tables, applies: ({ run }) => run.tables.length > 0 },
+  { id: 'models', title: 'Models', component: Models, applies: ({ run }) => run.asks },
   { id: 'about', title: 'About', component: About },
 ];

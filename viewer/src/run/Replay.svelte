@@ -6,15 +6,15 @@
   import type { Source } from '../source/source.js';
   import Timeline from '../timeline/Timeline.svelte';
   import type { Scene } from '../world/scene.js';
-  import World from '../world/World.svelte';
   import { Session } from './session.svelte.js';
+  import Worlds from './Worlds.svelte';
 
   const { source, run, address }: { source: Source; run: RunDetail; address: Address } = $props();
 
   /** Safari refuses more than 100 changes of address in 30 seconds. */
   const ADDRESS_INTERVAL_MS = 350;
 
-  const session = untrack(() => new Session(source, () => run));
+  const session = new Session(untrack(() => source), () => run);
   const { playback } = session;
   let shown = $state.raw<Scene>();
 
@@ -39,19 +39,8 @@
   });
 </script>
 
-<div>
-  <World
-    {source}
-    {run}
-    tick={playback.tick}
-    pace={playback.playing ? playback.speed : undefined}
-    highlight={session.highlight}
-    bind:selected={session.selected}
-    bind:field={session.field}
-    bind:drawing={session.drawing}
-    onshow={(scene) => (shown = scene)}
-    onfailure={() => playback.pause()}
-  />
+<div class={{ paired: session.pairing.runs }}>
+  <Worlds {session} onshow={(scene) => (shown = scene)} />
   <Side {session} />
 </div>
 <Timeline {session} {shown} />
@@ -60,13 +49,16 @@
   div {
     display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) / minmax(0, 1fr) clamp(330px, 29%, 520px);
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr) clamp(350px, 32%, 560px);
     min-height: 0;
   }
   @media (width < 860px) {
     div {
       grid-template: max(340px, min(100vw + 130px, 88%)) max-content / minmax(0, 1fr);
       overflow-y: auto;
+    }
+    .paired {
+      grid-template-rows: 860px max-content;
     }
   }
 </style>

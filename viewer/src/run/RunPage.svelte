@@ -1,26 +1,21 @@
 <script lang="ts">
-  import type { RunDetail } from '../../../engine/server/protocol.js';
   import { hashOf, type Address } from '../address.js';
   import { formatCount } from '../format.js';
-  import { Latest } from '../source/latest.svelte.js';
   import type { Source } from '../source/source.js';
   import Minds from '../ui/Minds.svelte';
   import Notice from '../ui/Notice.svelte';
   import Status from '../ui/Status.svelte';
   import TopBar from '../ui/TopBar.svelte';
   import Ending from './Ending.svelte';
+  import { followed } from './followed.svelte.js';
   import Replay from './Replay.svelte';
 
   const { source, id, address }: { source: Source; id: string; address: Address } = $props();
 
-  // A run that is not done may be growing, or may be resumed.
-  const detail: Latest<string, RunDetail> = new Latest(
+  const detail = followed(
+    () => source,
     () => id,
-    async (id, before?: RunDetail) => {
-      const now = await source.read(id, 'detail', {});
-      return before?.ticks === now.ticks && before.status === now.status ? before : now;
-    },
-  ).poll(1000, () => source.live && detail.value !== undefined && detail.value.status !== 'done');
+  );
   const run = $derived(detail.value);
 </script>
 

@@ -3,8 +3,9 @@ import type { Address } from '../address.js';
 import type { Source } from '../source/source.js';
 import { Playback } from '../timeline/playback.svelte.js';
 import type { Highlight } from '../world/highlight.js';
+import { pairingOf } from './pairing.svelte.js';
 
-/** All that the parts of a run's page share. A panel is given this, and may read and change any of it. */
+/** All that the parts of a run's page share. A panel is given this, and may read and change any of it. Make one in a component. */
 export class Session {
   readonly source: Source;
   readonly playback: Playback;
@@ -16,6 +17,12 @@ export class Session {
   field = $state<string>();
   drawing = $state<string>();
   panel = $state<string>();
+  /** What one panel has asked another to show. */
+  focus = $state.raw<{ agent?: number; table?: string }>({});
+  /** The id of the run that is set beside this one, and whether the agents who differ stand out. */
+  against = $state<string>();
+  marking = $state(true);
+  readonly pairing: ReturnType<typeof pairingOf>;
 
   readonly #run: () => RunDetail;
 
@@ -23,6 +30,11 @@ export class Session {
     this.source = source;
     this.#run = run;
     this.playback = new Playback(run);
+    this.pairing = pairingOf(this);
+  }
+
+  open(panel: string, focus: Session['focus'] = {}) {
+    Object.assign(this, { panel, focus });
   }
 
   /** It is replaced each time a run in progress has grown. */
@@ -31,13 +43,13 @@ export class Session {
   }
 
   get address(): Address {
-    const { run, playback, selected, field, drawing, panel } = this;
-    return { run: run.id, tick: playback.tick, agent: selected, field, drawing, panel };
+    const { run, playback, selected, field, drawing, panel, against } = this;
+    return { run: run.id, tick: playback.tick, agent: selected, field, drawing, panel, against };
   }
 
   /** An address with no tick opens a run in progress at its newest. */
-  go({ tick, agent, field, drawing, panel }: Address) {
-    Object.assign(this, { selected: agent, field, drawing, panel });
+  go({ tick, agent, field, drawing, panel, against }: Address) {
+    Object.assign(this, { selected: agent, field, drawing, panel, against });
     if (tick === undefined && this.run.status === 'running') this.playback.follow();
     else this.playback.seek(tick ?? 0);
   }

@@ -31,7 +31,8 @@ export function serverSource(): Source {
       const response = await request(`runs/${encodeURIComponent(run)}/${keyOf(topic, query)}`);
       return decode(await response.arrayBuffer()) as never;
     },
-    async send(path, body) {
+    async send(run, order, body) {
+      const path = `runs/${encodeURIComponent(run)}/${order}`;
       const headers = { 'content-type': 'application/json', [TOKEN_HEADER]: localStorage.getItem('token') ?? '' };
       return (await (await request(path, { method: 'POST', headers, body: JSON.stringify(body) })).json()) as never;
     },

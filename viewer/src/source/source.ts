@@ -1,4 +1,4 @@
-import type { Answer, Catalogue, Query, Topic } from '../../../engine/server/protocol.js';
+import type { Answer, Catalogue, Orders, Query, Topic } from '../../../engine/server/protocol.js';
 
 /** Where the page gets its data: from the server, or from within a one-page export. */
 export interface Source {
@@ -8,8 +8,8 @@ export interface Source {
   /** Whether a topic can be read at all. An export holds only some. */
   offers(topic: Topic): boolean;
   read<Name extends Topic>(run: string, topic: Name, query: Query<Name>): Promise<Answer<Name>>;
-  /** Posts to a route under `api/` that writes or spends. An export has none. */
-  send?<Result>(path: string, body: object): Promise<Result>;
+  /** Asks for something that writes or spends. An export cannot. */
+  send?<Name extends keyof Orders>(run: string, order: Name, body: Orders[Name]['body']): Promise<Orders[Name]['result']>;
 }
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

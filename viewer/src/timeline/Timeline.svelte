@@ -15,7 +15,7 @@
 
   const { source, run, playback } = $derived(session);
   const still = $derived(playback.last === 0);
-  const marks = $derived(marksOf(run));
+  const marks = $derived(marksOf(run, session.pairing.contrast?.partsAt));
   const moment = $derived(shown && formatMoment(run, shown.frame.time));
   const count = $derived(`Tick ${formatCount(playback.tick)} of ${formatCount(playback.last)}`);
 

@@ -2,7 +2,7 @@ import { indexOf } from './scene.js';
 
 /** Agents that stand out while the others fade, and arrows between agents. All are ids. */
 export interface Highlight {
-  agents: readonly number[];
+  agents: Iterable<number>;
   links?: readonly (readonly [from: number, to: number])[];
 }
 

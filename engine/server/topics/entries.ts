@@ -1,0 +1,52 @@
+import { detailOf } from '../../analysis/causes.js';
+import type { RunRecord } from '../../analysis/record.js';
+import type { RunEvent } from '../../record/events.js';
+import type { Entries, Entry } from '../protocol.js';
+import { namesFor } from './rows.js';
+import { speechActions, spokenIn } from './speech.js';
+
+/** An event with its detail parsed. */
+export type Parsed = Omit<RunEvent, 'detail'> & { detail: unknown; thread?: number };
+
+export const parsed = (event: RunEvent): Parsed => ({ ...event, detail: detailOf(event) });
+
+/** Events as the page lists them, with the names of the agents in them. */
+export async function entriesOf(record: RunRecord, events: readonly Parsed[]): Promise<Entries> {
+  const { reader } = record;
+  const speech = speechActions(reader.header);
+  const takes = new Map(reader.header.eventTypes.map((type) => [type.name, type.takes]));
+  const entries = events.map((event): Entry => {
+    const { id, tick, type, agent, cause, rejected, detail, thread } = event;
+    const spoken = spokenIn(speech, event);
+    const told = spoken ? Object.values(speech.get(type)!) : [];
+    const parts = typeof detail === 'object' && !Array.isArray(detail) ? (detail ?? {}) : { detail };
+    const details = Object.entries(parts as Record<string, unknown>)
+      .filter(([name, value]) => value !== null && value !== '' && !told.includes(name))
+      .map(([name, value]) => ({
+        name,
+        value: typeof value === 'object' ? JSON.stringify(value) : (value as string),
+        refers: takes.get(type)?.[name]?.table,
+      }));
+    // The events that made the starting state are of tick 0 too, and lead to it.
+    const leadsTo = id < reader.tick(0).events ? 0 : tick + 1;
+    return {
+      id,
+      tick,
+      leadsTo,
+      time: reader.tick(tick).time,
+      type,
+      agent,
+      cause,
+      rejected,
+      details,
+      thread,
+      ...spoken,
+    };
+  });
+  const agents = entries.flatMap(({ agent, to = null, details }) => [
+    agent,
+    to,
+    ...details.filter(({ refers }) => refers === 'agents').map(({ value }) => value as number),
+  ]);
+  return { entries, names: await namesFor(record, agents) };
+}

@@ -1,0 +1,71 @@
+<script lang="ts">
+  import { hashOf } from '../../address.js';
+  import { formatCount } from '../../format.js';
+  import type { Session } from '../../run/session.svelte.js';
+  import { Attempt } from '../../source/attempt.svelte.js';
+  import Failure from '../../ui/Failure.svelte';
+
+  const { session }: { session: Session } = $props();
+
+  const { source, run, playback } = $derived(session);
+  const forking = new Attempt();
+  const params = $state<Record<string, string>>({});
+  let events = $state('');
+  let ticks = $state<number | null>(null);
+
+  function fork(event: SubmitEvent) {
+    event.preventDefault();
+    playback.pause();
+    const set = Object.fromEntries(Object.entries(params).filter(([, value]) => value?.trim()));
+    const { address } = session;
+    void forking.run(async () => {
+      const { id } = await source.send!(run.id, 'fork', { tick: address.tick!, set, events, ticks: ticks ?? undefined });
+      location.hash = hashOf({ ...address, run: id, against: address.run, panel: 'compare' });
+    });
+  }
+</script>
+
+<form onsubmit={fork}>
+  <p class="aside">A new run that is this one up to here, and then has your changes. It opens beside this one.</p>
+  {#each run.params as { name, value, description } (name)}
+    <label title={description}><span>{name}</span><input type="text" placeholder={value} bind:value={params[name]} /></label>
+  {/each}
+  <label>
+    <span>Total ticks</span>
+    <input type="number" min={playback.tick} placeholder={`${run.planned ?? ''}`} bind:value={ticks} />
+  </label>
+  <label class="wide">
+    <span>Events to inject, as in a scenario</span>
+    <textarea rows="3" spellcheck="false" placeholder={'- { share: 0.1, remove: true }'} bind:value={events}></textarea>
+  </label>
+  {#if run.models.length > 0}<p class="aside">It will ask a model, within the budget that the viewer was started with. This run asked {run.models.join(', ')}.</p>{/if}
+  <Failure message={forking.failure} />
+  <button class="strong figures" disabled={forking.busy}>{forking.busy ? 'Starting…' : `Fork at tick ${formatCount(playback.tick)}`}</button>
+</form>
+
+<style>
+  form {
+    display: grid;
+    gap: 8px;
+  }
+  label {
+    display: grid;
+    grid-template-columns: 8.5em minmax(0, 1fr);
+    align-items: center;
+    gap: 4px 12px;
+    color: var(--muted);
+    overflow-wrap: anywhere;
+  }
+  .wide {
+    grid-template-columns: minmax(0, 1fr);
+  }
+  textarea {
+    height: auto;
+    padding: 7px 9px;
+    font: 0.92em/1.5 ui-monospace, monospace;
+    resize: vertical;
+  }
+  button {
+    justify-self: start;
+  }
+</style>

@@ -1,0 +1,112 @@
+<script lang="ts">
+  import { calledBy, formatCount } from '../../format.js';
+  import type { Session } from '../../run/session.svelte.js';
+  import { Latest } from '../../source/latest.svelte.js';
+  import Failure from '../../ui/Failure.svelte';
+  import Value from '../../ui/Value.svelte';
+
+  const { session }: { session: Session } = $props();
+
+  const PAGE = 50;
+
+  const { source, run, playback } = $derived(session);
+  let table = $derived(session.focus.table ?? 'agents');
+  let agent = $derived(session.focus.agent);
+  let text = $state('');
+  /** Another table starts unsorted, and any other choice of rows on its first page. */
+  let sorting = $derived<{ sort: string; order: 'up' | 'down' } | undefined>(void table);
+  let offset = $derived(void [table, agent, text, sorting] ?? 0);
+
+  const loaded = new Latest(
+    () => ({ tick: playback.tick, table, agent, offset, text: text.trim() || undefined, ...sorting }),
+    (query) => source.read(run.id, 'rows', query),
+  );
+  const page = $derived(loaded.value);
+
+  const sortBy = (sort: string) =>
+    (sorting = sorting?.sort !== sort ? { sort, order: 'up' } : sorting.order === 'up' ? { sort, order: 'down' } : undefined);
+</script>
+
+<div class="all">
+  <div class="toolbar">
+    <select aria-label="Table" bind:value={table}>
+      {#each run.tables as name (name)}<option>{name}</option>{/each}
+    </select>
+    <input type="search" aria-label="Search the rows" placeholder="Search" bind:value={text} />
+    {#if agent !== undefined}
+      <button class="plain" aria-pressed="true" onclick={() => (agent = undefined)}>Only {calledBy(page?.names ?? {}, agent)}</button>
+    {/if}
+  </div>
+  <Failure message={loaded.failure} />
+  {#if page}
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must be reachable by keyboard) -->
+    <div class="scroll" role="region" aria-label="Rows of {page.table}" tabindex="0">
+      <table class="rows figures">
+        <thead>
+          <tr>
+            <th>id</th>
+            {#each page.headings as { name, description } (name)}
+              {const order = $derived(sorting?.sort === name ? sorting.order : undefined)}
+              <th title={description} aria-sort={order && (order === 'up' ? 'ascending' : 'descending')}>
+                <button class="link" onclick={() => sortBy(name)}>{name}{order ? (order === 'up' ? ' ↑' : ' ↓') : ''}</button>
+              </th>
+            {/each}
+          </tr>
+        </thead>
+        <tbody>
+          {#each page.rows as { id, cells } (id)}
+            <tr class={{ chosen: page.table === 'agents' && id === session.selected }}>
+              <td>
+                {#if page.table === 'agents'}<button class="link" aria-label="Select agent {id}" onclick={() => (session.selected = id)}>{id}</button>{:else}{id}{/if}
+              </td>
+              {#each cells as value, at (at)}
+                <td><div><Value {session} {value} refers={page.headings[at].refers} names={page.names} /></div></td>
+              {/each}
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+    </div>
+    <div class="pager">
+      <p class="aside figures" role="status" aria-live="off">
+        {page.rows.length > 0 ? `${formatCount(offset + 1)}–${formatCount(offset + page.rows.length)} of ${formatCount(page.total)}` : 'No rows at this tick.'}
+      </p>
+      <button disabled={offset === 0} onclick={() => (offset -= PAGE)}>Previous</button>
+      <button disabled={offset + PAGE >= page.total} onclick={() => (offset += PAGE)}>Next</button>
+    </div>
+  {/if}
+</div>
+
+<style>
+  .all {
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+    max-height: 90dvh;
+  }
+  .scroll {
+    flex: 1;
+    overflow: auto;
+  }
+  th {
+    position: sticky;
+    top: 0;
+    background: var(--panel);
+  }
+  th .link {
+    color: inherit;
+  }
+  td div {
+    width: max-content;
+    max-width: 26em;
+    max-height: 1.45em;
+    overflow: hidden;
+  }
+  tr:is(:hover, :focus-within, .chosen) td div:has(:global(.link)),
+  td:hover div {
+    max-height: none;
+  }
+  .chosen {
+    background: var(--well);
+  }
+</style>

@@ -1,0 +1,88 @@
+<script lang="ts">
+  import { formatCount } from '../format.js';
+  import type { Scene } from '../world/scene.js';
+  import World from '../world/World.svelte';
+  import type { Session } from './session.svelte.js';
+
+  /** The run's world, and beside it that of the run which it is set against. */
+  const { session, onshow }: { session: Session; onshow: (scene: Scene) => void } = $props();
+
+  const { source, playback, pairing } = $derived(session);
+  const runs = $derived(pairing.runs ?? [session.run]);
+  const differing = $derived(session.marking && pairing.gap?.agents.length ? { agents: pairing.gap.agents } : undefined);
+</script>
+
+<div class={['worlds', { paired: runs.length > 1 }]}>
+  {#each runs as run, index (runs.length - index)}
+    {const own = $derived(index === runs.length - 1)}
+    <div class="world">
+      {#if runs.length > 1}
+        <h2>
+          <span class="side">{'AB'[index]}</span>{run.id}
+          {#if playback.tick > run.ticks}<span class="aside">ends at tick {formatCount(run.ticks)}</span>{/if}
+          {#if own && pairing.gap}
+            <span class="aside figures count">{formatCount(pairing.gap.agents.length)} differ</span>
+          {/if}
+        </h2>
+      {/if}
+      <World
+        {source}
+        {run}
+        label={runs.length > 1 ? `World ${'AB'[index]}` : undefined}
+        tick={Math.min(playback.tick, run.ticks)}
+        pace={playback.playing ? playback.speed : undefined}
+        highlight={(own ? session.highlight : undefined) ?? differing}
+        bind:selected={session.selected}
+        bind:field={session.field}
+        bind:drawing={session.drawing}
+        onshow={own ? onshow : undefined}
+        onfailure={() => playback.pause()}
+      />
+    </div>
+  {/each}
+</div>
+
+<style>
+  .worlds,
+  .world {
+    display: grid;
+    grid-auto-columns: minmax(0, 1fr);
+    grid-template-rows: minmax(0, 1fr);
+    min-height: 0;
+  }
+  .paired {
+    grid-auto-flow: column;
+  }
+  .paired .world {
+    grid-template-rows: auto minmax(0, 1fr);
+  }
+  .world + .world {
+    border-left: 1px solid var(--rule);
+  }
+  h2 {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    padding: 10px var(--gutter) 0;
+    overflow: hidden;
+    font-size: 1rem;
+    font-weight: 600;
+    white-space: nowrap;
+  }
+  .aside {
+    font-weight: 400;
+  }
+  .count {
+    margin-left: auto;
+  }
+  @media (width < 860px) {
+    .paired {
+      grid-auto-flow: row;
+      grid-template-rows: repeat(2, minmax(0, 1fr));
+    }
+    .world + .world {
+      border-top: 1px solid var(--rule);
+      border-left: 0;
+    }
+  }
+</style>

@@ -1,0 +1,51 @@
+import type { RunDetail } from '../../../engine/server/protocol.js';
+import { Latest } from '../source/latest.svelte.js';
+import { followed } from './followed.svelte.js';
+import type { Session } from './session.svelte.js';
+
+/** A run whose numbers are coloured on a range that covers another's too, so that a colour means the same in both. */
+function onOneScale(run: RunDetail, other: RunDetail): RunDetail {
+  const fields = run.fields.map((field) => {
+    const twin = other.fields.find(({ name }) => name === field.name);
+    if (field.type !== 'number' || twin?.type !== 'number') return field;
+    return { ...field, min: Math.min(field.min, twin.min), max: Math.max(field.max, twin.max) };
+  });
+  return { ...run, fields };
+}
+
+/** The run that a session's is set against, and how the two differ. Call it in a component. */
+export function pairingOf(session: Session) {
+  const { source } = session;
+  const detail = followed(
+    () => source,
+    () => session.against,
+  );
+  const other = $derived(detail.value?.id === session.against ? detail.value : undefined);
+  const runs = $derived(other && [onOneScale(other, session.run), onOneScale(session.run, other)]);
+  const contrast = new Latest(
+    () => other && { run: session.run, against: other.id },
+    async ({ run, against }) => ({ against, ...(await source.read(run.id, 'contrast', { against })) }),
+  );
+  const tick = $derived(other && Math.min(session.playback.tick, other.ticks));
+  const gap = new Latest(
+    () => other && { against: other.id, tick: tick! },
+    async (query) => ({ ...query, ...(await source.read(session.run.id, 'gap', query)) }),
+  );
+  const own = <Value extends { against: string }>(value?: Value) => (value?.against === other?.id ? value : undefined);
+  return {
+    /** A, the other, and B, the session's own. */
+    get runs() {
+      return runs;
+    },
+    get contrast() {
+      return own(contrast.value);
+    },
+    /** Nothing past the other's end. */
+    get gap() {
+      return tick === session.playback.tick ? own(gap.value) : undefined;
+    },
+    get failure() {
+      return session.against && (detail.failure ?? contrast.failure ?? gap.failure);
+    },
+  };
+}
