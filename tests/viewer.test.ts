@@ -144,7 +144,7 @@ test('a narrow, dark window has no barriers, and nothing sticks out of it', asyn
   const options = { viewport: { width: 360, height: 700 }, colorScheme: 'dark' };
   const { page } = await replay(await recorded(outbreak({ grid: { width: 10 } })), skip, options);
   expect(await barriers(page)).toEqual([]);
-  await page.getByRole('tab', { name: 'Metrics' }).press('ArrowRight');
+  await page.getByRole('tab', { name: 'Metrics' }).press('ArrowLeft');
   expect(await page.getByRole('tabpanel').innerText()).toContain('Play or pause');
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });

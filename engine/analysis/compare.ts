@@ -89,14 +89,14 @@ export class Comparison {
     return different > this.ticks ? null : different;
   }
 
-  /** Which agents differ at a tick, and in what. */
-  agentsAt(tick: number): Promise<AgentGap> {
+  /** Which agents differ at a tick, and in what. With `only`, a field, `count` and `ids` are of those who differ in that. */
+  agentsAt(tick: number, only?: string): Promise<AgentGap> {
     return this.inTurn(async () => {
       const [a, b] = await this.statesAt(tick);
       const ids: number[] = [];
       const fields = new Map<string, number>();
       for (const [id, field] of differences(a, b)) {
-        if (ids.at(-1) !== id) ids.push(id);
+        if (ids.at(-1) !== id && [undefined, field].includes(only)) ids.push(id);
         fields.set(field, (fields.get(field) ?? 0) + 1);
       }
       return { tick, count: ids.length, ids, fields: Object.fromEntries(fields), tables: differingTables(a, b) };

@@ -52,7 +52,8 @@ function holdingState(record: RunRecord): RunRecord {
 /** Gathers all that the page will ask for. What repeats is kept once. */
 export async function packOf(record: RunRecord, id: string, fields: readonly string[]): Promise<Pack> {
   const detail = shownOf(await answer(record, id, 'detail', {}), fields);
-  const colourings: (string | undefined)[] = detail.fields.length > 0 ? detail.fields.map(({ name }) => name) : [undefined];
+  const colourings: (string | undefined)[] =
+    detail.fields.length > 0 ? detail.fields.map(({ name }) => name) : [undefined];
   const frames = (detail.ticks + 1) * colourings.length;
   const agents = record.reader.database.prepare('SELECT sum(agents) FROM ticks').pluck().get() as number;
   const values = agents * colourings.length;

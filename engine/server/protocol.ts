@@ -287,7 +287,7 @@ export interface Contrast {
   notes: string[];
 }
 
-/** The agents who differ between two runs at a tick, and how many do in each field. */
+/** The agents who differ between two runs at a tick, in the field asked for or in any, and how many do in each field. */
 export interface Gap {
   tick: number;
   agents: Int32Array;
@@ -339,7 +339,7 @@ export interface RunTopics {
 /** With those about two runs, which `routes/comparing.ts` answers. */
 export interface Topics extends RunTopics {
   contrast: { query: { against: string }; answer: Contrast };
-  gap: { query: { against: string; tick: number }; answer: Gap };
+  gap: { query: { against: string; tick: number; field?: string }; answer: Gap };
 }
 
 /** All that writes or spends: `POST /api/runs/:id/ORDER`, in JSON, with the launch's token. None can name a model. */

@@ -36,7 +36,8 @@ export function comparingRoutes(shelf: Shelf): { routes: Hono; close(): Promise<
     )
     .get('/runs/:id/gap', (context) =>
       comparing(context, async (comparison): Promise<Answer<'gap'>> => {
-        const gap = await comparison.agentsAt(checked(z.object({ tick }), context.req.query()).tick);
+        const query = checked(z.object({ tick, field: z.string().optional() }), context.req.query());
+        const gap = await comparison.agentsAt(query.tick, query.field);
         return { tick: gap.tick, agents: Int32Array.from(gap.ids), fields: gap.fields, tables: gap.tables };
       }),
     );

@@ -56,8 +56,16 @@
     {const { maxCalls, maxTokens, maxCost } = $derived(ledger.limits)}
     <dl class="totals figures">
       {@render total('Requests', formatCount(calls), maxCalls !== undefined && formatCount(maxCalls))}
-      {@render total('Tokens', formatCount(inputTokens + outputTokens), maxTokens !== undefined && formatCount(maxTokens))}
-      {@render total('Cost', cost > 0 || models.some((model) => model.cost !== null) ? formatCost(cost) : 'No price', maxCost !== undefined && formatCost(maxCost))}
+      {@render total(
+        'Tokens',
+        formatCount(inputTokens + outputTokens),
+        maxTokens !== undefined && formatCount(maxTokens),
+      )}
+      {@render total(
+        'Cost',
+        cost > 0 || models.some((model) => model.cost !== null) ? formatCost(cost) : 'No price',
+        maxCost !== undefined && formatCost(maxCost),
+      )}
     </dl>
   {/if}
   <Fold title="Recorded answers">
@@ -73,10 +81,19 @@
         {/each}
       </tbody>
     </table>
-    {#if models.some(({ estimated }) => estimated)}<p class="aside">Some counts of tokens are estimates: the server gave none.</p>{/if}
+    {#if models.some(({ estimated }) => estimated)}<p class="aside">
+        Some counts of tokens are estimates: the server gave none.
+      </p>{/if}
     <p class="aside">Their tokens, added up over the run</p>
     <div class="plot" bind:clientWidth={width}>
-      <LineChart {run} {metric} {width} tick={playback.tick} sample={bisectLeft(run.sampled, playback.tick)} seek={(tick) => playback.seek(tick)} />
+      <LineChart
+        {run}
+        {metric}
+        {width}
+        tick={playback.tick}
+        sample={bisectLeft(run.sampled, playback.tick)}
+        seek={(tick) => playback.seek(tick)}
+      />
     </div>
   </Fold>
   <Fold title="Failures" aside={replies.tick < run.ticks ? `counted to tick ${formatCount(replies.tick)}` : undefined}>
@@ -87,9 +104,16 @@
       {/each}
     </dl>
     <div>
-      {#each failures.entries as entry (entry.id)}<Line {session} {entry} names={failures.names} traceable={false} />{/each}
+      {#each failures.entries as entry (entry.id)}<Line
+          {session}
+          {entry}
+          names={failures.names}
+          traceable={false}
+        />{/each}
     </div>
-    {#if replies.counts.failures > failures.entries.length}<p class="aside">For the rest, search the events for “failure”.</p>{/if}
+    {#if replies.counts.failures > failures.entries.length}<p class="aside">
+        For the rest, search the events for “failure”.
+      </p>{/if}
   </Fold>
 {/if}
 

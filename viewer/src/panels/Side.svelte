@@ -20,7 +20,8 @@
 
 <section aria-label="Panels">
   <div role="tablist">
-    {#each panels as { id, title } (id)}
+    {#each panels as { id, title }, index (id)}
+      {#if index > 0}<span></span>{/if}
       <button
         role="tab"
         id="tab-{id}"
@@ -34,12 +35,13 @@
       </button>
     {/each}
   </div>
-  {#key open.id}<div role="tabpanel" id="panel" aria-labelledby="tab-{open.id}" tabindex="0"><open.component {session} /></div>{/key}
+  {#key open.id}<div role="tabpanel" id="panel" aria-labelledby="tab-{open.id}" tabindex="0">
+      <open.component {session} />
+    </div>{/key}
 </section>
 
 <style>
   section {
-    container-type: inline-size;
     display: flex;
     flex-direction: column;
     min-height: 0;
@@ -49,10 +51,15 @@
   [role='tablist'] {
     display: flex;
     flex: none;
-    gap: clamp(10px, 2.9cqw, 20px);
+    font-size: 0.95rem;
     padding: 0 var(--gutter);
     overflow-x: auto;
     box-shadow: inset 0 -1px var(--rule);
+  }
+  /* The gaps between tabs shrink before the row has to scroll. */
+  span {
+    flex: 0 1 20px;
+    min-width: 7px;
   }
   button {
     flex: none;

@@ -14,7 +14,10 @@
   /** Safari refuses more than 100 changes of address in 30 seconds. */
   const ADDRESS_INTERVAL_MS = 350;
 
-  const session = new Session(untrack(() => source), () => run);
+  const session = new Session(
+    untrack(() => source),
+    () => run,
+  );
   const { playback } = session;
   let shown = $state.raw<Scene>();
 

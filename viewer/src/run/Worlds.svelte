@@ -9,7 +9,9 @@
 
   const { source, playback, pairing } = $derived(session);
   const runs = $derived(pairing.runs ?? [session.run]);
-  const differing = $derived(session.marking && pairing.gap?.agents.length ? { agents: pairing.gap.agents } : undefined);
+  const differing = $derived(
+    session.marking !== 'none' && pairing.gap?.agents.length ? { agents: pairing.gap.agents } : undefined,
+  );
 </script>
 
 <div class={['worlds', { paired: runs.length > 1 }]}>
@@ -21,7 +23,9 @@
           <span class="side">{'AB'[index]}</span>{run.id}
           {#if playback.tick > run.ticks}<span class="aside">ends at tick {formatCount(run.ticks)}</span>{/if}
           {#if own && pairing.gap}
-            <span class="aside figures count">{formatCount(pairing.gap.agents.length)} differ</span>
+            <span class="aside figures count">
+              {formatCount(pairing.gap.agents.length)} differ{pairing.gap.field ? ` in ${pairing.gap.field}` : ''}
+            </span>
           {/if}
         </h2>
       {/if}
@@ -29,6 +33,7 @@
         {source}
         {run}
         label={runs.length > 1 ? `World ${'AB'[index]}` : undefined}
+        tools={runs.length === 1 ? 'all' : own ? 'search' : 'view'}
         tick={Math.min(playback.tick, run.ticks)}
         pace={playback.playing ? playback.speed : undefined}
         highlight={(own ? session.highlight : undefined) ?? differing}
@@ -57,7 +62,7 @@
     grid-template-rows: auto minmax(0, 1fr);
   }
   .world + .world {
-    border-left: 1px solid var(--rule);
+    box-shadow: -1px 0 var(--rule);
   }
   h2 {
     display: flex;
@@ -72,6 +77,12 @@
   .aside {
     font-weight: 400;
   }
+  .side {
+    padding: 0 6px;
+    border-radius: 5px;
+    color: var(--panel);
+    background: var(--ink);
+  }
   .count {
     margin-left: auto;
   }
@@ -81,8 +92,7 @@
       grid-template-rows: repeat(2, minmax(0, 1fr));
     }
     .world + .world {
-      border-top: 1px solid var(--rule);
-      border-left: 0;
+      box-shadow: 0 -1px var(--rule);
     }
   }
 </style>

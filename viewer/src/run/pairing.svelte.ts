@@ -28,7 +28,8 @@ export function pairingOf(session: Session) {
   );
   const tick = $derived(other && Math.min(session.playback.tick, other.ticks));
   const gap = new Latest(
-    () => other && { against: other.id, tick: tick! },
+    () =>
+      other && { against: other.id, tick: tick!, field: session.marking === 'field' ? session.coloured : undefined },
     async (query) => ({ ...query, ...(await source.read(session.run.id, 'gap', query)) }),
   );
   const own = <Value extends { against: string }>(value?: Value) => (value?.against === other?.id ? value : undefined);

@@ -19,9 +19,9 @@ export class Session {
   panel = $state<string>();
   /** What one panel has asked another to show. */
   focus = $state.raw<{ agent?: number; table?: string }>({});
-  /** The id of the run that is set beside this one, and whether the agents who differ stand out. */
+  /** The id of the run that is set beside this one, and who stands out: those who differ in the coloured field, in any, or none. */
   against = $state<string>();
-  marking = $state(true);
+  marking = $state<'field' | 'any' | 'none'>('field');
   readonly pairing: ReturnType<typeof pairingOf>;
 
   readonly #run: () => RunDetail;
@@ -40,6 +40,12 @@ export class Session {
   /** It is replaced each time a run in progress has grown. */
   get run(): RunDetail {
     return this.#run();
+  }
+
+  /** The name of the field that the world is coloured by. */
+  get coloured(): string | undefined {
+    const { fields } = this.run;
+    return (fields.find(({ name }) => name === this.field) ?? fields.at(0))?.name;
   }
 
   get address(): Address {

@@ -12,7 +12,8 @@ export type Derivations = { [Name in Topic]?: (query: Query<Name>) => Answer<Nam
 export function derivationsOf({ frames, values, log }: Pack, held: Held): Derivations {
   const run: RunDetail = held('detail', {});
   const idsAt = (tick: number) => frames[run.drawings[0].name][tick].ids;
-  const valueOf = (field: string, tick: number, agent: number) => values[field][tick][indexOf(idsAt(tick), agent)!] ?? NaN;
+  const valueOf = (field: string, tick: number, agent: number) =>
+    values[field][tick][indexOf(idsAt(tick), agent)!] ?? NaN;
   return {
     frame: ({ tick, drawing, field }) => ({ ...frames[drawing][tick], values: values[field!]?.[tick] }),
 
@@ -37,7 +38,11 @@ export function derivationsOf({ frames, values, log }: Pack, held: Held): Deriva
         if (drawing.type !== 'network') return [];
         const { pairs } = held('ties', { tick, network: drawing.network });
         const tied = new Set(range(pairs.length).flatMap((end) => (pairs[end] === index ? ids[pairs[end ^ 1]] : [])));
-        return { network: drawing.network, total: tied.size, others: [...tied].map((agent) => ({ agent, weight: null })) };
+        return {
+          network: drawing.network,
+          total: tied.size,
+          others: [...tied].map((agent) => ({ agent, weight: null })),
+        };
       });
       return { alive: index !== undefined, fields, ties, tables: [], names };
     },
@@ -45,9 +50,16 @@ export function derivationsOf({ frames, values, log }: Pack, held: Held): Deriva
     types: () => [...new Set(log.entries.map(({ type }) => type))].sort(),
 
     log({ tick, from = 0, text = '', type, agent, thread }) {
-      const joined = new Set(log.entries.filter((each) => each.agent === agent || each.to === agent).map((each) => each.thread));
+      const joined = new Set(
+        log.entries.filter((each) => each.agent === agent || each.to === agent).map((each) => each.thread),
+      );
       const found = log.entries.filter((entry) => {
-        const words = [entry.type, entry.text, entry.agent !== null && calledBy(log.names, entry.agent), entry.details[0]?.value];
+        const words = [
+          entry.type,
+          entry.text,
+          entry.agent !== null && calledBy(log.names, entry.agent),
+          entry.details[0]?.value,
+        ];
         return (
           entry.leadsTo >= tick &&
           entry.id >= from &&
@@ -58,7 +70,11 @@ export function derivationsOf({ frames, values, log }: Pack, held: Held): Deriva
         );
       });
       const next = found.at(PAGE);
-      return { entries: found.slice(0, PAGE), names: log.names, next: next ? { tick: next.leadsTo, from: next.id } : null };
+      return {
+        entries: found.slice(0, PAGE),
+        names: log.names,
+        next: next ? { tick: next.leadsTo, from: next.id } : null,
+      };
     },
   };
 }

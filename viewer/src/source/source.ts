@@ -9,7 +9,11 @@ export interface Source {
   offers(topic: Topic): boolean;
   read<Name extends Topic>(run: string, topic: Name, query: Query<Name>): Promise<Answer<Name>>;
   /** Asks for something that writes or spends. An export cannot. */
-  send?<Name extends keyof Orders>(run: string, order: Name, body: Orders[Name]['body']): Promise<Orders[Name]['result']>;
+  send?<Name extends keyof Orders>(
+    run: string,
+    order: Name,
+    body: Orders[Name]['body'],
+  ): Promise<Orders[Name]['result']>;
 }
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

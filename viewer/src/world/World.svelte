@@ -23,6 +23,8 @@
     field?: string;
     drawing?: string;
     label?: string;
+    /** Two worlds side by side share their tools out between them. */
+    tools?: 'all' | 'view' | 'search';
     onshow?: (scene: Scene) => void;
     onfailure?: () => void;
   }
@@ -33,6 +35,7 @@
     pace,
     highlight,
     label = 'World',
+    tools = 'all',
     onshow,
     onfailure,
     selected = $bindable(),
@@ -60,15 +63,15 @@
 </script>
 
 <section aria-label={label}>
-  <div class="tools">
-    {#if run.drawings.length > 1}
+  <div class={['tools', { shared: tools !== 'all' }]}>
+    {#if run.drawings.length > 1 && tools !== 'search'}
       <div class="drawings" role="group" aria-label="Drawing">
         {#each run.drawings as { name } (name)}
           <button aria-pressed={name === drawn.name} onclick={() => (drawing = name)}>{capitalised(name)}</button>
         {/each}
       </div>
     {/if}
-    {#if coloured}
+    {#if coloured && tools !== 'search'}
       <label>
         <span>Colour by</span>
         <select title={coloured.description} bind:value={() => coloured.name, (name) => (field = name)}>
@@ -80,7 +83,7 @@
         </select>
       </label>
     {/if}
-    {#if scene}
+    {#if scene && tools !== 'view'}
       <Search
         {source}
         {scene}
@@ -115,6 +118,9 @@
     align-items: center;
     gap: 6px 16px;
     padding: 10px var(--gutter) 4px;
+  }
+  .shared {
+    flex-wrap: nowrap;
   }
   .drawings {
     display: flex;

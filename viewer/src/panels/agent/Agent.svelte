@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { AgentState } from '../../../../engine/server/protocol.js';
   import { calledBy, countOf, formatCount, formatValue } from '../../format.js';
   import type { Session } from '../../run/session.svelte.js';
   import { Latest } from '../../source/latest.svelte.js';
@@ -20,8 +21,21 @@
     async (query) => ({ id: query.agent, ...(await source.read(run.id, 'agent', query)) }),
   );
   const agent = $derived(loaded.value?.id === selected ? loaded.value : undefined);
-  const persona = $derived(agent?.fields.filter(({ owner, name, value }) => owner === 'persona' && name !== 'name' && value !== null && value !== '') ?? []);
+  const persona = $derived(
+    agent?.fields.filter(
+      ({ owner, name, value }) => owner === 'persona' && name !== 'name' && value !== null && value !== '',
+    ) ?? [],
+  );
 </script>
+
+<!-- A mind's own tables, its memories and plans, come early and open. -->
+{#snippet tables({ tables, names }: AgentState, id: number, ofMinds: boolean)}
+  {#each tables.filter(({ table }) => run.minds.includes(table.split('.')[0]) === ofMinds) as rows (rows.table)}
+    <Fold title={rows.table.replace('.', ' · ')} aside={formatCount(rows.total)} open={ofMinds}>
+      <Belongings {session} {id} {rows} {names} />
+    </Fold>
+  {/each}
+{/snippet}
 
 {#if selected === undefined}
   <Notice title="Nobody is selected" detail="Click an agent in the world, or search for one with /." />
@@ -36,7 +50,9 @@
   {#if source.offers('turns')}<Fold title="Latest turn"><Turns {session} {id} /></Fold>{/if}
   {#if agent.alive}
     {#if source.send && !run.shareable}
-      <Fold title="Interview" open={false}>{#key id}<Interview {session} {id} name={calledBy(names, id)} />{/key}</Fold>
+      <Fold title="Interview" open={false}>
+        {#key id}<Interview {session} {id} name={calledBy(names, id)} />{/key}
+      </Fold>
     {/if}
     {#if persona.length > 0}
       <Fold title="Persona">
@@ -48,12 +64,10 @@
         </dl>
       </Fold>
     {/if}
-    {#each agent.tables as rows (rows.table)}
-      <Fold title={rows.table.replace('.', ' · ')} aside={formatCount(rows.total)} open={run.minds.includes(rows.table.split('.')[0])}>
-        <Belongings {session} {id} {rows} {names} />
-      </Fold>
-    {/each}
-    {#if agent.fields.some(({ owner }) => owner !== 'persona')}<Fold title="State"><State {session} {id} {agent} /></Fold>{/if}
+    {@render tables(agent, id, true)}
+    {#if agent.fields.some(({ owner }) => owner !== 'persona')}<Fold title="State">
+        <State {session} {id} {agent} />
+      </Fold>{/if}
     {#each agent.ties as { network, total, others } (network)}
       <Fold title={network === 'network' ? 'Ties' : `Ties · ${network}`} aside={formatCount(total)}>
         <ul class="figures">
@@ -67,6 +81,7 @@
         {#if total > others.length}<p class="aside">And {countOf(total - others.length, 'more tie')}.</p>{/if}
       </Fold>
     {/each}
+    {@render tables(agent, id, false)}
   {/if}
 {:else}
   <Failure message={loaded.failure} />

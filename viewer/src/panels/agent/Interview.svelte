@@ -39,9 +39,18 @@
 </div>
 <Failure message={asking.failure} />
 <form onsubmit={ask}>
-  <input type="text" aria-label="Question" placeholder="Ask a question" required readonly={asking.busy} bind:value={question} />
+  <input
+    type="text"
+    aria-label="Question"
+    placeholder="Ask a question"
+    required
+    readonly={asking.busy}
+    bind:value={question}
+  />
   <button class="strong" disabled={asking.busy}>{asking.busy ? 'Asking…' : 'Ask'}</button>
-  {#if last}<button type="button" class="plain" disabled={asking.busy} onclick={() => (talk = [])}>Start again</button>{/if}
+  {#if last}<button type="button" class="plain" disabled={asking.busy} onclick={() => (talk = [])}>
+      Start again
+    </button>{/if}
 </form>
 {#if last}<Transcript title="Prompt · {last.model} · in all, {formatSpend(last.spend)}" messages={last.messages} />{/if}
 

@@ -16,7 +16,9 @@
     async ({ run, agent }) => ({ agent, ...(await source.read(run.id, 'life', { agent })) }),
   );
   const life = $derived(lives.value?.agent === id ? lives.value : undefined);
-  const shown = $derived(agent.fields.filter(({ owner, refers }) => owner !== 'persona' && (refers ?? 'agents') === 'agents'));
+  const shown = $derived(
+    agent.fields.filter(({ owner, refers }) => owner !== 'persona' && (refers ?? 'agents') === 'agents'),
+  );
 </script>
 
 <Failure message={lives.failure} />

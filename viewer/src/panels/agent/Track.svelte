@@ -7,7 +7,12 @@
   import { coloursOf } from '../../world/colouring.js';
 
   /** One field of one agent over the run: a line for a number, and a strip in the world's colours for a category. */
-  const { session, field, ticks, values }: { session: Session; field: FieldListing; ticks: number[]; values: Float64Array } = $props();
+  const {
+    session,
+    field,
+    ticks,
+    values,
+  }: { session: Session; field: FieldListing; ticks: number[]; values: Float64Array } = $props();
 
   const x = $derived(scaleLinear([0, session.run.ticks || 1], [0, 100]));
   const [least = 0, most = 0] = $derived(extent(values) as (number | undefined)[]);
@@ -23,7 +28,9 @@
       return { x: from, width: to - from, fill: colours[values[at]] ?? 'none' };
     });
   });
-  const label = $derived(`${field.name} over time${field.type === 'number' ? `, from ${formatValue(least)} to ${formatValue(most)}` : ''}`);
+  const label = $derived(
+    `${field.name} over time${field.type === 'number' ? `, from ${formatValue(least)} to ${formatValue(most)}` : ''}`,
+  );
 
   function seek({ currentTarget, clientX }: PointerEvent & { currentTarget: SVGSVGElement }) {
     const { left, width } = currentTarget.getBoundingClientRect();

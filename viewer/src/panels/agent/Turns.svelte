@@ -43,26 +43,40 @@
   {const { turns, names, previous, next, unseen } = $derived(found)}
   <div class="when" aria-busy={found.query.tick !== playback.tick}>
     <span class="figures">{turns.length > 0 ? formatWhen(run, found) : 'It has not acted up to here.'}</span>
-    <IconButton icon="back" label="Its previous action" disabled={previous === null} onclick={() => playback.seek(previous!)} />
+    <IconButton
+      icon="back"
+      label="Its previous action"
+      disabled={previous === null}
+      onclick={() => playback.seek(previous!)}
+    />
     <IconButton icon="forward" label="Its next action" disabled={next === null} onclick={() => playback.seek(next!)} />
   </div>
   {#each turns as { mind, saw, entries, reason, calls }, index (index)}
     <dl class="facts">
       <dt>Saw</dt>
       <dd>
-        {#each saw.filter(({ words }) => words) as { mechanic, words } (mechanic)}<p class="prose" title={mechanic}>{words}</p>{/each}
+        {#each saw.filter(({ words }) => words) as { mechanic, words } (mechanic)}<p class="prose" title={mechanic}>
+            {words}
+          </p>{/each}
         {#if unseen}<p class="aside prose">{unseen}</p>{/if}
         {#if saw.length > 0}
-          <Transcript title="As data" messages={saw.map(({ mechanic, seen }) => ({ role: mechanic, content: JSON.stringify(seen, null, 1) }))} />
+          <Transcript
+            title="As data"
+            messages={saw.map(({ mechanic, seen }) => ({ role: mechanic, content: JSON.stringify(seen, null, 1) }))}
+          />
         {/if}
       </dd>
-      {const [inner, outer] = $derived([true, false].map((own) => entries.filter(({ type }) => type.startsWith(`${mind}.`) === own)))}
+      {const [inner, outer] = $derived(
+        [true, false].map((own) => entries.filter(({ type }) => type.startsWith(`${mind}.`) === own)),
+      )}
       <dt>Did</dt>
       <dd>
         {#each outer as entry (entry.id)}<div><Deed {session} {entry} {names} /></div>{:else}<p>Nothing.</p>{/each}
         {#if inner.length > 0}
           <details>
-            <summary class="aside">In its mind: {[...new Set(inner.map(({ type }) => type.split('.')[1]))].join(', ')}</summary>
+            <summary class="aside">
+              In its mind: {[...new Set(inner.map(({ type }) => type.split('.')[1]))].join(', ')}
+            </summary>
             {#each inner as entry (entry.id)}<div><Deed {session} {entry} {names} /></div>{/each}
           </details>
         {/if}
@@ -70,7 +84,10 @@
       {#if mind !== null}
         <dt>Why</dt>
         <dd>
-          <p class="prose">{reason ?? (mind === 'rule' ? 'Its rules decided, from what it saw.' : `Its mind, ${mind}, gave no reason.`)}</p>
+          <p class="prose">
+            {reason ??
+              (mind === 'rule' ? 'Its rules decided, from what it saw.' : `Its mind, ${mind}, gave no reason.`)}
+          </p>
           {#each calls as call, at (at)}
             <Transcript title={receiptOf(call)} messages={[...call.messages, { role: 'reply', content: call.reply }]} />
           {/each}

@@ -24,8 +24,8 @@
   );
   const claim = $derived(claims.value?.find(({ id }) => id === chosen) ?? claims.value?.at(0));
   const trees = new Latest(
-    () => claim?.id,
-    async (claim) => ({ claim, ...(await source.read(run.id, 'tree', { claim })) }),
+    () => claim && { claim: claim.id, run },
+    async ({ claim, run }) => ({ claim, ...(await source.read(run.id, 'tree', { claim })) }),
   );
   const tree = $derived(trees.value?.claim === claim?.id ? trees.value : undefined);
 
@@ -39,7 +39,8 @@
     const shown = path.length > 0 ? path : range(count);
     const linked = shown === path || count <= MOST_ARROWS ? shown.filter((at) => tree!.tellers[at] >= 0) : [];
     const links = linked.map((at) => [tree!.tellers[at], tree!.agents[at]] as const);
-    session.highlight = count > 0 ? { agents: [...shown.map((at) => tree!.agents[at]), ...links.flat()], links } : undefined;
+    session.highlight =
+      count > 0 ? { agents: [...shown.map((at) => tree!.agents[at]), ...links.flat()], links } : undefined;
   });
   onDestroy(() => (session.highlight = undefined));
 </script>
@@ -50,8 +51,12 @@
     {#each all as at (at)}
       <li>
         <AgentLink {session} id={agents[at]} {names} />
-        <span class="aside">from {tellers[at] >= 0 ? calledBy(names, tellers[at]) : (sources[at] ?? 'the source')}</span>
-        <button class="link aside figures" onclick={() => playback.seek(ticks[at])}>tick {formatCount(ticks[at])}</button>
+        <span class="aside">
+          from {tellers[at] >= 0 ? calledBy(names, tellers[at]) : (sources[at] ?? 'the source')}
+        </span>
+        <button class="link aside figures" onclick={() => playback.seek(ticks[at])}>
+          tick {formatCount(ticks[at])}
+        </button>
       </li>
     {/each}
   </ul>

@@ -22,20 +22,32 @@
 
 <div class="toolbar">
   <select aria-label="Compare with" bind:value={session.against} onfocus={catalogue.refresh}>
-    <option value={undefined}>{session.against ? 'No comparison' : others.length > 0 ? 'Compare with…' : 'No other run to compare with'}</option>
+    <option value={undefined}>
+      {session.against ? 'No comparison' : others.length > 0 ? 'Compare with…' : 'No other run to compare with'}
+    </option>
     {#each new Set([...others.map(({ id }) => id), ...(session.against ? [session.against] : [])]) as id (id)}
       <option value={id}>{id}{id === run.parent?.id ? ' (parent)' : ''}</option>
     {/each}
   </select>
   {#if runs}
-    <button class="plain" aria-pressed={session.marking} onclick={() => (session.marking = !session.marking)}>Fade those alike</button>
+    <select aria-label="Who stands out" bind:value={session.marking}>
+      {#if session.coloured}<option value="field">Mark differences in {session.coloured}</option>{/if}
+      <option value="any">Mark any difference</option>
+      <option value="none">Mark nobody</option>
+    </select>
   {/if}
 </div>
 <Failure message={pairing.failure ?? catalogue.failure ?? stopping.failure} />
 {#if run.parent && run.status === 'running'}
   <div class="progress">
-    <progress aria-label="The fork's progress" value={run.ticks - run.parent.tick} max={(run.planned ?? run.ticks) - run.parent.tick}></progress>
-    <span class="aside figures">Tick {formatCount(run.ticks)}{run.planned ? ` of ${formatCount(run.planned)}` : ''}</span>
+    <progress
+      aria-label="The fork's progress"
+      value={run.ticks - run.parent.tick}
+      max={(run.planned ?? run.ticks) - run.parent.tick}
+    ></progress>
+    <span class="aside figures">
+      Tick {formatCount(run.ticks)}{run.planned ? ` of ${formatCount(run.planned)}` : ''}
+    </span>
     <button disabled={stopping.busy} onclick={() => stopping.run(() => source.send!(run.id, 'stop', {}))}>Stop</button>
   </div>
 {/if}
@@ -44,7 +56,9 @@
   <div class="summary">
     <p>
       {#if partsAt === null}
-        {contrast.identical ? 'The two runs are identical.' : `They are the same up to tick ${formatCount(ticks)}, where one ends.`}
+        {contrast.identical
+          ? 'The two runs are identical.'
+          : `They are the same up to tick ${formatCount(ticks)}, where one ends.`}
       {:else}
         They part at <button class="link" onclick={() => playback.seek(partsAt)}>tick {formatCount(partsAt)}</button>.
       {/if}
@@ -57,9 +71,13 @@
     {#each notes as note (note)}<p class="aside">{note}</p>{/each}
   </div>
   {#if gap}
-    <Fold title="At this tick" aside={gap.agents.length === 1 ? '1 agent differs' : `${countOf(gap.agents.length, 'agent')} differ`}>
+    <Fold title="Differences at this tick" aside={countOf(Object.keys(gap.fields).length, 'field')} open={false}>
+      <p class="aside">How many agents differ in each field</p>
       <p class="pairs figures">
-        {#each Object.entries(gap.fields).sort((a, b) => b[1] - a[1]) as [field, count] (field)}<span><i>{field}</i> {formatCount(count)}</span>{/each}
+        {#each Object.entries(gap.fields).sort((a, b) => b[1] - a[1]) as [field, count] (field)}<span>
+            <i>{field}</i>
+            {formatCount(count)}
+          </span>{/each}
       </p>
       {#if gap.tables.length > 0}<p class="aside">Tables that differ: {gap.tables.join(', ')}.</p>{/if}
     </Fold>

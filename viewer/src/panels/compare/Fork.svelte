@@ -19,7 +19,12 @@
     const set = Object.fromEntries(Object.entries(params).filter(([, value]) => value?.trim()));
     const { address } = session;
     void forking.run(async () => {
-      const { id } = await source.send!(run.id, 'fork', { tick: address.tick!, set, events, ticks: ticks ?? undefined });
+      const { id } = await source.send!(run.id, 'fork', {
+        tick: address.tick!,
+        set,
+        events,
+        ticks: ticks ?? undefined,
+      });
       location.hash = hashOf({ ...address, run: id, against: address.run, panel: 'compare' });
     });
   }
@@ -28,7 +33,9 @@
 <form onsubmit={fork}>
   <p class="aside">A new run that is this one up to here, and then has your changes. It opens beside this one.</p>
   {#each run.params as { name, value, description } (name)}
-    <label title={description}><span>{name}</span><input type="text" placeholder={value} bind:value={params[name]} /></label>
+    <label title={description}>
+      <span>{name}</span><input type="text" placeholder={value} bind:value={params[name]} />
+    </label>
   {/each}
   <label>
     <span>Total ticks</span>
@@ -38,9 +45,13 @@
     <span>Events to inject, as in a scenario</span>
     <textarea rows="3" spellcheck="false" placeholder={'- { share: 0.1, remove: true }'} bind:value={events}></textarea>
   </label>
-  {#if run.models.length > 0}<p class="aside">It will ask a model, within the budget that the viewer was started with. This run asked {run.models.join(', ')}.</p>{/if}
+  {#if run.models.length > 0}<p class="aside">
+      It will ask a model, within the budget that the viewer was started with. This run asked {run.models.join(', ')}.
+    </p>{/if}
   <Failure message={forking.failure} />
-  <button class="strong figures" disabled={forking.busy}>{forking.busy ? 'Starting…' : `Fork at tick ${formatCount(playback.tick)}`}</button>
+  <button class="strong figures" disabled={forking.busy}>
+    {forking.busy ? 'Starting…' : `Fork at tick ${formatCount(playback.tick)}`}
+  </button>
 </form>
 
 <style>
@@ -62,7 +73,9 @@
   textarea {
     height: auto;
     padding: 7px 9px;
-    font: 0.92em/1.5 ui-monospace, monospace;
+    font:
+      0.92em/1.5 ui-monospace,
+      monospace;
     resize: vertical;
   }
   button {

@@ -14,7 +14,8 @@
 
   const { run, playback } = $derived(session);
   let width = $state(0);
-  const nameOf = ({ metric, by, group, part }: Series) => [metric, by && `${by}: ${group ?? 'missing'}`, part].filter(Boolean).join(' · ');
+  const nameOf = ({ metric, by, group, part }: Series) =>
+    [metric, by && `${by}: ${group ?? 'missing'}`, part].filter(Boolean).join(' · ');
   const metrics = $derived.by(() => {
     const theirs = new Map(other.series.map((series) => [nameOf(series), series.values]));
     const samples = run.sampled.map((tick) => (tick > other.ticks ? -1 : bisectRight(other.sampled, tick) - 1));
@@ -50,11 +51,15 @@
         {/if}
       </figcaption>
       {#if !metric.same && width > 0}
-        <div class="plot"><LineChart {run} {metric} {width} tick={playback.tick} {sample} seek={(tick) => playback.seek(tick)} /></div>
+        <div class="plot">
+          <LineChart {run} {metric} {width} tick={playback.tick} {sample} seek={(tick) => playback.seek(tick)} />
+        </div>
       {/if}
     </figure>
   {/each}
-  {#if metrics.length > MOST_CHARTS}<p class="aside">For the other {metrics.length - MOST_CHARTS}, use <code>populace compare</code>.</p>{/if}
+  {#if metrics.length > MOST_CHARTS}<p class="aside">
+      For the other {metrics.length - MOST_CHARTS}, use <code>populace compare</code>.
+    </p>{/if}
 </div>
 
 <style>

@@ -14,7 +14,10 @@
 {:else}
   <span class="type">{entry.type}</span>
   <span class="pairs">
-    {#each entry.details as { name, value, refers } (name)}<span><i>{name}</i> <Value {session} {value} {refers} {names} /></span>{/each}
+    {#each entry.details as { name, value, refers } (name)}<span>
+        <i>{name}</i>
+        <Value {session} {value} {refers} {names} />
+      </span>{/each}
   </span>
   {#if entry.rejected !== null}<p class="prose refused">Refused: {entry.rejected}</p>{/if}
 {/if}

@@ -51,7 +51,9 @@
   /** A conversation stands where it began. */
   const blocks = $derived(groups(pages.entries, (entry) => entry.thread ?? entry.id).map(([, entries]) => entries));
   const membersOf = (entries: Entry[]) =>
-    [...new Set(entries.flatMap(({ agent, to }) => [agent, to ?? null]))].flatMap((id) => (id === null ? [] : calledBy(pages.names, id)));
+    [...new Set(entries.flatMap(({ agent, to }) => [agent, to ?? null]))].flatMap((id) =>
+      id === null ? [] : calledBy(pages.names, id),
+    );
 
   function turn(step: 'earlier' | 'later') {
     pages[step]();
@@ -69,7 +71,11 @@
       {#each types.value ?? [] as name (name)}<option>{name}</option>{/each}
     </select>
     {#if (agent ?? session.selected) !== undefined}
-      <button class="plain" aria-pressed={agent !== undefined} onclick={() => (agent = agent === undefined ? session.selected : undefined)}>
+      <button
+        class="plain"
+        aria-pressed={agent !== undefined}
+        onclick={() => (agent = agent === undefined ? session.selected : undefined)}
+      >
         Only {agent === undefined ? 'the selected' : calledBy(pages.names, agent)}
       </button>
     {/if}
@@ -90,7 +96,9 @@
         <div class="thread" role="group" aria-label="Conversation">
           <p class="aside">
             <span>{membersOf(entries).join(', ')}</span>
-            {#if thread === undefined}<button class="link" onclick={() => (thread = first.thread)}>Whole conversation</button>{/if}
+            {#if thread === undefined}<button class="link" onclick={() => (thread = first.thread)}>
+                Whole conversation
+              </button>{/if}
           </p>
           {#each entries as entry (entry.id)}<Line {session} {entry} names={pages.names} />{/each}
         </div>

@@ -9,7 +9,12 @@
   import Line from './Line.svelte';
 
   /** One event of a list. `traceable` offers its causes. */
-  const { session, entry, names, traceable = true }: { session: Session; entry: Entry; names: Names; traceable?: boolean } = $props();
+  const {
+    session,
+    entry,
+    names,
+    traceable = true,
+  }: { session: Session; entry: Entry; names: Names; traceable?: boolean } = $props();
 
   const { source, run, playback } = $derived(session);
   let tracing = $state(false);
@@ -26,7 +31,11 @@
 </script>
 
 <div class={['line', { now: entry.leadsTo === playback.tick }]} data-event={entry.id}>
-  <button class="link when figures" title="{formatWhen(run, entry)}, event {entry.id}. Show it in the world." onclick={show}>
+  <button
+    class="link when figures"
+    title="{formatWhen(run, entry)}, event {entry.id}. Show it in the world."
+    onclick={show}
+  >
     {formatBriefly(run, entry)}
   </button>
   <div>

@@ -15,7 +15,10 @@
   let text = $state('');
   /** Another table starts unsorted, and any other choice of rows on its first page. */
   let sorting = $derived<{ sort: string; order: 'up' | 'down' } | undefined>(void table);
-  let offset = $derived(void [table, agent, text, sorting] ?? 0);
+  let offset = $derived.by(() => {
+    void [table, agent, text, sorting];
+    return 0;
+  });
 
   const loaded = new Latest(
     () => ({ tick: playback.tick, table, agent, offset, text: text.trim() || undefined, ...sorting }),
@@ -24,7 +27,8 @@
   const page = $derived(loaded.value);
 
   const sortBy = (sort: string) =>
-    (sorting = sorting?.sort !== sort ? { sort, order: 'up' } : sorting.order === 'up' ? { sort, order: 'down' } : undefined);
+    (sorting =
+      sorting?.sort !== sort ? { sort, order: 'up' } : sorting.order === 'up' ? { sort, order: 'down' } : undefined);
 </script>
 
 <div class="all">
@@ -34,7 +38,9 @@
     </select>
     <input type="search" aria-label="Search the rows" placeholder="Search" bind:value={text} />
     {#if agent !== undefined}
-      <button class="plain" aria-pressed="true" onclick={() => (agent = undefined)}>Only {calledBy(page?.names ?? {}, agent)}</button>
+      <button class="plain" aria-pressed="true" onclick={() => (agent = undefined)}>
+        Only {calledBy(page?.names ?? {}, agent)}
+      </button>
     {/if}
   </div>
   <Failure message={loaded.failure} />
@@ -48,7 +54,9 @@
             {#each page.headings as { name, description } (name)}
               {const order = $derived(sorting?.sort === name ? sorting.order : undefined)}
               <th title={description} aria-sort={order && (order === 'up' ? 'ascending' : 'descending')}>
-                <button class="link" onclick={() => sortBy(name)}>{name}{order ? (order === 'up' ? ' ↑' : ' ↓') : ''}</button>
+                <button class="link" onclick={() => sortBy(name)}>
+                  {name}{order ? (order === 'up' ? ' ↑' : ' ↓') : ''}
+                </button>
               </th>
             {/each}
           </tr>
@@ -57,10 +65,18 @@
           {#each page.rows as { id, cells } (id)}
             <tr class={{ chosen: page.table === 'agents' && id === session.selected }}>
               <td>
-                {#if page.table === 'agents'}<button class="link" aria-label="Select agent {id}" onclick={() => (session.selected = id)}>{id}</button>{:else}{id}{/if}
+                {#if page.table === 'agents'}<button
+                    class="link"
+                    aria-label="Select agent {id}"
+                    onclick={() => (session.selected = id)}
+                  >
+                    {id}
+                  </button>{:else}{id}{/if}
               </td>
               {#each cells as value, at (at)}
-                <td><div><Value {session} {value} refers={page.headings[at].refers} names={page.names} /></div></td>
+                <td title={typeof value === 'string' ? value : undefined}>
+                  <div><Value {session} {value} refers={page.headings[at].refers} names={page.names} /></div>
+                </td>
               {/each}
             </tr>
           {/each}
@@ -69,7 +85,9 @@
     </div>
     <div class="pager">
       <p class="aside figures" role="status" aria-live="off">
-        {page.rows.length > 0 ? `${formatCount(offset + 1)}–${formatCount(offset + page.rows.length)} of ${formatCount(page.total)}` : 'No rows at this tick.'}
+        {page.rows.length > 0
+          ? `${formatCount(offset + 1)}–${formatCount(offset + page.rows.length)} of ${formatCount(page.total)}`
+          : 'No rows at this tick.'}
       </p>
       <button disabled={offset === 0} onclick={() => (offset -= PAGE)}>Previous</button>
       <button disabled={offset + PAGE >= page.total} onclick={() => (offset += PAGE)}>Next</button>
@@ -102,8 +120,7 @@
     max-height: 1.45em;
     overflow: hidden;
   }
-  tr:is(:hover, :focus-within, .chosen) td div:has(:global(.link)),
-  td:hover div {
+  tr:focus-within div {
     max-height: none;
   }
   .chosen {
