@@ -1,5 +1,7 @@
+import { Best } from './best.js';
 import { isVisible } from './serving.js';
-import { Best, listed, TRENDING } from './shortlists.js';
+import type { Settings } from './settings.js';
+import { listed, TRENDING } from './shortlists.js';
 import { chain, firstRecent, hasMuted, type Looking, type Post, type Reader, type User } from './state.js';
 
 /** What one search, or one choice of comments, looks through at most. */
@@ -55,17 +57,15 @@ export function commentsOn(context: Looking, post: Post, most: number, into: num
 
 /** Who to follow: one account that the user does not follow yet, if the draw finds one. */
 export function suggestion(context: Looking): User | undefined {
-  const { me, network } = context;
-  const user = candidateOf(context);
+  const { me, network, settings } = context;
+  const user = settings.suggest === 'none' ? undefined : candidateOf(context, settings.suggest);
   if (user?.standing !== 'good' || user.is(me)) return undefined;
   return network.tied(me, user) || hasMuted(context, me, user) ? undefined : user;
 }
 
-function candidateOf(context: Looking): User | undefined {
-  const { me, network, agents, random, settings, tables } = context;
-  switch (settings.suggest) {
-    case 'none':
-      return undefined;
+function candidateOf(context: Looking, how: Exclude<Settings['suggest'], 'none'>): User | undefined {
+  const { me, network, agents, random, tables } = context;
+  switch (how) {
     case 'random':
       return agents.pick(random);
     case 'friends': {
@@ -82,7 +82,7 @@ function candidateOf(context: Looking): User | undefined {
         const at = random.below(agents.size);
         nearest.offer(at, -Math.abs(agents.at(at).stance - me.stance));
       }
-      return agents.at(nearest.ids[0]);
+      return agents.at(nearest.at(0));
     }
   }
 }

@@ -1,6 +1,7 @@
 import type { Random } from '../../authoring/index.js';
+import type { Item } from './item.js';
 import { mentions } from './moderation.js';
-import type { Item, Seen } from './screen.js';
+import type { Seen } from './screen.js';
 import { actionsOf, type ActionName, type Settings } from './settings.js';
 import { bitOf, topicsIn, type User } from './state.js';
 import { INSULT, Phrases } from './wording.js';

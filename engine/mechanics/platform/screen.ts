@@ -1,4 +1,5 @@
 import { category, flag, integer, list, reference, text } from '../../authoring/index.js';
+import { Item, itemFields } from './item.js';
 import { commentsOn, latestOf, profileOf, searchPosts, searchUsers, suggestion, trending } from './pages.js';
 import { isVisible, server } from './serving.js';
 import { actionsOf, type Settings } from './settings.js';
@@ -9,14 +10,11 @@ import {
   membershipsOf,
   NONE,
   PAGES,
-  reactionOf,
   stance,
-  TYPES,
   type ChatGroup,
   type Looking,
   type Message,
   type Post,
-  type Reaction,
   type User,
 } from './state.js';
 
@@ -26,32 +24,6 @@ const MOST_MUTED = 2;
 const MOST_CLAIMS = 3;
 const OFFERED_GROUPS = 2;
 const THREAD_COMMENTS = 8;
-
-export interface Item {
-  post: Post;
-  /** For a repost, whoever passed it on. The rest is then of the post that it shows. */
-  author: User | undefined;
-  type: Post['type'];
-  text: string;
-  /** The words that a quote passes on. */
-  quoted: string | undefined;
-  topic: string;
-  stance: number;
-  likes: number;
-  dislikes: number;
-  comments: number;
-  reposts: number;
-  labelled: boolean;
-  /** For a comment, the position of what it answers, if that is on the screen. */
-  answers: number | undefined;
-  vote: Reaction['vote'];
-  reposted: boolean;
-  reported: boolean;
-  mine: boolean;
-  /** Whether the same principal controls its author. */
-  allied: boolean;
-  followed: boolean;
-}
 
 export interface Seen {
   page: (typeof PAGES)[number];
@@ -75,14 +47,7 @@ export type Observing = Looking & {
 
 export const seesOf = ({ topics, size, replies, own }: Settings) => ({
   page: category(PAGES),
-  posts: list(
-    {
-      ...{ post: reference('posts'), author: reference('agents', { optional: true }), type: category(TYPES) },
-      ...{ text: text(), quoted: text({ optional: true }), topic: category(topics), stance },
-      ...{ likes: integer(), dislikes: integer(), comments: integer(), reposts: integer(), labelled: flag() },
-      ...{ answers: integer({ optional: true }), vote: category(['none', 'like', 'dislike']) },
-      ...{ reposted: flag(), reported: flag(), mine: flag(), allied: flag(), followed: flag() },
-    },
+  posts: list(itemFields(topics),
     Math.max(size + replies, 1 + THREAD_COMMENTS),
   ),
   own: list({ text: text(), topic: category(topics), score: integer() }, own),
@@ -118,19 +83,16 @@ export function observer(settings: Settings): (context: Observing) => Seen | und
     const page = opened?.type ?? 'feed';
     if (page !== 'feed') happen.opened({ page });
     const ids = postsOn(context, page, opened?.about ?? NONE, opened?.query ?? '');
-    const posts: Item[] = [];
-    for (let at = 0; at < ids.length; at++) {
-      const post = tables.posts.at(ids[at]);
-      happen.shown({ post, position: at + 1 });
-      posts.push(itemOf(context, post, ids));
-    }
+    const posts = ids.map((id) => new Item(context, tables.posts.at(id), ids));
+    for (let at = 0; at < posts.length; at++) happen.shown({ post: posts[at].post, position: at + 1 });
     return {
       page,
       posts,
       own: own === 0 ? NOTHING : latestOf(context, me, own).map(summaryOf),
       accounts: accountsOf(context, page === 'users' ? opened!.query : undefined),
       muted: unmutes && me.last_mute !== NONE ? mutedBy(context) : NOTHING,
-      messages: messagesOf(context, page === 'group' ? opened!.about : NONE),
+      messages:
+ page === 'group' || me.last_message !== me.read ? messagesOf(context, page === 'group' ? opened!.about : NONE) : NOTHING,
       groups: tables.groups.size === 0 ? NOTHING : groupsOf(context, joins),
       claims: carry ? claimsOf(context) : NOTHING,
       may_post: clock.time >= me.next_post,
@@ -150,50 +112,15 @@ function withComments(context: Looking, ids: readonly number[], most: number): n
   return all;
 }
 
-function itemOf(context: Looking, post: Post, ids: readonly number[]): Item {
-  const { me, tables, network } = context;
-  const { type, author } = post;
-  const source = tables.posts.at(post.source);
-  const reaction = reactionOf(context, me, source.id);
-  return {
-    post,
-    author,
-    type,
-    text: source.text,
-    quoted: source.type === 'quote' ? quotedBy(context, source) : undefined,
-    topic: source.topic,
-    stance: source.stance,
-    likes: source.likes,
-    dislikes: source.dislikes,
-    comments: source.comments,
-    reposts: source.reposts,
-    labelled: source.status === 'labelled' || post.status === 'labelled',
-    answers: type === 'comment' ? positionOf(context, post.parent, ids) : undefined,
-    vote: reaction === undefined ? 'none' : reaction.vote,
-    reposted: reaction !== undefined && reaction.reposted,
-    reported: reaction !== undefined && reaction.reported,
-    mine: me.is(type === 'repost' ? source.author : author),
-    allied: me.owner !== NONE && me.owner === source.owner,
-    followed: author !== undefined && network.tied(me, author),
-  };
-}
-
-function quotedBy(context: Looking, quote: Post): string | undefined {
-  const parent = context.tables.posts.at(quote.parent);
-  return isVisible(context, parent) ? parent.text : undefined;
-}
-
-const positionOf = ({ tables }: Looking, source: number, ids: readonly number[]): number | undefined =>
-  ids.findIndex((id) => tables.posts.at(id).source === source) + 1 || undefined;
-
 const summaryOf = ({ text, topic, likes, dislikes }: Post) => ({ text, topic, score: likes - dislikes });
 
 function accountsOf(context: Looking, query: string | undefined): Seen['accounts'] {
-  const describe = (user: User) => ({ user, profile: profileOf(context, user), stance: user.stance });
-  if (query !== undefined) return searchUsers(context, query).map(describe);
+  if (query !== undefined) return searchUsers(context, query).map((user) => accountOf(context, user));
   const user = suggestion(context);
-  return user ? [describe(user)] : NOTHING;
+  return user ? [accountOf(context, user)] : NOTHING;
 }
+
+const accountOf = (context: Looking, user: User) => ({ user, profile: profileOf(context, user), stance: user.stance });
 
 const mutedBy = ({ me, tables }: Looking): User[] =>
   chain(tables.mutes, me.last_mute)
@@ -203,7 +130,6 @@ const mutedBy = ({ me, tables }: Looking): User[] =>
 /** The oldest unread direct messages, so that none is passed over, and the latest of a group that is open. */
 function messagesOf(context: Observing, group: number): Seen['messages'] {
   const { me, tables, happen } = context;
-  if (me.last_message === me.read && group === NONE) return NOTHING;
   const unread: Message[] = [];
   for (let id = me.last_message; id > me.read; id = tables.messages.at(id).earlier) unread.push(tables.messages.at(id));
   const chat = group === NONE ? [] : chain(tables.messages, tables.groups.at(group).last_message, MOST_MESSAGES);

@@ -1,7 +1,8 @@
 import type { Feed, Ranking, Viewer } from '../../authoring/index.js';
+import { Best } from './best.js';
 import type { Settings } from './settings.js';
-import { Best, checked, distinctFeeds, listOf, turnsOf } from './shortlists.js';
-import { bitOf, hasMuted, NONE, type Looking, type Post } from './state.js';
+import { checked, distinctFeeds, listOf, turnsOf } from './shortlists.js';
+import { bitOf, hasMuted, NONE, sourceOf, type Looking, type Post } from './state.js';
 
 /** Of one who follows more, so many are looked at in a turn, from a random one on. */
 const MOST_FOLLOWED = 200;
@@ -10,8 +11,8 @@ const DOWNRANKED = -Number.MAX_VALUE;
 
 /** Whether a post may reach this user at all: on any page, and in any feed. */
 export function isVisible(context: Looking, post: Post): boolean {
-  const { me, tables } = context;
-  const source = tables.posts.at(post.source);
+  const { me } = context;
+  const source = sourceOf(context, post);
   if (post.status === 'removed' || source.status === 'removed') return false;
   return me.last_mute === NONE || !(hasMuted(context, me, post.author) || hasMuted(context, me, source.author));
 }
@@ -20,10 +21,11 @@ export function isVisible(context: Looking, post: Post): boolean {
 export function server(settings: Settings): (context: Looking) => number[] {
   const { size } = settings;
   const [turns, feeds] = [turnsOf(settings), distinctFeeds(settings)];
-  if (feeds.length === 1) return (context) => new Candidates(context, feeds[0]).gather(0);
+  const gatherers = feeds.map((feed, at) => new Gatherer(feed, at, size));
+  if (feeds.length === 1) return (context) => gatherers[0].gather(context);
   return (context) => {
     const { posts } = context.tables;
-    const queues = feeds.map((feed, at) => new Candidates(context, feed).gather(at));
+    const queues = gatherers.map((each) => each.gather(context));
     const served: number[] = [];
     for (let turn = 0; served.length < size && queues.some((queue) => queue.length > 0); turn++) {
       const queue = queues[feeds.indexOf(turns[turn % turns.length])];
@@ -35,19 +37,27 @@ export function server(settings: Settings): (context: Looking) => number[] {
   };
 }
 
-/** One feed's candidates for one turn. */
-class Candidates implements Ranking, Viewer {
-  readonly now: number;
-  readonly random: Looking['random'];
+/** Finds and orders one feed's candidates. It reuses its room from turn to turn, and carries nothing over. */
+class Gatherer implements Ranking, Viewer {
+  private context!: Looking;
   private readonly best: Best;
+  private readonly drawn: Int32Array;
 
   constructor(
-    private readonly context: Looking,
     private readonly feed: Feed,
+    private readonly number: number,
+    size: number,
   ) {
-    this.now = context.clock.time;
-    this.random = context.random;
-    this.best = new Best(context.settings.size);
+    this.best = new Best(size);
+    this.drawn = new Int32Array(size * (feed.draws ?? 1));
+  }
+
+  get now(): number {
+    return this.context.clock.time;
+  }
+
+  get random(): Looking['random'] {
+    return this.context.random;
   }
 
   get stance(): number {
@@ -58,15 +68,16 @@ class Candidates implements Ranking, Viewer {
     return (this.context.me.interests & bitOf(this.context.settings, topic)) !== 0;
   }
 
-  gather(number: number): number[] {
-    const { feed, context } = this;
+  gather(context: Looking): number[] {
+    const { feed, best } = this;
     const { me, settings } = context;
+    this.context = context;
+    best.size = 0;
     if (feed.following) this.addFollowed();
-    if (!feed.shortlist) return this.best.ids;
-    const bits = settings.forums ? me.subscriptions : feed.topical ? me.interests : 1;
+    const bits = !feed.shortlist ? 0 : settings.forums ? me.subscriptions : feed.topical ? me.interests : 1;
     for (let topic = 0; bits >> topic !== 0; topic++)
-      if ((bits >> topic) & 1) this.addDrawn(listOf(settings, number, topic));
-    return this.best.ids;
+      if ((bits >> topic) & 1) this.addDrawn(listOf(settings, this.number, topic));
+    return best.toArray();
   }
 
   private addFollowed(): void {
@@ -80,7 +91,7 @@ class Candidates implements Ranking, Viewer {
       for (let left = settings.size; id !== NONE && left > 0; left--) {
         const post = tables.posts.at(id);
         if (post.tick < oldest) break;
-        if (!settings.forums || me.subscriptions & bitOf(settings, post.topic)) this.add(post);
+        if (!settings.forums || me.subscriptions & bitOf(settings, post.topic)) this.add(post, this.scoreOf(post));
         id = post.earlier;
       }
     }
@@ -88,29 +99,41 @@ class Candidates implements Ranking, Viewer {
 
   /** Draws without replacement, by Floyd's method. */
   private addDrawn(list: number): void {
-    const { tables, settings, random } = this.context;
+    const { drawn, context, feed } = this;
+    const rescores = feed.score !== undefined || feed.following;
+    const { tables, random } = context;
     if (list >= tables.lists.size) return;
     const { start, size } = tables.lists.at(list);
-    const drawn: number[] = [];
-    for (let top = Math.max(0, size - settings.size * (this.feed.draws ?? 1)); top < size; top++) {
-      const place = random.below(top + 1);
-      drawn.push(drawn.includes(place) ? top : place);
+    for (let count = 0, top = Math.max(0, size - drawn.length); top < size; top++) {
+      let place = random.below(top + 1);
+      for (let at = 0; at < count; at++) if (drawn[at] === place) place = top;
+      drawn[count++] = place;
+      const entry = tables.listed.at(start + place);
+      const post = tables.posts.at(entry.post);
+      this.add(post, rescores ? this.scoreOf(post) : entry.score);
     }
-    for (let at = 0; at < drawn.length; at++) this.add(tables.posts.at(tables.listed.at(start + drawn[at]).post));
   }
 
-  private add(post: Post): void {
+  private scoreOf(post: Post): number | undefined {
+    const { feed } = this;
+    return checked(feed.score ? feed.score(post, this, this) : feed.shortlist!(post, this), feed);
+  }
+
+  private add(post: Post, score: number | undefined): void {
     const { context, feed, best } = this;
     const { posts } = context.tables;
-    let score = checked(feed.score ? feed.score(post, this, this) : feed.shortlist!(post, this), feed);
     if (score === undefined || !best.admits(score) || !isVisible(context, post)) return;
-    const source = posts.at(post.source);
+    const source = sourceOf(context, post);
     if (post.status === 'downranked' || source.status === 'downranked') {
       if (!this.random.chance(context.settings.moderation.downranked)) return;
       score = DOWNRANKED;
     }
     // The same words are on a screen once, as whichever copy ranks higher.
-    const copy = feed.following ? best.ids.findIndex((other) => posts.at(other).source === source.id) : NONE;
-    if (copy === NONE || best.yields(copy, score)) best.offer(post.id, score);
+    for (let at = 0; feed.following && at < best.size; at++) {
+      if (posts.at(best.at(at)).source !== source.id) continue;
+      if (best.yields(at, score)) break;
+      return;
+    }
+    best.offer(post.id, score);
   }
 }

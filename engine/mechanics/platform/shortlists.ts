@@ -1,39 +1,8 @@
 import type { Feed, Random } from '../../authoring/index.js';
+import { Best } from './best.js';
 import { hot } from './feeds.js';
 import { actionsOf, type Settings } from './settings.js';
 import { firstRecent, type Context, type Reader } from './state.js';
-
-/** The best few of what it is offered, highest first. Of two that tie, the one offered first stays ahead. */
-export class Best {
-  readonly ids: number[] = [];
-  private readonly scores: number[] = [];
-
-  constructor(private readonly most: number) {}
-
-  admits(score: number): boolean {
-    return this.ids.length < this.most || score > this.scores[this.most - 1];
-  }
-
-  /** Drops the one at a place if this score is higher than its own, and tells whether it did. */
-  yields(place: number, score: number): boolean {
-    if (score <= this.scores[place]) return false;
-    this.ids.splice(place, 1);
-    this.scores.splice(place, 1);
-    return true;
-  }
-
-  offer(id: number, score: number): void {
-    if (!this.admits(score)) return;
-    const { ids, scores } = this;
-    let at = Math.min(ids.length, this.most - 1);
-    for (; at > 0 && scores[at - 1] < score; at--) {
-      ids[at] = ids[at - 1];
-      scores[at] = scores[at - 1];
-    }
-    ids[at] = id;
-    scores[at] = score;
-  }
-}
 
 /** The feeds of a mix, in the order in which they take places. */
 export const turnsOf = ({ feed }: Pick<Settings, 'feed'>): Feed[] => [feed].flat().map(({ value }) => value);
@@ -65,12 +34,12 @@ export function rank(context: Context & { readonly random: Random }): void {
   const all = lists.flat();
   tables.lists.addMany(Math.max(0, lists.length - tables.lists.size));
   tables.listed.addMany(Math.max(0, all.length - tables.listed.size));
-  all.forEach((post, at) => (tables.listed.at(at).post = post));
+  all.forEach((entry, at) => Object.assign(tables.listed.at(at), entry));
   for (let at = 0, start = 0; at < tables.lists.size; start += lists[at++]?.length ?? 0)
     Object.assign(tables.lists.at(at), { start, size: lists[at]?.length ?? 0 });
 }
 
-function shortlist(context: Reader & { readonly random: Random }, feed: Feed, count: number, most: number): number[][] {
+function shortlist(context: Reader & { readonly random: Random }, feed: Feed, count: number, most: number) {
   const { tables, settings, clock, random } = context;
   const ranking = { now: clock.time, random };
   const lists = Array.from({ length: count }, () => new Best(most));
@@ -82,7 +51,7 @@ function shortlist(context: Reader & { readonly random: Random }, feed: Feed, co
     const score = checked(feed.shortlist!(post, ranking), feed);
     if (score !== undefined) lists[count === 1 ? 0 : settings.topics.indexOf(post.topic)].offer(id, score);
   }
-  return lists.map(({ ids }) => ids);
+  return lists.map((list) => list.toArray().map((post, at) => ({ post, score: list.scoreAt(at) })));
 }
 
 export function listed({ tables }: Reader, list: number): number[] {

@@ -117,7 +117,7 @@ export const declare = (topics: readonly string[]) => ({
     principals: { name: text(), accounts: integer(), strikes: integer(), banned: flag() },
     /** The shortlists, as stretches of `listed`. */
     lists: { start: integer(), size: integer() },
-    listed: { post: integer() },
+    listed: { post: integer(), score: number() },
     /** One row for each arm of the herd experiment, with the votes that users gave. */
     arms: { items: integer(), score: integer() },
   },
@@ -163,7 +163,8 @@ export const bitOf = ({ topics }: { topics: readonly string[] }, topic: string):
 export const topicsIn = ({ topics }: { topics: readonly string[] }, bits: number): string[] =>
   topics.filter((_, at) => (bits >> at) & 1);
 
-export const sourceOf = ({ tables }: Reader, post: Post): Post => tables.posts.at(post.source);
+export const sourceOf = ({ tables }: Reader, post: Post): Post =>
+ post.type === 'repost' ? tables.posts.at(post.source) : post;
 
 export function reactionOf({ tables }: Reader, user: Readonly<User>, post: number): Reaction | undefined {
   for (let id = user.last_reaction; id !== NONE;) {

@@ -1,5 +1,6 @@
 import { clipped, quote, type Row } from '../../authoring/index.js';
-import type { Item, Seen } from './screen.js';
+import type { Item } from './item.js';
+import type { Seen } from './screen.js';
 import type { Settings } from './settings.js';
 import { topicsIn } from './state.js';
 
@@ -23,11 +24,14 @@ interface Reading {
 
 const counted = (count: number, noun: string) => count > 0 && `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-export function describe(seen: Seen, { me, settings, nameOf }: Reading): string {
+/** An item as a mind is given it: a copy of its fields. */
+type Shown = Pick<Item, keyof Item>;
+
+export function describe(seen: Omit<Seen, 'posts'> & { posts: readonly Shown[] }, { me, settings, nameOf }: Reading): string {
   const { page, posts } = seen;
   const said = (text: string, share = 1) => quote(clipped(text, Math.ceil(settings.characters * share)));
   const who = (user: Row | undefined) => (user ? nameOf(user) : 'a deleted account');
-  const line = (item: Item): string => {
+  const line = (item: Shown): string => {
     const notes = [
       item.answers === undefined ? item.topic : `answers ${nameOf(posts[item.answers - 1].post)}`,
       ...[counted(item.likes, 'like'), counted(item.dislikes, 'dislike')],
