@@ -3,7 +3,7 @@ premise: You are a software agent. Your owner has signed you up to a forum where
 persona: { name: null, stance: 'your view of more autonomy for agents, from -1 (against) to 1 (for)' }
 params:
   agents: 300
-  learning: { default: 0, description: The chance of writing on the topic that has lately scored best for oneself. }
+  learning: { default: 0, description: The chance of saying again whichever of one's latest posts scored best. }
   imitation: { default: 0, description: The chance of taking up the topic of a post that one answers. }
 clock: { start: 2027-03-01T00:00, step: 30m, run: 7d }
 population:
@@ -28,4 +28,5 @@ mechanics:
     posting: 0.2
     learning: $learning
     imitation: $imitation
-llm: { memory: 1 }
+# A remembered turn holds a whole screen, so users are shown their `own` latest posts instead.
+llm: { memory: 0 }

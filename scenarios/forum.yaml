@@ -37,8 +37,10 @@ mechanics:
     feed: $feed
     pool: 20
     replies: 2
+    own: 1
     characters: 160
     moderation: { reports: 2, response: label }
     herding: $herding
     nudge: $nudge
-llm: { memory: 1 }
+# A remembered turn holds a whole screen, so users are shown their `own` latest posts instead.
+llm: { memory: 0 }

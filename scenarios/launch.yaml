@@ -38,6 +38,7 @@ mechanics:
     feed: [chronological, chronological, engagement]
     carry: true
     products: { city pass: 29 }
+    own: 1
     characters: 160
     reposting: $reposting
   forum:
@@ -47,6 +48,7 @@ mechanics:
     actions: [post, comment, like, dislike, open_thread]
     carry: true
     replies: 2
+    own: 1
     characters: 160
     start: { stance: microblog.stance, focus: microblog.focus }
 events:
@@ -59,4 +61,5 @@ events:
 metrics:
   aware: { share: knows('pass') }
   believing: { share: believes('pass') }
-llm: { memory: 1 }
+# A remembered turn holds a whole screen, so users are shown their `own` latest posts instead.
+llm: { memory: 0 }

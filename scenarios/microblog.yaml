@@ -18,8 +18,10 @@ mechanics:
     issue: the car ban
     actions: [post, repost, quote, like, follow, unfollow, mute, reconsider]
     feed: $feed
+    own: 1
     characters: 200
     following: 0.2
     homophily: $homophily
     influence: $influence
-llm: { memory: 1 }
+# A remembered turn holds a whole screen, so users are shown their `own` latest posts instead.
+llm: { memory: 0 }

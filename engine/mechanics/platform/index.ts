@@ -3,6 +3,7 @@ import {
   defineMechanic,
   defineTailored,
   integer,
+  quote,
   reference,
   reject,
   text,
@@ -14,7 +15,7 @@ import { metricsOf } from './measures.js';
 import { show } from './posting.js';
 import { ruleOf } from './rule.js';
 import { observer, seesOf } from './screen.js';
-import { actionsOf, fixed, settings, worldwide, type ActionName, type Settings } from './settings.js';
+import { actionsOf, fixed, obstacleTo, settings, worldwide, type ActionName, type Settings } from './settings.js';
 import { rank } from './shortlists.js';
 import { socialActions } from './social-actions.js';
 import { ARMS, declare, NONE, PAGES, type Acting } from './state.js';
@@ -84,9 +85,10 @@ function tailor(given: Settings): Definition {
     metrics: metricsOf(given),
     interventions: verbs,
     check,
-    recall: ({ me, tables }) => (me.last_post === NONE ? '' : `You last posted: ${tables.posts.at(me.last_post).text}`),
+    recall: ({ me, tables }) => (me.last_post === NONE ? '' : `You last posted or passed on: ${quote(tables.posts.at(me.last_post).text)}`),
   });
-  const offered = actionsOf(given);
+  // `check` refuses the others, at their place in the scenario.
+  const offered = actionsOf(given).filter((action) => !obstacleTo(action, given));
   const all = { ...contentActions(given), ...socialActions(given) };
   const speech = Object.entries(SPEECH).filter(([name]) => offered.includes(name as ActionName));
   // Which actions there are is known only now, so they are beyond what `defineMechanic` can infer.

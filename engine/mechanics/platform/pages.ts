@@ -2,12 +2,12 @@ import { Best } from './best.js';
 import { isVisible } from './serving.js';
 import type { Settings } from './settings.js';
 import { listed, TRENDING } from './shortlists.js';
-import { chain, firstRecent, hasMuted, type Looking, type Post, type Reader, type User } from './state.js';
+import { firstRecent, hasMuted, NONE, type Looking, type Post, type Reader, type User } from './state.js';
 
-/** What one search, or one choice of comments, looks through at most. */
+/** What one search, or one walk along comments or a user's posts, looks through at most. */
 const SEARCHED_POSTS = 5_000;
 const SEARCHED_USERS = 20_000;
-const SEARCHED_COMMENTS = 50;
+const SEARCHED_LINKS = 50;
 const COMPARED_USERS = 5;
 
 const has = (text: string, query: string): boolean => text.toLowerCase().includes(query.toLowerCase());
@@ -46,7 +46,7 @@ export function searchUsers(context: Looking, query: string): User[] {
 /** Up to `most` of the comments under a post, the newest first, each followed by those that answer it. */
 export function commentsOn(context: Looking, post: Post, most: number, into: number[]): void {
   const end = into.length + most;
-  for (let id = post.last_comment, left = SEARCHED_COMMENTS; id >= 0 && into.length < end && left > 0; left--) {
+  for (let id = post.last_comment, left = SEARCHED_LINKS; id !== NONE && into.length < end && left > 0; left--) {
     const comment = context.tables.posts.at(id);
     id = comment.earlier;
     if (!isProminent(context, comment)) continue;
@@ -87,7 +87,13 @@ function candidateOf(context: Looking, how: Exclude<Settings['suggest'], 'none'>
   }
 }
 
-export const latestOf = ({ tables }: Reader, user: Readonly<User>, most: number): Post[] =>
-  chain(tables.posts, user.last_post, SEARCHED_COMMENTS)
-    .filter(({ type }) => type !== 'repost')
-    .slice(0, most);
+/** A user's latest posts and quotes. */
+export function latestOf({ tables }: Reader, user: Readonly<User>, most: number): Post[] {
+  const found: Post[] = [];
+  for (let id = user.last_post, left = SEARCHED_LINKS; id !== NONE && found.length < most && left > 0; left--) {
+    const post = tables.posts.at(id);
+    if (post.type !== 'repost') found.push(post);
+    id = post.earlier;
+  }
+  return found;
+}

@@ -54,7 +54,7 @@ export function write(context: Context, author: User, draft: Draft, random: Rand
   post.text = draft.text;
   post.topic = draft.topic;
   post.stance = draft.stance;
-  post.tick = clock.tick;
+  post.written = clock.tick;
   post.time = clock.time;
   post.owner = author.owner;
   post.source = type === 'repost' ? parent!.source : id;

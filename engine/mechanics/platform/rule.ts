@@ -41,11 +41,13 @@ export function ruleOf(given: Settings): (turn: Turn) => void {
   }
 
   function post(turn: Turn): void {
-    const { me, seen, random, act } = turn;
-    const topic = topicOf(turn);
+    const { me, seen, settings, random, act } = turn;
+    const learns = seen.own.length > 0 && random.chance(settings.learning);
+    const best = learns ? seen.own.reduce((best, each) => (each.score > best.score ? each : best)) : undefined;
+    const topic = best?.topic ?? topicOf(turn);
     if (topic === undefined || !seen.may_post) return;
     const claim = seen.claims.length > 0 && random.chance(CLAIMING) ? random.pick(seen.claims) : undefined;
-    act.post?.({ text: claim?.text ?? words(turn, topic), topic, stance: me.stance, claim: claim?.claim });
+    act.post?.({ text: claim?.text ?? best?.text ?? words(turn, topic), topic, stance: me.stance, claim: claim?.claim });
   }
 
   function passOn(turn: Turn, item: Item): void {
@@ -123,11 +125,9 @@ function vote(turn: Turn, item: Item): void {
   else act.dislike?.({ post: item.post });
 }
 
-function topicOf({ me, seen, settings, random }: Turn): string | undefined {
+function topicOf({ me, settings, random }: Turn): string | undefined {
   const open = settings.forums ? me.subscriptions : -1;
-  const learnt = seen.own.length > 0 && random.chance(settings.learning);
-  const wanted = learnt ? seen.own.reduce((best, each) => (each.score > best.score ? each : best)).topic : me.focus;
-  if ((learnt || random.chance(ON_FOCUS)) && open & bitOf(settings, wanted)) return wanted;
+  if (random.chance(ON_FOCUS) && open & bitOf(settings, me.focus)) return me.focus;
   return random.pick(topicsIn(settings, me.interests & open || (settings.forums ? open : 0)));
 }
 

@@ -90,7 +90,7 @@ class Gatherer implements Ranking, Viewer {
       let id = followed.at((first + at) % followed.size).last_post ?? NONE;
       for (let left = settings.size; id !== NONE && left > 0; left--) {
         const post = tables.posts.at(id);
-        if (post.tick < oldest) break;
+        if (post.written < oldest) break;
         if (!settings.forums || me.subscriptions & bitOf(settings, post.topic)) this.add(post, this.scoreOf(post));
         id = post.earlier;
       }

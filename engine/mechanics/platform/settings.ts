@@ -95,7 +95,7 @@ export const settings = z.strictObject({
   browsing: habit(0.02, 'of opening another page, or changing sub-forums.'),
   buying: habit(0.05, 'of buying a product that a post on the screen names.'),
   hostility: habit(0.05, 'that what a user of the most extreme stance writes is hostile.'),
-  learning: habit(0, "of writing on the topic of the best scored of one's `own` posts."),
+  learning: habit(0, "of saying again the best scored of one's `own` posts."),
   imitation: habit(0, 'of taking up the topic of a post that one comments on.'),
   heed: habit(0.5, 'that a labelled post is passed over. On any mind, its claim then does not convince.'),
   homophily: chance.default(0.5).describe('On rules: how much agreement decides what a user approves of.'),

@@ -10,6 +10,7 @@ import {
   NONE,
   type Acting,
   type ChatGroup,
+  type Message,
   type PAGES,
   type Post,
   type User,
@@ -59,15 +60,10 @@ function join(context: Acting, group: ChatGroup): undefined {
   return undefined;
 }
 
-function send({ me, tables, clock }: Acting, text: string, to: User | ChatGroup): undefined {
-  const address = 'kind' in to ? { recipient: to } : { group: to.id };
-  to.last_message = tables.messages.add({
-    sender: me,
-    text,
-    tick: clock.tick,
-    earlier: to.last_message,
-    ...address,
-  }).id;
+function send(context: Acting, text: string, to: User | ChatGroup, address: Partial<Message>): undefined {
+  const { me, tables, clock } = context;
+  const message = tables.messages.add({ sender: me, text, sent: clock.tick, earlier: to.last_message, ...address });
+  to.last_message = message.id;
   return undefined;
 }
 
@@ -140,7 +136,7 @@ export function socialActions({ topics, products }: Settings) {
         const { me } = context;
         if (me.standing === 'cut off' || hasMuted(context, user, me)) return reject('they take no messages from you');
         return (
-          faultWithUser(context, user) ?? faultWithText(text) ?? spend(context, 'messages') ?? send(context, text, user)
+          faultWithUser(context, user) ?? faultWithText(text) ?? spend(context, 'messages') ?? send(context, text, user, { recipient: user })
         );
       },
     },
@@ -201,7 +197,7 @@ export function socialActions({ topics, products }: Settings) {
         faultWithGroup(context, group) ??
         faultWithText(text) ??
         spend(context, 'messages') ??
-        send(context, text, group),
+        send(context, text, group, { group: group.id }),
     },
     read_group: {
       description: "Read a group's messages.",

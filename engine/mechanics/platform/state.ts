@@ -60,7 +60,8 @@ export const declare = (topics: readonly string[]) => ({
       text: text(),
       topic: category(topics),
       stance,
-      tick: integer(),
+      /** The tick, and the time. */
+      written: integer(),
       time: number(),
       /** What it answers or passes on, and the first of its thread or cascade. A post is its own root. */
       parent: link,
@@ -108,7 +109,8 @@ export const declare = (topics: readonly string[]) => ({
       recipient: reference(),
       group: link,
       text: text(),
-      tick: integer(),
+      /** The tick, and the time. */
+      written: integer(),
       earlier: link,
     },
     groups: { name: text(), members: integer(), last_message: link },
@@ -190,7 +192,7 @@ export function firstRecent({ tables: { posts }, clock, settings }: Reader): num
   let [low, high] = [0, posts.size];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (posts.at(middle).tick < clock.tick - settings.window) low = middle + 1;
+    if (posts.at(middle).written < clock.tick - settings.window) low = middle + 1;
     else high = middle;
   }
   return low;
