@@ -20,9 +20,13 @@ test('chronological shows the posts and reposts of those followed, newest first,
 });
 
 test('newest shows the latest of anyone, until they leave the window', async () => {
-  const { feed } = await scripted({ size: 2, pool: 2, window: 2 }, [{ 1: post('a') }, { 2: post('b') }, { 3: post('c') }], {
-    ticks: 7,
-  });
+  const { feed } = await scripted(
+    { size: 2, pool: 2, window: 2 },
+    [{ 1: post('a') }, { 2: post('b') }, { 3: post('c') }],
+    {
+      ticks: 7,
+    },
+  );
   expect([3, 4, 5, 6].map((tick) => feed(tick, 0))).toEqual([['c', 'b'], ['c', 'b'], ['c'], []]);
 });
 
@@ -31,7 +35,10 @@ test('hot gives ten times the score the worth of 12.5 hours', async () => {
   const events = [published(0, 0, 'liked'), published(0, 0, 'plain'), published(12, 0, '12h'), published(13, 0, '13h')];
   const voters = range(11).slice(1);
   const script = Object.assign([], { 0: all(voters, on('like', 'liked')), 14: all(voters, on('dislike', 'hated')) });
-  const { feed } = await scripted({ feed: 'hot' }, script, { agents: 11, events: [...events, published(14, 0, 'hated')] });
+  const { feed } = await scripted({ feed: 'hot' }, script, {
+    agents: 11,
+    events: [...events, published(14, 0, 'hated')],
+  });
   expect(feed(15, 0)).toEqual(['13h', 'liked', '12h', 'hated', 'plain']);
 });
 
@@ -46,7 +53,9 @@ test('engagement counts dislikes, and comments twice', async () => {
 
 test('bridging puts two likes from both sides above three from one', async () => {
   const events = [published(0, 0, 'both'), published(0, 0, 'one')];
-  const script = [{ 1: [on('like', 'one'), on('like', 'both')], ...all([2, 3], on('like', 'one')), 4: on('like', 'both') }];
+  const script = [
+    { 1: [on('like', 'one'), on('like', 'both')], ...all([2, 3], on('like', 'one')), 4: on('like', 'both') },
+  ];
   const order = async (feed) =>
     (await scripted({ feed, start: { stance: 'id == 4 ? -1 : 1' } }, script, { agents: 5, events })).feed(1, 0);
   expect(await order('bridging')).toEqual(['both', 'one']);
@@ -108,7 +117,8 @@ test('sub-forums serve and take posts only from their subscribers', async () => 
   expect(rejections).toEqual(['you do not subscribe to work']);
 });
 
-const feedModule = (body) => `import { defineFeed } from 'populace';\nexport default defineFeed({ name: 'own', ${body} });`;
+const feedModule = (body) =>
+  `import { defineFeed } from 'populace';\nexport default defineFeed({ name: 'own', ${body} });`;
 
 test("a user's feed is served, on workers and in a replay too", async () => {
   const file = workspace({ 'oldest.ts': feedModule('shortlist: (post) => -post.id') }).path('oldest.ts');
@@ -144,12 +154,19 @@ test('the posts that a feed scores in a tick do not grow with those ever written
   const scenario = { extends: 'microblog', schedule: 'shuffled', mechanics: { platform: { window: 4, posting: 0.4 } } };
   const { run, result } = await recorded(scenario, { set: { agents: 100, feed }, ticks: 40 });
   expect(result.metrics.posts).toBeGreaterThan(1_400);
-  expect(new Set((await run.table('platform.posts', { at: 40 })).map(({ text }) => text)).size).toBeLessThanOrEqual(120);
+  expect(new Set((await run.table('platform.posts', { at: 40 })).map(({ text }) => text)).size).toBeLessThanOrEqual(
+    120,
+  );
 });
 
-test.each(['friends', 'popular', 'similar', 'random'])('who to follow, by %s, is never oneself or one followed', async (suggest) => {
-  const script = [{ 0: [at('follow', 1), post('own')], 1: [at('follow', 2), at('follow', 0), post('a')], 2: post('b') }];
-  const { screens } = await scripted({ suggest }, script, { agents: 3, ticks: 40 });
-  const offered = screens.slice(1).flatMap(([[{ accounts }]]) => accounts.map(({ user }) => user.id));
-  expect([...new Set(offered)]).toEqual([2]);
-});
+test.each(['friends', 'popular', 'similar', 'random'])(
+  'who to follow, by %s, is never oneself or one followed',
+  async (suggest) => {
+    const script = [
+      { 0: [at('follow', 1), post('own')], 1: [at('follow', 2), at('follow', 0), post('a')], 2: post('b') },
+    ];
+    const { screens } = await scripted({ suggest }, script, { agents: 3, ticks: 40 });
+    const offered = screens.slice(1).flatMap(([[{ accounts }]]) => accounts.map(({ user }) => user.id));
+    expect([...new Set(offered)]).toEqual([2]);
+  },
+);

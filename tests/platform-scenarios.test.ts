@@ -34,7 +34,8 @@ test('like-minded persuaders make views firmer and opposing ones milder, but onl
 });
 
 test('bans hold a lie back, but not if nothing is detected', async () => {
-  const believing = async (ban, detection) => (await outcome('microblog-bans', { agents: 500, ban, detection })).believing;
+  const believing = async (ban, detection) =>
+    (await outcome('microblog-bans', { agents: 500, ban, detection })).believing;
   const none = await believing('none', 0.7);
   for (const ban of ['sender', 'ties']) {
     expect(await believing(ban, 0.7)).toBeLessThan(none - 0.1);
@@ -46,17 +47,28 @@ test('an announcement spreads on both platforms and sells, and without one nothi
   const { result, run } = await recorded('launch', { set: { agents: 300 }, ticks: 16 });
   expect(result.metrics.aware).toBeGreaterThan(0.5);
   expect(result.metrics.sales).toBeGreaterThan(0);
-  for (const name of ['microblog', 'forum']) expect((await run.table(`${name}.tellings`, { at: 16 })).length).toBeGreaterThan(3);
+  for (const name of ['microblog', 'forum'])
+    expect((await run.table(`${name}.tellings`, { at: 16 })).length).toBeGreaterThan(3);
   await expect(run.socialisation()).rejects.toThrow(/platforms microblog and forum/);
   expect(await outcome('launch', { agents: 300, announcers: 0 }, { ticks: 16 })).toMatchObject({ aware: 0, sales: 0 });
 });
 
 test('the herd sweep shows an effect with herding on, and none with it off', async () => {
-  const result = await sweep('herd', { set: { agents: 400 }, seeds: 10, workers: 0, out: workspace().path('herd.sqlite') });
+  const result = await sweep('herd', {
+    set: { agents: 400 },
+    seeds: 10,
+    workers: 0,
+    out: workspace().path('herd.sqlite'),
+  });
   onTestFinished(() => result.close());
   const effects = (condition, name) =>
-    result.cells.filter((cell) => cell.condition === condition).map(({ outcomes }) => outcomes.find(({ outcome }) => outcome === name).value);
-  for (const [name, sign] of [['up', 1], ['down', -1]]) {
+    result.cells
+      .filter((cell) => cell.condition === condition)
+      .map(({ outcomes }) => outcomes.find(({ outcome }) => outcome === name).value);
+  for (const [name, sign] of [
+    ['up', 1],
+    ['down', -1],
+  ]) {
     expect(Math.abs(mean(effects(0, name)))).toBeLessThan(0.06);
     expect(sign * mean(effects(1, name))).toBeGreaterThan(0.2);
   }

@@ -51,4 +51,8 @@ export const on = (action, post, more) => [action, { post, ...more }];
 export const at = (action, user, more) => [action, { user, ...more }];
 
 /** An event by which one agent posts. */
-export const published = (tick, agent, text, more) => ({ at: tick, where: `id == ${agent}`, publish: { text, ...more } });
+export const published = (tick, agent, text, more) => ({
+  at: tick,
+  where: `id == ${agent}`,
+  publish: { text, ...more },
+});

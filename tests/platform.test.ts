@@ -20,7 +20,14 @@ test('a repost keeps its parent, and cascades have a size, a depth and a breadth
   const { posts, metrics, rejections } = await scripted(
     { feed: 'chronological' },
     [
-      { 0: post('a'), 1: at('follow', 0), 2: at('follow', 0), 3: at('follow', 1), 4: at('follow', 3), 5: at('follow', 0) },
+      {
+        0: post('a'),
+        1: at('follow', 0),
+        2: at('follow', 0),
+        3: at('follow', 1),
+        4: at('follow', 3),
+        5: at('follow', 0),
+      },
       { 1: on('repost', 'a'), 2: on('repost', 'a'), 5: on('quote', 'a', say('see')) },
       { 3: on('repost', 'a') },
       { 4: on('like', 'a') },
@@ -57,10 +64,20 @@ test('comments form threads, which a user can open in the same tick', async () =
 
 test('a vote counts once, can be turned and undone, and is not for one’s own', async () => {
   const votes = ['like', 'like', 'dislike', 'undo_vote', 'undo_vote'];
-  const { screens, rejections } = await scripted({}, [{ 0: post('a') }, ...votes.map((vote) => ({ 1: on(vote, 'a') })), { 0: on('like', 'a') }]);
-  const counts = [2, 3, 4, 5].map((tick) => screens[tick][1][0].posts[0]).map(({ likes, dislikes }) => [likes, dislikes]);
+  const { screens, rejections } = await scripted({}, [
+    { 0: post('a') },
+    ...votes.map((vote) => ({ 1: on(vote, 'a') })),
+    { 0: on('like', 'a') },
+  ]);
+  const counts = [2, 3, 4, 5]
+    .map((tick) => screens[tick][1][0].posts[0])
+    .map(({ likes, dislikes }) => [likes, dislikes]);
   expect(counts.join(' ')).toBe('1,0 1,0 0,1 0,0');
-  expect(rejections).toEqual(['you like that post already', 'it is not available now', 'you cannot vote on your own post']);
+  expect(rejections).toEqual([
+    'you like that post already',
+    'it is not available now',
+    'you cannot vote on your own post',
+  ]);
 });
 
 test.each(['like', 'repost', 'comment', 'quote', 'report', 'open_thread'])(
@@ -71,7 +88,11 @@ test.each(['like', 'repost', 'comment', 'quote', 'report', 'open_thread'])(
       { 0: [post('hidden'), post('a')] },
       { 1: [act(0), act(5), on('report', 'a'), act('a')] },
     ]);
-    expect(rejections).toEqual(['you have not been shown that post', '"post" is no longer there', 'that post has been removed']);
+    expect(rejections).toEqual([
+      'you have not been shown that post',
+      '"post" is no longer there',
+      'that post has been removed',
+    ]);
   },
 );
 
@@ -130,7 +151,11 @@ test('searches, trends, a refresh and the shop', async () => {
     { fields: { bio: "id == 3 ? 'night baker' : 'teacher'" } },
   );
   const [refreshed, found, people, trends] = screens[1].map((turns) => turns[1]);
-  expect([refreshed.page, found.texts, trends.texts]).toEqual(['feed', ['The Ferry is late'], ['rain', 'The Ferry is late']]);
+  expect([refreshed.page, found.texts, trends.texts]).toEqual([
+    'feed',
+    ['The Ferry is late'],
+    ['rain', 'The Ferry is late'],
+  ]);
   expect(people.accounts.map(({ user }) => user.id)).toEqual([3]);
   expect(metrics.sales).toBe(5);
 });
@@ -210,7 +235,10 @@ test('with every action on rules, counts match their rows, and workers change no
     events: [{ at: 4, count: 20, remove: true }],
   };
   const { run, result } = await recorded(scenario, { ticks: 10 });
-  const [posts, reactions] = [await run.table('platform.posts', { at: 10 }), await run.table('platform.reactions', { at: 10 })];
+  const [posts, reactions] = [
+    await run.table('platform.posts', { at: 10 }),
+    await run.table('platform.reactions', { at: 10 }),
+  ];
   const likes = posts.map(() => 0);
   for (const { post, vote } of reactions) likes[post] += +(vote === 'like');
   expect(posts.map((each) => each.likes)).toEqual(likes);
@@ -225,7 +253,9 @@ test.each(['microblog', 'forum', 'agent-forum', 'launch'])(
   async (name) => {
     let turn = 0;
     const { asked, options } = played((request) => {
-      const offered = ['post', 'comment', 'post', 'like', 'post', 'quote'].filter((each) => request.prompt.includes(`- "${each}"`));
+      const offered = ['post', 'comment', 'post', 'like', 'post', 'quote'].filter((each) =>
+        request.prompt.includes(`- "${each}"`),
+      );
       const text = `${turn} ${'I doubt that this plan will work. '.repeat(30)}`;
       return { ...firstOptions(request), action: offered[turn++ % offered.length] ?? 'nothing', text, claim: null };
     });
@@ -245,7 +275,9 @@ test('a model that names a post which is not on its screen is refused', async ()
 test("OASIS's profiles run, with their follows, earlier posts and interests", async () => {
   const { path } = workspace({
     'twitter.csv': `username,following_agentid_list,previous_tweets,user_char,description\na,[1],[],x,x\nb,[],"['one', '两 housing']",,\n`,
-    'reddit.json': JSON.stringify(range(2).map((n) => ({ username: `u${n}`, bio: 'b', persona: 'p', interested_topics: ['Energy'] }))),
+    'reddit.json': JSON.stringify(
+      range(2).map((n) => ({ username: `u${n}`, bio: 'b', persona: 'p', interested_topics: ['Energy'] })),
+    ),
   });
   const twitter = await scripted({ feed: 'chronological', history: 'posts', profile: ['username', 'bio'] }, [], {
     population: { from: path('twitter.csv') },

@@ -80,3 +80,17 @@ test("a store's length and counter are state, and bookkeeping and scratch column
   store.extend(1);
   expect(new Set([blank, counted, hash()]).size).toBe(3);
 });
+
+test('a new row is always saved, whatever it holds', () => {
+  const world = new World('1', { step: 1, timed: false }, ['person']);
+  const store = world.add(new Store('things'));
+  const column = store.declare(plain('kind', { storage: 'uint8' }));
+  const hash = new StateHash(world);
+  for (let row = 0; row < 20; row++) {
+    column.write(store.extend(1), 1);
+    hash.current();
+    const { unsaved } = hash.digests.get(column);
+    expect(unsaved[0], `row ${row}`).toBe(1);
+    unsaved.fill(0);
+  }
+});

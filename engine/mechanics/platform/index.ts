@@ -85,7 +85,8 @@ function tailor(given: Settings): Definition {
     metrics: metricsOf(given),
     interventions: verbs,
     check,
-    recall: ({ me, tables }) => (me.last_post === NONE ? '' : `You last posted or passed on: ${quote(tables.posts.at(me.last_post).text)}`),
+    recall: ({ me, tables }) =>
+      me.last_post === NONE ? '' : `You last posted or passed on: ${quote(tables.posts.at(me.last_post).text)}`,
   });
   // `check` refuses the others, at their place in the scenario.
   const offered = actionsOf(given).filter((action) => !obstacleTo(action, given));

@@ -1,6 +1,16 @@
 import { category, flag, integer, reference, text } from '../../authoring/index.js';
 import { isVisible } from './serving.js';
-import { NONE, reactionOf, sourceOf, stance, TYPES, type Looking, type Post, type Reaction, type User } from './state.js';
+import {
+  NONE,
+  reactionOf,
+  sourceOf,
+  stance,
+  TYPES,
+  type Looking,
+  type Post,
+  type Reaction,
+  type User,
+} from './state.js';
 
 export const itemFields = (topics: readonly string[]) => ({
   ...{ post: reference('posts'), author: reference('agents', { optional: true }), type: category(TYPES) },

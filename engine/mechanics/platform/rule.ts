@@ -47,7 +47,12 @@ export function ruleOf(given: Settings): (turn: Turn) => void {
     const topic = best?.topic ?? topicOf(turn);
     if (topic === undefined || !seen.may_post) return;
     const claim = seen.claims.length > 0 && random.chance(CLAIMING) ? random.pick(seen.claims) : undefined;
-    act.post?.({ text: claim?.text ?? best?.text ?? words(turn, topic), topic, stance: me.stance, claim: claim?.claim });
+    act.post?.({
+      text: claim?.text ?? best?.text ?? words(turn, topic),
+      topic,
+      stance: me.stance,
+      claim: claim?.claim,
+    });
   }
 
   function passOn(turn: Turn, item: Item): void {

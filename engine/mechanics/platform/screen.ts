@@ -47,9 +47,7 @@ export type Observing = Looking & {
 
 export const seesOf = ({ topics, size, replies, own }: Settings) => ({
   page: category(PAGES),
-  posts: list(itemFields(topics),
-    Math.max(size + replies, 1 + THREAD_COMMENTS),
-  ),
+  posts: list(itemFields(topics), Math.max(size + replies, 1 + THREAD_COMMENTS)),
   own: list({ text: text(), topic: category(topics), score: integer() }, own),
   accounts: list({ user: reference(), profile: text(), stance }, size),
   muted: list(reference(), MOST_MUTED),
@@ -92,7 +90,9 @@ export function observer(settings: Settings): (context: Observing) => Seen | und
       accounts: accountsOf(context, page === 'users' ? opened!.query : undefined),
       muted: unmutes && me.last_mute !== NONE ? mutedBy(context) : NOTHING,
       messages:
- page === 'group' || me.last_message !== me.read ? messagesOf(context, page === 'group' ? opened!.about : NONE) : NOTHING,
+        page === 'group' || me.last_message !== me.read
+          ? messagesOf(context, page === 'group' ? opened!.about : NONE)
+          : NOTHING,
       groups: tables.groups.size === 0 ? NOTHING : groupsOf(context, joins),
       claims: carry ? claimsOf(context) : NOTHING,
       may_post: clock.time >= me.next_post,

@@ -136,7 +136,10 @@ export function socialActions({ topics, products }: Settings) {
         const { me } = context;
         if (me.standing === 'cut off' || hasMuted(context, user, me)) return reject('they take no messages from you');
         return (
-          faultWithUser(context, user) ?? faultWithText(text) ?? spend(context, 'messages') ?? send(context, text, user, { recipient: user })
+          faultWithUser(context, user) ??
+          faultWithText(text) ??
+          spend(context, 'messages') ??
+          send(context, text, user, { recipient: user })
         );
       },
     },

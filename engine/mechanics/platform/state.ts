@@ -109,8 +109,8 @@ export const declare = (topics: readonly string[]) => ({
       recipient: reference(),
       group: link,
       text: text(),
-      /** The tick, and the time. */
-      written: integer(),
+      /** The tick. */
+      sent: integer(),
       earlier: link,
     },
     groups: { name: text(), members: integer(), last_message: link },
@@ -166,7 +166,7 @@ export const topicsIn = ({ topics }: { topics: readonly string[] }, bits: number
   topics.filter((_, at) => (bits >> at) & 1);
 
 export const sourceOf = ({ tables }: Reader, post: Post): Post =>
- post.type === 'repost' ? tables.posts.at(post.source) : post;
+  post.type === 'repost' ? tables.posts.at(post.source) : post;
 
 export function reactionOf({ tables }: Reader, user: Readonly<User>, post: number): Reaction | undefined {
   for (let id = user.last_reaction; id !== NONE;) {

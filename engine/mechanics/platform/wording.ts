@@ -27,7 +27,10 @@ const counted = (count: number, noun: string) => count > 0 && `${count} ${noun}$
 /** An item as a mind is given it: a copy of its fields. */
 type Shown = Pick<Item, keyof Item>;
 
-export function describe(seen: Omit<Seen, 'posts'> & { posts: readonly Shown[] }, { me, settings, nameOf }: Reading): string {
+export function describe(
+  seen: Omit<Seen, 'posts'> & { posts: readonly Shown[] },
+  { me, settings, nameOf }: Reading,
+): string {
   const { page, posts } = seen;
   const said = (text: string, share = 1) => quote(clipped(text, Math.ceil(settings.characters * share)));
   const who = (user: Row | undefined) => (user ? nameOf(user) : 'a deleted account');
