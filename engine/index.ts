@@ -39,6 +39,7 @@ export { growTrunk, type Trunk, type TrunkOptions } from './conduct/trunk.js';
 export { verify, type Verdict, type VerifyOptions } from './conduct/verify.js';
 export type { Moment } from './record/moment.js';
 export { claims, type Claim, type Claims, type Telling } from './mechanics/claims/index.js';
+export { ledger, type Account, type Ledger, type Move } from './mechanics/ledger/index.js';
 export { openCalls, type Asker, type Calls, type CallsOptions } from './models/calls.js';
 export { ModelHalt } from './models/halt.js';
 export type { Limits, ModelOptions, Price } from './models/options.js';

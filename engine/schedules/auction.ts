@@ -85,18 +85,19 @@ export const auction = defineMechanic({
       (agent) => !!ledger.transfer(agent, TREASURY, settingsOf(agent).rent, MONEY, 'rent'),
     );
     if (bankrupt.size === 0) return;
+    const gone = new Set(bankrupt.map(({ id }) => id));
     const richest = agents
       .shuffled(random)
-      .top(1, (agent) => ledger.balance(agent))
+      .top(1, (agent) => (gone.has(agent.id) ? -1 : ledger.balance(agent)))
       .at(0);
     if (settings.newcomers)
-      bankrupt.forEach((gone) => {
-        const change = 1 + settings.variation * (2 * random.nextOf(gone) - 1);
+      bankrupt.forEach((agent) => {
+        const change = 1 + settings.variation * (2 * random.nextOf(agent) - 1);
         spawn(richest).boldness = Math.min(1, richest.boldness * change);
       });
-    bankrupt.forEach((gone) => {
-      note('bankrupt', { agent: gone });
-      remove(gone);
+    bankrupt.forEach((agent) => {
+      note('bankrupt', { agent });
+      remove(agent);
     });
     globals.bankruptcies += bankrupt.size;
   },

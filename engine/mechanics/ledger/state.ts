@@ -46,7 +46,7 @@ export const goodName = z
   .regex(/^[A-Za-z][A-Za-z0-9_]*$/, { error: 'a good has a name of letters, digits and _, as a field does' })
   .refine((name) => !RESERVED.includes(name), 'the ledger uses that name itself. Choose another.');
 
-const rate = z.number().min(0).max(1, { error: 'a rate is from 0 to 1. Write 5% as 0.05.' });
+const rate = z.number().min(0).max(1);
 
 /** A whole number of units that one agent could hold. */
 export const amount = z.int().min(0).max(MOST_HELD);
