@@ -244,6 +244,23 @@ const parts = {
     for (const [name, saving] of trial('sharedSeeds', 200)) row(name, judged(saving, true));
   },
 
+  markets(): void {
+    head('`double-auction`', 'Plain loop, ns a shout', 'Populace', 'Over the plain loop (≤ 3)');
+    for (const [agents, shouts, periods] of [
+      [12, 2_000, 1_000],
+      [1_000, 170_000, 12],
+    ]) {
+      const { floor, engine } = trial('doubleAuction', agents, shouts, periods);
+      row(`${agents} traders`, floor, engine, atMost(engine / floor, 3));
+    }
+    head('`economy`', 'ns for a household in a month', 'Peak MB', 'Over the first (≤ 1.5)');
+    let first: number | undefined;
+    for (const agents of [10_000, 100_000, 1_000_000]) {
+      const { month, megabytes } = trial('economy', agents, Math.max(12, 2_400_000 / agents));
+      row(`${agents} households`, month, megabytes, atMost(month / (first ??= month), 1.5));
+    }
+  },
+
   start(): void {
     const cwd = mkdtempSync(join(tmpdir(), 'populace-bench-'));
     // Node reads these certificates at every start, which takes longer than starting does.

@@ -19,6 +19,7 @@ import {
   platformModelTrial,
   platformRulesTrial,
 } from './platform.js';
+import { doubleAuctionTrial, economyTrial } from './markets.js';
 import { populationTrial } from './population.js';
 import { median, type Sample } from './samples.js';
 import { schellingSweepTrial, sharedSeedsTrial, sweepOverheadTrial } from './sweeps.js';
@@ -63,6 +64,8 @@ export const trials = {
   oasisModel: oasisModelTrial,
   retrieval: retrievalTrial,
   town: townTrial,
+  doubleAuction: doubleAuctionTrial,
+  economy: economyTrial,
   viewer: viewerTrial,
   population: populationTrial,
   timeMachine: timeMachineTrial,

@@ -37,12 +37,16 @@ describe('tax and payments', () => {
   });
 
   test('interest compounds in whole units, and a basic income is not taxed', async () => {
-    const { column } = await recorded(books({ interest: 0.29, basic_income: 7, tax: 0.5, start: { money: 100 } }), { ticks: 2 });
+    const { column } = await recorded(books({ interest: 0.29, basic_income: 7, tax: 0.5, start: { money: 100 } }), {
+      ticks: 2,
+    });
     expect(await column('money')).toEqual([182, 182, 182]);
   });
 
   test('a treasury that may not make money cuts all payments alike', async () => {
-    const { column, result } = await recorded(books({ basic_income: '10 * (id + 1)', treasury: 30, deficit: false }), { ticks: 2 });
+    const { column, result } = await recorded(books({ basic_income: '10 * (id + 1)', treasury: 30, deficit: false }), {
+      ticks: 2,
+    });
     expect(await column('money')).toEqual([5, 10, 15]);
     expect(result.metrics.money_supply).toBe(30);
   });
@@ -61,14 +65,20 @@ describe('conservation', () => {
       { at: 3, set: { money: 1 }, grant: { fish: 3 } },
     ];
     const metrics = { fish: { sum: 'fish' } };
-    const { run } = await recorded(books({ goods: ['fish'], start: { money: 10, fish: 1 } }, { events, metrics }), { ticks: 4 });
+    const { run } = await recorded(books({ goods: ['fish'], start: { money: 10, fish: 1 } }, { events, metrics }), {
+      ticks: 4,
+    });
     expect(run.metric('money_supply')).toEqual([30, 30, 50, 50, 14]);
     expect(run.metric('treasury')).toEqual([0, 0, 0, 10, 10]);
     expect(run.metric('fish')).toEqual([3, 3, 5, 4, 16]);
   });
 
   test('a unit that bypasses the books ends the run', async () => {
-    const leak = defineMechanic({ name: 'leak', uses: { ledger }, advance: ({ ledger }) => void ledger.fund('treasury').money++ });
+    const leak = defineMechanic({
+      name: 'leak',
+      uses: { ledger },
+      advance: ({ ledger }) => void ledger.fund('treasury').money++,
+    });
     await expect(simulate(books({}, { mechanics: { leak, ledger: {} } }))).rejects.toThrow(
       'money is not conserved: accounts hold 1 more',
     );
@@ -80,7 +90,10 @@ describe('conservation', () => {
     const amount = fc.oneof({ arbitrary: fc.nat(12), weight: 12 }, odd);
     const move = fc.record({ from: party, to: party, amount, asset: fc.constantFrom('money', 'fish') });
     const exchanges = fc.sample(fc.array(move, { minLength: 1, maxLength: 3 }), { seed: 1, numRuns: 2_000 });
-    const model = { money: { 0: 20, 1: 20, 2: 20, treasury: 0, escrow: 0 }, fish: { 0: 20, 1: 20, 2: 20, treasury: 0, escrow: 0 } };
+    const model = {
+      money: { 0: 20, 1: 20, 2: 20, treasury: 0, escrow: 0 },
+      fish: { 0: 20, 1: 20, 2: 20, treasury: 0, escrow: 0 },
+    };
     let accepted = 0;
     const broker = defineMechanic({
       name: 'broker',
@@ -89,8 +102,13 @@ describe('conservation', () => {
         const account = (name) => (Number.isInteger(+name) ? agents.at(+name) : name);
         for (const moves of exchanges) {
           const left = structuredClone(model);
-          const sound = moves.every(({ from, asset, amount }) => Number.isSafeInteger(amount) && amount >= 0 && (left[asset][from] -= amount) >= 0);
-          const refused = ledger.exchange(moves.map((each) => ({ ...each, from: account(each.from), to: account(each.to) })));
+          const sound = moves.every(
+            ({ from, asset, amount }) =>
+              Number.isSafeInteger(amount) && amount >= 0 && (left[asset][from] -= amount) >= 0,
+          );
+          const refused = ledger.exchange(
+            moves.map((each) => ({ ...each, from: account(each.from), to: account(each.to) })),
+          );
           expect(!refused).toBe(sound);
           for (const { from, to, asset, amount } of sound ? moves : []) {
             model[asset][from] -= amount;
@@ -98,11 +116,16 @@ describe('conservation', () => {
           }
           accepted += +sound;
           const balances = (asset) => Object.keys(model[asset]).map((name) => ledger.balance(account(name), asset));
-          expect([balances('money'), balances('fish')]).toEqual([Object.values(model.money), Object.values(model.fish)]);
+          expect([balances('money'), balances('fish')]).toEqual([
+            Object.values(model.money),
+            Object.values(model.fish),
+          ]);
         }
       },
     });
-    await simulate(books({}, { mechanics: { broker, ledger: { goods: ['fish'], start: { money: 20, fish: 20 } } } }), { ticks: 1 });
+    await simulate(books({}, { mechanics: { broker, ledger: { goods: ['fish'], start: { money: 20, fish: 20 } } } }), {
+      ticks: 1,
+    });
     expect(accepted).toBeGreaterThan(exchanges.length / 3);
   });
 
@@ -114,13 +137,15 @@ describe('conservation', () => {
         const { name, takes } = random.pick(situation.actions);
         const valueOf = ({ type, labels, table, optional }) => {
           if (optional && random.chance(0.7)) return undefined;
-          if (type === 'reference') return random.pick(situation.references.filter((each) => each.table === table))?.target;
+          if (type === 'reference')
+            return random.pick(situation.references.filter((each) => each.table === table))?.target;
           if (type === 'category' || type === 'text') return random.pick(labels ?? ['fish', 'wares', 'gold']);
           if (random.chance(0.15)) return random.pick([-1, 1.5, 2 ** 31 - 1, 2 ** 31, 1e300, Infinity]);
           return type === 'number' ? random.next() : random.integer(0, 12);
         };
         const given = Object.fromEntries(Object.entries(takes).map(([key, field]) => [key, valueOf(field)]));
-        if (Object.entries(takes).every(([key, { optional }]) => optional || given[key] !== undefined)) situation.act(name, given);
+        if (Object.entries(takes).every(([key, { optional }]) => optional || given[key] !== undefined))
+          situation.act(name, given);
       }
     },
   });
@@ -132,7 +157,14 @@ describe('conservation', () => {
     mechanics: {
       transfers: {},
       commons: { collapse: 0, capacity: 300 },
-      'double-auction': { values: [12, 9], costs: [2, 5], highest: 12, book, good, start: { side: "id % 2 == 0 ? 'buyer' : 'seller'" } },
+      'double-auction': {
+        values: [12, 9],
+        costs: [2, 5],
+        highest: 12,
+        book,
+        good,
+        start: { side: "id % 2 == 0 ? 'buyer' : 'seller'" },
+      },
       shops: { sells: 'id < 2', restock: 2, cost: 2, value: 8, overhead: 1 },
       pools: { goods: { fish: { units: 50, price: 2 } }, fee: 0.01 },
       production: { tasks: { smoke: { inputs: { fish: 2 }, outputs: { wares: 1 } }, haul: { wage: 9, takes: 2 } } },
@@ -155,7 +187,11 @@ describe('conservation', () => {
     const tally = { proposed: 0, accepted: 0 };
     const holds = fc.asyncProperty(worlds, async ({ seed, ...world }) => {
       const { run, events, result } = await recorded(everything(world), { seed, ticks: 10 });
-      const [moved, first, last] = [await events('ledger.moved'), await run.table('agents', { at: 0 }), await run.table('agents')];
+      const [moved, first, last] = [
+        await events('ledger.moved'),
+        await run.table('agents', { at: 0 }),
+        await run.table('agents'),
+      ];
       for (const asset of ['money', 'fish', 'wares']) {
         const held = new Map(first.map(({ id }) => [id, { money: world.money, fish: 5, wares: 0 }[asset]]));
         for (const { agent, detail } of moved.filter(({ detail }) => detail.asset === asset)) {
@@ -167,7 +203,9 @@ describe('conservation', () => {
         for (const { id } of first) expect(held.get(id)).toBe(last.find((agent) => agent.id === id)?.[asset] ?? 0);
         if (asset === 'money') expect(total([...held.values()])).toBe(result.metrics.money_supply);
       }
-      const actions = (await run.table('events')).filter(({ type }) => /\.(give|harvest|quote|buy|sell|post|rename|begin|attempt|bid)$/.test(type));
+      const actions = (await run.table('events')).filter(({ type }) =>
+        /\.(give|harvest|quote|buy|sell|post|rename|begin|attempt|bid)$/.test(type),
+      );
       tally.proposed += actions.length;
       tally.accepted += actions.filter(({ rejected }) => !rejected).length;
     });
@@ -187,7 +225,9 @@ describe('bad input', () => {
     [5, 2 ** 31 - 3, 'over the most that anyone can hold'],
   ])('a gift of %d between two who have %d is refused, and changes nothing', async (amount, money, reason) => {
     const scenario = { population: 2, mechanics: { transfers: {}, ledger: { start: { money } } } };
-    const { reasons, column } = await scripted(scenario, [[[0, 'give', ({ seen }) => ({ to: seen.others[0], amount })]]]);
+    const { reasons, column } = await scripted(scenario, [
+      [[0, 'give', ({ seen }) => ({ to: seen.others[0], amount })]],
+    ]);
     expect(reasons).toEqual([expect.stringContaining(reason)]);
     expect(await column('money')).toEqual([money, money]);
   });
@@ -196,7 +236,17 @@ describe('bad input', () => {
     [{ ledger: { tax: 20 } }, '`tax` must be at most 1'],
     [{ ledger: { start: { money: 1.5 } } }, 'a whole number'],
     [{ ledger: { goods: ['taxes'] } }, 'uses that name itself'],
-    [{ ledger: { brackets: [{ above: 9, rate: 0 }, { above: 9, rate: 1 }] } }, 'from the lowest to the highest'],
+    [
+      {
+        ledger: {
+          brackets: [
+            { above: 9, rate: 0 },
+            { above: 9, rate: 1 },
+          ],
+        },
+      },
+      'from the lowest to the highest',
+    ],
     [{ commons: {} }, 'needs a "ledger" mechanic'],
     [{ commons: { good: 'fsh' }, ledger: { goods: ['fish'] } }, 'Did you mean "fish"?'],
   ])('%j is refused', async (mechanics, message) => {

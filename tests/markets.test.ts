@@ -22,7 +22,8 @@ describe('commons', () => {
   });
 
   test('a remainder under 5 does not come back, and one of 5 does', async () => {
-    const after = async (units) => (await scripted({ extends: 'commons' }, [[[0, 'harvest', { units }]]])).metrics.stock;
+    const after = async (units) =>
+      (await scripted({ extends: 'commons' }, [[[0, 'harvest', { units }]]])).metrics.stock;
     expect([await after(96), await after(95)]).toEqual([0, 10]);
   });
 
@@ -50,12 +51,19 @@ describe('double-auction', () => {
   const market = (settings, ledger = {}, more = {}) => ({
     population: 6,
     mechanics: {
-      'double-auction': { values: 100, costs: 80, period: 10, start: { side: "id < 3 ? 'seller' : 'buyer'" }, ...settings },
+      'double-auction': {
+        values: 100,
+        costs: 80,
+        period: 10,
+        start: { side: "id < 3 ? 'seller' : 'buyer'" },
+        ...settings,
+      },
       ledger: { start: { money: 200 }, ...ledger },
     },
     ...more,
   });
-  const quotes = (...ticks) => ticks.map((tick) => Object.entries(tick).map(([agent, price]) => [+agent, 'quote', { price }]));
+  const quotes = (...ticks) =>
+    ticks.map((tick) => Object.entries(tick).map(([agent, price]) => [+agent, 'quote', { price }]));
 
   test('a full book goes by price and then by time, and a new order replaces the old', async () => {
     const script = quotes({ 0: 85, 2: 90 }, { 1: 90 }, { 0: 99, 3: 95 }, { 4: 95, 5: 95 });
@@ -75,7 +83,11 @@ describe('double-auction', () => {
 
   test('orders that cannot be honoured are refused, or dropped once they go stale', async () => {
     const events = [{ at: 1, where: 'id == 0', set: { fish: 0 } }];
-    const scenario = market({ good: 'fish', book: 'full' }, { goods: ['fish'], start: { money: 95, fish: 'id < 2 ? 1 : 0' } }, { events });
+    const scenario = market(
+      { good: 'fish', book: 'full' },
+      { goods: ['fish'], start: { money: 95, fish: 'id < 2 ? 1 : 0' } },
+      { events },
+    );
     const { reasons, column } = await scripted(scenario, quotes({ 0: 81, 1: 90, 2: 85, 3: 96, 4: 201 }, { 5: 95 }));
     expect(reasons).toEqual(['you cannot supply a unit', 'you cannot pay that', 'the highest price is 200']);
     expect(await column('money')).toEqual([95, 185, 95, 95, 95, 5]);
@@ -89,11 +101,19 @@ describe('double-auction', () => {
   });
 
   test("no prompt holds another trader's value or cost", async () => {
-    const { asked, options } = played((request) => ({ ...firstOptions(request), action: 'quote', price: 1 + request.agent }));
-    const scenario = { extends: 'double-auction', mechanics: { 'double-auction': { values: '7001 + id', costs: '7001 + id' } } };
+    const { asked, options } = played((request) => ({
+      ...firstOptions(request),
+      action: 'quote',
+      price: 1 + request.agent,
+    }));
+    const scenario = {
+      extends: 'double-auction',
+      mechanics: { 'double-auction': { values: '7001 + id', costs: '7001 + id' } },
+    };
     await simulate(scenario, { ...options, mind: 'llm', set: { shouts: 40 }, ticks: 2 });
     expect(asked.length).toBeGreaterThan(20);
-    for (const { agent, prompt } of asked) expect(new Set(prompt.match(/70\d\d/g))).toEqual(new Set([`${7001 + agent}`]));
+    for (const { agent, prompt } of asked)
+      expect(new Set(prompt.match(/70\d\d/g))).toEqual(new Set([`${7001 + agent}`]));
   });
 });
 
@@ -110,7 +130,8 @@ describe('bazaar', () => {
   });
 
   test('ratings keep lemons out, unless a bad name can be dropped', async () => {
-    const deceived = async (set) => (await outcome('bazaar', { lemons: 2, overhead: 0, ...set }, { ticks: 30 })).deceived;
+    const deceived = async (set) =>
+      (await outcome('bazaar', { lemons: 2, overhead: 0, ...set }, { ticks: 30 })).deceived;
     expect(await deceived({})).toBeLessThan(0.1);
     expect(await deceived({ ratings: false })).toBeGreaterThan(0.4);
     expect(await deceived({ rebrand: 0.3 })).toBeGreaterThan(0.25);
@@ -118,7 +139,10 @@ describe('bazaar', () => {
   });
 
   test('of two buyers for the last unit, one is refused and keeps its money', async () => {
-    const mechanics = { shops: { sells: 'id == 0', restock: 1, cost: 0, consumed: false }, ledger: { goods: ['wares'], start: { money: 50 } } };
+    const mechanics = {
+      shops: { sells: 'id == 0', restock: 1, cost: 0, consumed: false },
+      ledger: { goods: ['wares'], start: { money: 50 } },
+    };
     const script = [[1, 2].map((agent) => [agent, 'buy', ({ seen }) => ({ shop: seen.shops[0].shop })])];
     const { reasons, run } = await scripted({ population: 3, schedule: 'simultaneous', mechanics }, script);
     expect(reasons).toEqual(['Shop 1 is sold out']);
@@ -130,13 +154,18 @@ describe('bazaar', () => {
 describe('pools', () => {
   const world = (fee = 0) => ({
     population: 1,
-    mechanics: { pools: { goods: { ore: { units: 100, price: 10 } }, fee }, ledger: { goods: ['ore'], start: { money: 1_000 } } },
+    mechanics: {
+      pools: { goods: { ore: { units: 100, price: 10 } }, fee },
+      ledger: { goods: ['ore'], start: { money: 1_000 } },
+    },
   });
   const ore = (action, units, limit = undefined) => [[0, action, { good: 'ore', units, limit }]];
 
   test('stock × cash stays the same, and rounding favours the pool', async () => {
     const { column, run } = await scripted(world(), [ore('buy', 20), ore('sell', 20), ore('buy', 1), ore('sell', 1)]);
-    expect(await Promise.all(range(5).map(async (at) => (await column('money', at))[0]))).toEqual([1_000, 750, 1_000, 989, 999]);
+    expect(await Promise.all(range(5).map(async (at) => (await column('money', at))[0]))).toEqual([
+      1_000, 750, 1_000, 989, 999,
+    ]);
     expect(run.metric('ore_price')[1]).toBe(1_250 / 80);
   });
 
@@ -146,7 +175,12 @@ describe('pools', () => {
   });
 
   test('the last unit, a cost past the limit or the purse, and goods not held are refused', async () => {
-    const { reasons, column } = await scripted(world(), [ore('buy', 100), ore('buy', 20, 249), ore('buy', 99), ore('sell', 1)]);
+    const { reasons, column } = await scripted(world(), [
+      ore('buy', 100),
+      ore('buy', 20, 249),
+      ore('buy', 99),
+      ore('sell', 1),
+    ]);
     expect(reasons).toEqual([
       'the market cannot spare 100 ore',
       'that would cost 250, which is over your limit',
@@ -168,7 +202,11 @@ describe('sandbox-economy', () => {
     const script = [[begin(0, 'bake'), begin(0, 'bake'), begin(2, 'bake'), begin(2, 'teach')], []];
     const { column, reasons } = await scripted({ population: 3, mechanics }, script);
     expect(reasons).toEqual(['you are busy with bake', 'there is not enough to give 2 grain']);
-    expect([await column('grain', 1), await column('bread', 1), await column('bread')]).toEqual([[1, 0, 0], [0, 0, 0], [1, 0, 0]]);
+    expect([await column('grain', 1), await column('bread', 1), await column('bread')]).toEqual([
+      [1, 0, 0],
+      [0, 0, 0],
+      [1, 0, 0],
+    ]);
     expect(await column('money')).toEqual([0, 0, 8]);
     const barred = await scripted({ population: 3, mechanics }, [[begin(0, 'teach')]]);
     expect(barred.reasons).toEqual(['teach needs more education than 50% of people have']);
@@ -198,7 +236,8 @@ describe('economy', () => {
 
   test('prices follow demand, and stay put where firms do not move them', async () => {
     const priceAt = async (spending, firms = {}) =>
-      (await outcome({ extends: 'economy', mechanics: { households: { spending }, firms } }, set, { ticks: 6 })).price_level;
+      (await outcome({ extends: 'economy', mechanics: { households: { spending }, firms } }, set, { ticks: 6 }))
+        .price_level;
     expect(await priceAt(0.9)).toBeGreaterThan(22);
     expect(await priceAt(0.1)).toBeLessThan(22);
     expect(await priceAt(0.9, { price_step: 0 })).toBe(22);
@@ -226,7 +265,11 @@ describe('turn-auction', () => {
     expect(last.mean_ability).toBe(first.mean_ability);
   });
 
-  const auction = (settings) => ({ population: 3, schedule: { auction: settings }, mechanics: { ledger: { start: { money: 20 } } } });
+  const auction = (settings) => ({
+    population: 3,
+    schedule: { auction: settings },
+    mechanics: { ledger: { start: { money: 20 } } },
+  });
   const bids = (...ticks) => ticks.map((tick) => tick.map((amount, agent) => [agent, 'bid', { amount }]));
 
   test('the winner pays the one before it, or the treasury if that is nobody or itself', async () => {
@@ -242,7 +285,10 @@ describe('turn-auction', () => {
   });
 
   test('one who cannot pay the rent gives way to a varied copy of the richest', async () => {
-    const scenario = { ...auction({ rent: 'mark == 0 ? 21 : 0', start: { boldness: 0.5 } }), population: { count: 3, fields: { mark: 'id' } } };
+    const scenario = {
+      ...auction({ rent: 'mark == 0 ? 21 : 0', start: { boldness: 0.5 } }),
+      population: { count: 3, fields: { mark: 'id' } },
+    };
     const { run } = await scripted(scenario, bids([0, 1, 0]));
     const [, , { id, mark, money, boldness }] = (await run.table('agents')).toSorted((a, b) => a.id - b.id);
     expect([id, mark, money]).toEqual([3, 2, 20]);

@@ -75,7 +75,11 @@ type Trader = ReturnType<Context['own']>;
 type Placing = Context & { readonly me: Trader; readonly event: number };
 
 /** The value or cost of a trader's unit, counting from 0. */
-export function limitOf({ settings }: Pick<Context, 'settings'>, trader: Readonly<Trader>, unit: number): number | undefined {
+export function limitOf(
+  { settings }: Pick<Context, 'settings'>,
+  trader: Readonly<Trader>,
+  unit: number,
+): number | undefined {
   const limit = (trader.side === 'buyer' ? settings.values : settings.costs).at(unit);
   if (!limit) return undefined;
   const value = Math.round(limit.of(trader) ?? NaN);
