@@ -74,13 +74,13 @@ test('the herd sweep shows an effect with herding on, and none with it off', asy
   }
 });
 
-const socialised = async (set, seed) => {
-  const { run } = await recorded('agent-forum', { set, seed, ticks: 144, record: 'metrics' });
+const socialised = async (set, seed, ticks = 144) => {
+  const { run } = await recorded('agent-forum', { set, seed, ticks, record: 'metrics' });
   return run.socialisation({ shuffles: 199 });
 };
 
 test('each test of movement fires on a population that learns in its way', async () => {
-  expect((await socialised({ agents: 150, learning: 0.5 }, 1)).tests.scores.p).toBeLessThan(0.02);
+  expect((await socialised({ learning: 0.5 }, 1, 336)).tests.scores.p).toBeLessThan(0.02);
   const { tests, days } = await socialised({ agents: 100, imitation: 0.5 }, 1);
   expect([tests.replies.p, tests.drift.p]).toEqual([0.005, 0.005]);
   expect(days).toHaveLength(3);
