@@ -13,6 +13,7 @@ import { isModulePath } from '../scenario/modules.js';
 import { counted, InputError } from '../world/problems.js';
 import { aligned, printable, typed } from './printing.js';
 import { roughly, showProgress } from './progress.js';
+import { onNotice, queueFlagOf } from './queue.js';
 import { modelFlagsOf } from './spend.js';
 import { designInWords, objectOf, summaryOf } from './sweep-summary.js';
 
@@ -52,7 +53,7 @@ export async function resume(file: string, options: Options): Promise<void> {
   const { json, ...given } = options;
   only(
     given,
-    ['seeds', 'workers', 'maxFailures', 'modules', ...MODEL_OPTIONS],
+    ['seeds', 'workers', 'queue', 'maxFailures', 'modules', ...MODEL_OPTIONS],
     'a sweep that goes on keeps its design, so it',
   );
   await launch((watching) => resumeSweep(file, { ...given, ...watching }), options);
@@ -66,6 +67,7 @@ async function launch(
   let hideProgress = (): void => undefined;
   const result = await go({
     signal: untilInterrupted(),
+    onNotice,
     onStart({ file, done, runs, notes, layout }) {
       for (const note of notes) console.error(printable(note));
       if (done < runs)
@@ -85,14 +87,17 @@ async function launch(
   if (result.status !== 'done') {
     console.error(
       printable(
-        `\nStopped, because ${result.reason}.\nGo on with: populace resume ${file}${modelFlagsOf(options, result.raise)}`,
+        `\nStopped, because ${result.reason}.\nGo on with: populace resume ${file}${queueFlagOf(options)}${modelFlagsOf(options, result.raise)}`,
       ),
     );
     process.exitCode = STOPPED;
   } else if (result.cells.every(({ status }) => status === 'failed')) process.exitCode = 1;
   else if (!options.json) {
     const steps = [
-      ['More seeds:', `populace sweep ${file} --seeds ${2 * result.seeds.length}${modelFlagsOf(options)}`],
+      [
+        'More seeds:',
+        `populace sweep ${file} --seeds ${2 * result.seeds.length}${queueFlagOf(options)}${modelFlagsOf(options)}`,
+      ],
       ['Export it:', `populace export ${file} --out ${typed(`${parse(result.file!).name}.csv`)}`],
       ['One run in full:', `populace sweep ${file} --cell 1`],
     ];

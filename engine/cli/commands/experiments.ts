@@ -3,6 +3,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { assignment, wholeNumber } from '../arguments.js';
 import { lazily } from './declaring.js';
 import { withModelFlags } from './models.js';
+import { queueing } from './queue.js';
 
 const NUMBER = String.raw`\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*`;
 
@@ -47,7 +48,9 @@ export const designing = (command: Command): Command =>
 
 export function experimentCommands(program: Command): void {
   withModelFlags(
-    designing(program.command('sweep').description('run arms over shared seeds, and give effects with intervals')),
+    queueing(
+      designing(program.command('sweep').description('run arms over shared seeds, and give effects with intervals')),
+    ),
   )
     .argument('<design>', "a design, a shipped sweep, a scenario to --vary, or a sweep's results to go on with")
     .option('--set <name=value>', 'give a param a value in every run (repeatable)', assignment)

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 
 import { assignment, wholeNumber } from '../arguments.js';
 import { lazily, runOrSweep, runCommand } from './declaring.js';
+import { queueing } from './queue.js';
 import { simulating } from './run.js';
 
 export function timeCommands(program: Command): void {
@@ -10,7 +11,7 @@ export function timeCommands(program: Command): void {
       .option('--modules <folder>', "where the run's modules are, if you have not run them as they are")
       .option('--json', 'print the result as one JSON object');
 
-  simulating(fromRun('resume', 'go on with a run that was stopped or killed, or extend one that is done'))
+  queueing(simulating(fromRun('resume', 'go on with a run that was stopped or killed, or extend one that is done')))
     .option('--ticks <count>', 'the new total length (default: as planned)', wholeNumber)
     .action(runOrSweep(async () => (await import('../run.js')).resume, 'resume'));
 
