@@ -6,11 +6,13 @@ import {
   chanceDifferenceInterval,
   chanceInterval,
   differenceInterval,
+  leapOf,
   meanInterval,
+  savingOf,
   type Caveat,
   type Interval,
 } from './statistics/intervals.js';
-import { mean, variance } from './statistics/moments.js';
+import { mean } from './statistics/moments.js';
 
 /** What the analysis needs of a run. A failed one has no hash and no outcomes. */
 export interface Observed {
@@ -187,7 +189,7 @@ export class Measure {
         : differenceInterval(control, treated, humps);
     if (isSame && differences.length > 1 && differences.every((difference) => difference === 0))
       interval = { ...interval, low: 0, high: 0, method: 't', caveats: ['identical'] };
-    const saving = (variance(control) + variance(treated)) / variance(differences);
+    const saving = savingOf(control, treated, isSingle && part === 'chance' ? 1 : leapOf(humps ?? []));
     const byRow = pairs.map(([before, after]) =>
       after.map((value, seed) => (isKnown(value) ? value - before[seed]! : undefined)),
     );
@@ -199,7 +201,7 @@ export class Measure {
     return {
       ...this.about(part, conditions, byRow),
       ...{ arm, baseline: base.arm, values, ...interval, caveats: [...caveats] },
-      ...(Number.isFinite(saving) && !caveats.has('constant') && { saving }),
+      ...(Number.isFinite(saving) && differences.length > 1 && !isSame && !caveats.has('constant') && { saving }),
     };
   }
 

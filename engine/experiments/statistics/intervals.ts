@@ -99,10 +99,14 @@ export function meanInterval(values: readonly number[], humps = findHumps(values
   // A mix of two kinds of run cannot have a mean far outside them.
   const slack = ({ estimate, high: end }: Interval) => (end ?? 0) - (estimate ?? 0);
   const side = (isUpper: boolean) => values.filter((value) => value >= (low + high) / 2 === isUpper);
+  // Nor does padding take a count below 0, or a share above 1.
+  const seen = [...values, low, high];
+  const floor = seen.every((value) => value >= 0) ? 0 : -Infinity;
+  const ceiling = floor === 0 && seen.every((value) => value <= 1) ? 1 : Infinity;
   return {
     ...interval,
-    low: Math.min(interval.estimate!, Math.max(interval.low, low - slack(studentInterval(side(false))))),
-    high: Math.max(interval.estimate!, Math.min(interval.high!, high + slack(studentInterval(side(true))))),
+    low: Math.min(interval.estimate!, Math.max(floor, interval.low, low - slack(studentInterval(side(false))))),
+    high: Math.max(interval.estimate!, Math.min(ceiling, interval.high!, high + slack(studentInterval(side(true))))),
   };
 }
 
@@ -116,10 +120,24 @@ export function differenceInterval(
   humps: readonly (Humps | undefined)[] = [findHumps(control), findHumps(treated)],
 ): Interval {
   const differences = treated.map((value, at) => value - control[at]);
-  const leap = Math.max(0, ...humps.map((each) => (each ? each.high - each.low : 0)));
+  const leap = leapOf(humps);
   if (leap === 0) return meanInterval(differences);
   const leaps = differences.filter((difference) => Math.abs(difference) > leap / 2).length;
   return studentInterval(differences, [-leap, leap], leaps);
+}
+
+/** How far a seed moves when it changes hump. */
+export const leapOf = (humps: readonly (Humps | undefined)[]): number =>
+  Math.max(0, ...humps.map((each) => (each ? each.high - each.low : 0)));
+
+/**
+ * How many times as many runs independent seeds would need. It counts the same two made-up leaps as the interval does:
+ * without them, a few seeds of which none changed hump would seem to save thousands of runs.
+ */
+export function savingOf(control: readonly number[], treated: readonly number[], leap: number): number {
+  const differences = treated.map((value, at) => value - control[at]);
+  const padding = 2 * leap * leap;
+  return (moment(control, 2) + moment(treated, 2) + padding) / (moment(differences, 2) + padding);
 }
 
 /** The chance of a 1, from a 0 or a 1 for each seed. */

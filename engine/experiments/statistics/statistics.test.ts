@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 
 import { sequence } from '../../world/random.js';
 import { commonCut, findHumps } from './humps.js';
-import { chanceDifferenceInterval, chanceInterval, differenceInterval, meanInterval } from './intervals.js';
+import { chanceDifferenceInterval, chanceInterval, differenceInterval, meanInterval, savingOf } from './intervals.js';
 import { latinHypercube, saltelliDesign, sobolSequence } from './sampling.js';
 import { sobolIndices } from './sensitivity.js';
 
@@ -40,6 +40,25 @@ describe('intervals', () => {
     expect(coverage(0.4, () => meanInterval(pairs()[0]))).toBeGreaterThan(0.93);
     const tookOff = () => pairs().map((runs) => runs.map((value) => +(value > 0)));
     expect(coverage(0.05, () => chanceDifferenceInterval(...tookOff()))).toBeGreaterThan(0.93);
+  });
+
+  test('keep a share with two humps between 0 and 1, and leave other values alone', () => {
+    const shares = [0.0005, 0.0005, 0.0005, 0.0005, 0.03, 0.8];
+    const humps = { low: 0.0064, high: 0.8 };
+    expect(meanInterval(shares.slice(3), humps).low).toBe(0);
+    expect(meanInterval([0.2, 0.97, 0.9995, 0.9995], { low: 0.2, high: 0.99 }).high).toBe(1);
+    expect(meanInterval([-0.01, 0.03, 0.8], humps).low).toBeLessThan(-0.01);
+  });
+
+  test('do not overstate what shared seeds save when few have changed hump', () => {
+    const saving = (seeds) => {
+      const luck = draws(seeds, random);
+      const [control, treated] = [0.5, 0.55].map((chance) => luck.map((each) => +(each < chance) + 0.001 * normal()));
+      return savingOf(control, treated, 1);
+    };
+    const truth = (0.5 * 0.5 + 0.55 * 0.45) / (0.05 * 0.95);
+    expect(Math.max(...draws(200, () => saving(10)))).toBeLessThan(truth);
+    expect(saving(20_000) / truth).toBeCloseTo(1, 0);
   });
 
   test('say why one seed gives none, and that equal or skewed runs give a doubtful one', () => {
