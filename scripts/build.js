@@ -1,4 +1,4 @@
-// Builds what is out of date: the engine, the scenario files' JSON Schema and the viewer.
+// Builds what is out of date: the engine, the JSON Schemas of scenarios and designs, and the viewer.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -52,7 +52,8 @@ try {
     node('node_modules/typescript/bin/tsc');
     chmodSync('dist/engine/cli/main.js', 0o755);
     await bundleThreads();
-    const { scenarioJsonSchema } = await import('../dist/engine/index.js');
+    const { designJsonSchema, scenarioJsonSchema } = await import('../dist/engine/index.js');
+    writeFileSync('dist/design.schema.json', JSON.stringify(designJsonSchema()));
     writeFileSync('dist/scenario.schema.json', JSON.stringify(scenarioJsonSchema()));
   }
   if (isStale('dist/viewer/index.html', 'viewer', 'package.json'))

@@ -4,6 +4,7 @@ export type { AnalysisOptions, Effect, Summary } from './effects.js';
 export { checkSweep, estimateSweep, type SweepEstimate } from './estimate.js';
 export { queueExecutor, startWorker, type ExecutorOptions } from './executors.js';
 export type { CellResult, Executor, Host, Job } from './jobs.js';
+export { designJsonSchema } from './json-schema.js';
 export type { Condition, Layout } from './layout.js';
 export { localExecutor } from './local.js';
 export type { Outcome, OutcomeValue } from './outcomes.js';

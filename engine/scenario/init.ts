@@ -23,10 +23,11 @@ export function initScenario({ from, mechanic, out }: InitOptions = {}): string[
   const name = mechanic === undefined ? (from ?? 'opinion') : parse(mechanic).name;
   const given = out ?? join(dirname(mechanic ?? '.'), mechanic === undefined ? `my-${name}` : name);
   const scenario = ['.yaml', '.yml'].includes(extname(given)) ? given : `${given}.yaml`;
-  const hint = `# yaml-language-server: $schema=${pathToFileURL(join(packageRoot, 'dist/scenario.schema.json')).href}\n`;
   const files = new Map<string, string>();
   const design = mechanic === undefined ? shippedSweep(name) : undefined;
-  if (design) files.set(scenario, readFileSync(design, 'utf8'));
+  const schema = pathToFileURL(join(packageRoot, `dist/${design ? 'design' : 'scenario'}.schema.json`));
+  const hint = `# yaml-language-server: $schema=${schema.href}\n`;
+  if (design) files.set(scenario, hint + readFileSync(design, 'utf8'));
   else if (mechanic === undefined) {
     if (!shippedNames().includes(name))
       throw new InputError(

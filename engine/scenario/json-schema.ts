@@ -9,7 +9,9 @@ const oneOrMany = (item: z.ZodType) => z.union([item, z.array(item)]);
 const named = (item: z.ZodType) => z.record(z.string(), item.nullable());
 
 /** The JSON Schema of a scenario file, for editors. It is lenient where only `check` can tell. */
-export function scenarioJsonSchema(): object {
+export const scenarioJsonSchema = (): object => forEditors(scenarioForEditors());
+
+export function scenarioForEditors() {
   // Every key is optional, since a scenario may inherit it.
   const entry = (general: z.ZodObject, { settings, description }: Definition) =>
     z
@@ -47,7 +49,11 @@ export function scenarioJsonSchema(): object {
     surveys: named(schema.survey.extend({ items: named(z.union([z.string(), schema.waveItem])) })),
     metrics: named(z.union([z.string(), schema.metric])),
   });
-  return z.toJSONSchema(scenario.partial(), {
+  return scenario.partial();
+}
+
+export function forEditors(file: z.ZodType): object {
+  return z.toJSONSchema(file, {
     io: 'input',
     target: 'draft-7',
     unrepresentable: 'any',
