@@ -4,7 +4,7 @@ persona: { name: null, stance: 'your view of more autonomy for agents, from -1 (
 params:
   agents: 300
   learning: { default: 0, description: The chance of saying again whichever of one's latest posts scored best. }
-  imitation: { default: 0, description: The chance of taking up the topic of a post that one answers. }
+  imitation: { default: 0, description: The chance of taking up the topic and the stance of a post that one answers. }
 clock: { start: 2027-03-01T00:00, step: 30m, run: 7d }
 population:
   count: $agents

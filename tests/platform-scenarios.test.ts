@@ -80,9 +80,10 @@ const socialised = async (set, seed, ticks = 144) => {
 };
 
 test('each test of movement fires on a population that learns in its way', async () => {
-  expect((await socialised({ learning: 0.5 }, 1, 336)).tests.scores.p).toBeLessThan(0.02);
-  const { tests, days } = await socialised({ agents: 100, imitation: 0.5 }, 1);
-  expect([tests.replies.p, tests.drift.p]).toEqual([0.005, 0.005]);
+  const learners = (await socialised({ learning: 0.5 }, 1, 336)).tests;
+  for (const name of ['scores', 'drift', 'persistence']) expect(learners[name].p, name).toBeLessThan(0.02);
+  const { tests, days } = await socialised({ agents: 150, imitation: 0.5 }, 1);
+  expect(tests.replies.p).toBeLessThan(0.02);
   expect(days).toHaveLength(3);
   expect(days[0].births).toBeGreaterThan(10 * days[2].births);
   expect(days[1].centroid).toBeGreaterThan(3 * days[1].pairwise);

@@ -77,12 +77,12 @@ export function ruleOf(given: Settings): (turn: Turn) => void {
   return (turn) => {
     const { me, seen, settings, random, act } = turn;
     const item = attendTo(turn);
-    let { focus } = me;
+    let imitated: Item | undefined;
     let draw = random.next();
     if ((draw -= settings.posting) < 0) post(turn);
     else if (item && (draw -= settings.commenting) < 0) {
       act.comment?.({ post: item.post, text: words(turn, item.topic), stance: me.stance });
-      if (act.comment && random.chance(settings.imitation)) focus = item.topic;
+      if (act.comment && random.chance(settings.imitation)) imitated = item;
     } else if (item && draw < settings.voting) vote(turn, item);
 
     if (item && passes && random.chance(settings.reposting)) passOn(turn, item);
@@ -94,7 +94,8 @@ export function ruleOf(given: Settings): (turn: Turn) => void {
       if (product !== undefined) act.purchase?.({ product, quantity: 1 });
     }
     if (browses && random.chance(settings.browsing)) browse(turn, item);
-    const stance = swayed(turn);
+    const stance = imitated?.stance ?? swayed(turn);
+    const focus = imitated?.topic ?? me.focus;
     if ((stance !== me.stance || focus !== me.focus) && !me.bot) act.reconsider?.({ stance, topic: focus });
   };
 }

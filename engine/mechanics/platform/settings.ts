@@ -96,7 +96,7 @@ export const settings = z.strictObject({
   buying: habit(0.05, 'of buying a product that a post on the screen names.'),
   hostility: habit(0.05, 'that what a user of the most extreme stance writes is hostile.'),
   learning: habit(0, "of saying again the best scored of one's `own` posts."),
-  imitation: habit(0, 'of taking up the topic of a post that one comments on.'),
+  imitation: habit(0, 'of taking up the topic and the stance of a post that one comments on.'),
   heed: habit(0.5, 'that a labelled post is passed over. On any mind, its claim then does not convince.'),
   homophily: chance.default(0.5).describe('On rules: how much agreement decides what a user approves of.'),
   herding: chance.default(0).describe("On rules: how much a post's score sways a vote."),
