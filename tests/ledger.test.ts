@@ -73,6 +73,11 @@ describe('conservation', () => {
     expect(run.metric('fish')).toEqual([3, 3, 5, 4, 16]);
   });
 
+  test('a world with nobody in it has books too', async () => {
+    const { metrics } = await simulate('commons', { set: { agents: 0 }, ticks: 1 });
+    expect(metrics).toMatchObject({ money_supply: 0, treasury: 0 });
+  });
+
   test('a unit that bypasses the books ends the run', async () => {
     const leak = defineMechanic({
       name: 'leak',

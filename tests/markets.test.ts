@@ -212,6 +212,17 @@ describe('sandbox-economy', () => {
     expect(barred.reasons).toEqual(['teach needs more education than 50% of people have']);
   });
 
+  test('in a town, a job that needs one to be at work pays only then', async () => {
+    const mechanics = { production: { tasks: { shift: { wage: 10, where: "activity == 'work'" } } }, ledger: {} };
+    const { run } = await recorded(
+      { extends: 'city', clock: { run: '1d' }, mechanics, metrics: { working: { count: "activity == 'work'" } } },
+      { set: { agents: 30 } },
+    );
+    const [money, working] = [run.metric('money_supply'), run.metric('working')];
+    expect(money.at(-1)).toBeGreaterThan(0);
+    for (const tick of range(money.length - 1)) if (working[tick] === 0) expect(money[tick + 1]).toBe(money[tick]);
+  });
+
   test('study makes the ambitious richer, and without it they are not', async () => {
     const lead = async (study) => {
       const metrics = await outcome('sandbox-economy', { study, agents: 60 }, { ticks: 150 });

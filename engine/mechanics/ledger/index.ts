@@ -52,7 +52,9 @@ function tailor({ goods, visible }: Settings): Definition<Ledger> {
     },
     setup(context) {
       const ledger = new Ledger(context);
+      // Both tables need their first rows, even in a world with no agents and no money.
       ledger.fund(TREASURY);
+      ledger.book(MONEY, 0);
       ledger.issue(TREASURY, context.settings.treasury, MONEY, 'opening');
     },
     interventions: {

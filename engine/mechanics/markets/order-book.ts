@@ -16,7 +16,7 @@ export const side = category(['buyer', 'seller']);
 
 const limits = z.preprocess((given) => [given].flat(), z.array(formula()).min(1).max(100));
 
-export const settings = z.strictObject({
+const settings = z.strictObject({
   values: limits.describe("What a buyer's first, second and later units in a period are worth to it."),
   costs: limits.describe("What a seller's first, second and later units in a period cost it."),
   good: goodName

@@ -3,6 +3,7 @@ import {
   defineMechanic,
   defineTailored,
   formula,
+  InputError,
   integer,
   list,
   number,
@@ -82,6 +83,7 @@ function tailor(given: z.output<typeof settings>) {
     setup({ ledger, tables, settings }) {
       ledger.require(goods, '`pools`');
       for (const [good, { units, price }] of Object.entries(settings.goods)) {
+        if (ledger.balance(fundOf(good)) > 0) throw new InputError(`"${good}" has two pools. Keep one.`);
         const money = Math.ceil(units * price);
         ledger.exchange(
           [

@@ -208,7 +208,7 @@ export const shops = defineMechanic({
     // If all replied to each other in every round, they would move in lockstep.
     if (random.chance(0.5)) return;
     const claim = Math.min(1, quality + overstate);
-    const rivals = seen.shops.map(({ price }) => price);
+    const rivals = seen.shops.filter(({ stocked }) => stocked).map(({ price }) => price);
     const ceiling = Math.floor(value * claim);
     act.post({ price: bestReply(own.price, { rivals, polls, cost, ceiling, undercut }), quality: claim });
   },
