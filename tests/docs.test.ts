@@ -91,6 +91,7 @@ test.each([
   'docs/language-minds.md',
   'docs/populations.md',
   'docs/towns.md',
+  'docs/platforms.md',
   'docs/markets.md',
   'docs/reading.md',
   'docs/resume-verify-fork.md',

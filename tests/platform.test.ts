@@ -226,6 +226,12 @@ test.each([
   [{ carry: true }, /needs a "claims" mechanic/],
 ])('%o is refused', (settings, message) => expect(scripted(settings, [])).rejects.toThrow(message));
 
+test('a filter for a claim that is not there is refused', async () => {
+  const mechanics = { claims: { gossip: false, claims: { leak: say('It leaks.') } } };
+  const run = scripted({ carry: true, moderation: { claims: ['leek'] } }, [], { mechanics });
+  await expect(run).rejects.toThrow(/looks for the claim "leek"/);
+});
+
 test('with every action on rules, counts match their rows, and workers change nothing', async () => {
   const platform = { forums: true, replies: 2, suggest: 'friends', messaging: 0.3, browsing: 0.2, hostility: 1 };
   const scenario = {

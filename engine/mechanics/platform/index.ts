@@ -12,6 +12,7 @@ import {
 import { bringHistory, findPrincipals, signUp } from './accounts.js';
 import { contentActions } from './content-actions.js';
 import { metricsOf } from './measures.js';
+import { checkFilter } from './moderation.js';
 import { show } from './posting.js';
 import { ruleOf } from './rule.js';
 import { observer, seesOf } from './screen.js';
@@ -51,6 +52,7 @@ function tailor(given: Settings): Definition {
     },
     start: signUp,
     setup(context) {
+      checkFilter(context);
       context.tables.arms.addMany(ARMS.length);
       findPrincipals(context);
       bringHistory(context);

@@ -108,7 +108,7 @@ export type Settings = z.output<typeof settings>;
 
 export const fixed = [
   ...['actions', 'topics', 'forums', 'carry', 'products', 'size', 'replies', 'own'],
-  ...['profile', 'history', 'principal'],
+  ...['profile', 'history', 'principal', 'nudge'],
 ] as const;
 
 export const worldwide = ['forums', 'carry', 'size', 'pool', 'window', 'replies', 'own', 'nudge'] as const;
