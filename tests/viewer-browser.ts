@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
-import { serveRuns } from 'populace';
+import { openRun, serveRuns, simulate } from 'populace';
 import { afterAll, expect, onTestFinished } from 'vitest';
 
 const executablePath =
@@ -15,10 +16,26 @@ const ABSENT = 'there is no browser: install Chromium, or set POPULACE_CHROMIUM'
 export const PATIENT = { timeout: 30_000 };
 
 let browser;
-afterAll(() => browser?.close());
+const folder = mkdtempSync(join(tmpdir(), 'populace viewer '));
+const runs = new Map();
+afterAll(async () => {
+  await browser?.close();
+  for (const run of runs.values()) run.close();
+  rmSync(folder, { recursive: true });
+});
 
-export async function served(...paths) {
-  const viewer = await serveRuns(paths);
+/** The run of a scenario, recorded once for all the tests that only read it. */
+export async function shared(scenario) {
+  if (!runs.has(scenario)) {
+    const out = join(mkdtempSync(join(folder, 'run-')), 'run.sqlite');
+    await simulate(scenario, { workers: 0, out });
+    runs.set(scenario, openRun(out));
+  }
+  return runs.get(scenario);
+}
+
+export async function served(path, options) {
+  const viewer = await serveRuns([path], options);
   onTestFinished(() => viewer.close());
   return viewer;
 }
@@ -49,6 +66,15 @@ export async function visit(url, skip, options = {}) {
   const shown = (tick) => page.waitForSelector(`[data-tick="${tick}"][aria-busy="false"]`);
   return {
     ...{ page, slider, shown },
+    panel: page.getByRole('tabpanel'),
+    tab: (name) => page.getByRole('tab', { name }).click(),
+    fold: (name) => page.getByRole('group', { name, exact: true }),
+    /** Waits for a refusal to be shown. The browser logs the request behind it, which is then no fault. */
+    async refused(text) {
+      await page.getByRole('alert').getByText(text).waitFor();
+      await expect.poll(() => faults, PATIENT).toEqual([expect.stringContaining('Failed to load resource')]);
+      faults.pop();
+    },
     world: page.getByRole('application'),
     legend: page.getByRole('list', { name: 'Legend' }),
     selection: page.getByRole('status', { name: 'Selected agent' }),

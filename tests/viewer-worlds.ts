@@ -9,6 +9,11 @@ export const outbreak = (space, states = ['well', 'ill']) => ({
   metrics: { cases: { count: `state == '${states[1]}'` } },
 });
 
+export const plainOutbreak = outbreak({});
+
+/** The shipped town, up to its first evening. */
+export const town = { extends: 'town', clock: { run: 420 } };
+
 export const GREETING = '<img id=made src=x> Good morning';
 
 /** A user's own map. Agent 0 walks east for two ticks, rests, and greets agent 1 at tick 30. */

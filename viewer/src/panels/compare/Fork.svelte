@@ -31,7 +31,9 @@
 </script>
 
 <form onsubmit={fork}>
-  <p class="aside">A new run that is this one up to here, and then has your changes. It opens beside this one.</p>
+  <p class="aside">
+    A new run that is this one up to here, and then has your changes. What you leave blank stays as it is.
+  </p>
   {#each run.params as { name, value, description } (name)}
     <label title={description}>
       <span>{name}</span><input type="text" placeholder={value} bind:value={params[name]} />

@@ -96,7 +96,7 @@ export function mapBackdrop(map: TownMap): Backdrop & { scale: number } {
         const outer = !isRoom(place);
         const width = textWidth(place.name, outer ? '600 11px' : '10px');
         if (outer ? width > 2.2 * shape.width : Math.max(70, width + 8) > shape.width || shape.height < 26) continue;
-        const roomy = !place.holds && shape.width > width + 12 && shape.height > 64;
+        const roomy = !place.holds && shape.width > width + 12 && shape.height > (shape.width > 4 * width ? 22 : 64);
         const [x, y] = outer
           ? [shape.x + (shape.width - width) / 2, shape.y + (roomy ? 16 : -5)]
           : [shape.x + 5, shape.y + 12];

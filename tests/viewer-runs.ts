@@ -10,9 +10,12 @@ import { defineMechanic, exportPage, fork, simulate } from 'populace';
 import { expect, onTestFinished, test } from 'vitest';
 
 import { recorded } from './runs.js';
-import { barriers, PATIENT, served, visit } from './viewer-browser.js';
-import { GREETING, outbreak, village } from './viewer-worlds.js';
+import { barriers, PATIENT, served, shared, visit } from './viewer-browser.js';
+import { GREETING, outbreak, plainOutbreak, town, village } from './viewer-worlds.js';
 import { bin, workspace } from './workspace.js';
+
+const heldIn = (page) =>
+  gunzipSync(Buffer.from(/id="pack">([^<]*)/.exec(readFileSync(page, 'utf8'))[1], 'base64')).toString();
 
 function started(...args) {
   const child = spawn(process.execPath, [bin, ...args]);
@@ -73,22 +76,42 @@ test('a run in progress is followed, until it is killed', async ({ skip }) => {
 test('an exported page replays with no server, and holds no path and no persona field that was not asked for', async ({
   skip,
 }) => {
-  const run = await recorded(village);
+  const run = await shared(village);
   const out = workspace().path('village.html');
-  const held = () =>
-    gunzipSync(Buffer.from(/id="pack">([^<]*)/.exec(readFileSync(out, 'utf8'))[1], 'base64')).toString();
+  const held = () => heldIn(out);
   await exportPage(run.file, { out, fields: ['secret'] });
   expect(held()).toContain('confided');
   await exportPage(run.file, { out });
   for (const secret of ['confided', 'secret', dirname(run.file)]) expect(held()).not.toContain(secret);
 
-  const { page, shown, scrub, button, legend } = await visit(pathToFileURL(out).href, skip);
+  const { page, shown, scrub, button, legend, tab, panel, world } = await visit(pathToFileURL(out).href, skip);
   await shown(0);
   await scrub(30);
   expect(await page.getByRole('list', { name: 'Speech' }).innerText()).toContain(GREETING);
   await button('Distribution').click();
   await scrub(36);
   expect(await legend.locator('.count').allInnerTexts()).toEqual(['0', '2']);
+
+  expect(await page.getByRole('tab').allInnerTexts()).toEqual(['Agent', 'Events', 'About']);
+  await world.press('ArrowDown');
+  await panel.getByRole('img', { name: 'mood over time' }).waitFor();
+  expect(await panel.innerText()).toMatch(/Inês Duarte[^]*mood\s+merry/);
+  await tab('Events');
+  await page.getByLabel('Search the events').fill('MORNING');
+  await panel.getByText(GREETING).waitFor();
+  expect(await panel.locator('[data-event]').count()).toBe(1);
+});
+
+test("a page's log has speech and the names of interventions, but no other event, claim or persona text", async () => {
+  const [run, out] = [await shared(town), workspace().path('town.html')];
+  await exportPage(run.file, { out });
+  const [{ words }] = await run.query(
+    "SELECT detail ->> 'words' AS words FROM events WHERE type = 'talk.leave' LIMIT 1",
+  );
+  const [{ biography, secrets }] = await run.table('agents');
+  for (const kept of [words, 'the candidacy']) expect(heldIn(out)).toContain(kept);
+  for (const left of [biography.slice(0, 30), secrets.slice(0, 30), 'routine.go', 'his own plans', 'talk.lines'])
+    expect(heldIn(out)).not.toContain(left);
 });
 
 test('export --format html draws a network, and refuses a run that is too large', async ({ skip }) => {
@@ -109,7 +132,7 @@ test('export --format html draws a network, and refuses a run that is too large'
 });
 
 test('the server answers only its own page about its own runs, and a write needs the token', async () => {
-  const { url, link } = await served((await recorded(outbreak({}))).file);
+  const { url, link } = await served((await shared(plainOutbreak)).file);
   const statusOf = async (path, headers, method = 'GET') =>
     (await once(request(url + path, { headers, method }).end(), 'response'))[0].resume().statusCode;
   expect(await statusOf('api/runs', { host: 'localhost' })).toBe(200);
@@ -123,12 +146,23 @@ test('the server answers only its own page about its own runs, and a write needs
 
   const token = link.split('#token=')[1];
   for (const given of ['', '0'.repeat(token.length)])
-    expect(await statusOf('api/none', { 'x-populace-token': given }, 'POST')).toBe(403);
+    for (const order of ['fork', 'stop', 'interview'])
+      expect(await statusOf(`api/runs/run/${order}`, { 'x-populace-token': given }, 'POST')).toBe(403);
   expect(await statusOf('api/none', { 'x-populace-token': token }, 'POST')).toBe(404);
+
+  const refusal = async (order, body) => {
+    const init = { method: 'POST', headers: { 'x-populace-token': token }, body: JSON.stringify(body) };
+    const response = await fetch(`${url}api/runs/run/${order}`, init);
+    return `${response.status} ${(await response.json()).message}`;
+  };
+  const question = { tick: 1, agent: 0, question: 'Why?', history: [] };
+  expect(await refusal('interview', { ...question, model: 'other' })).toMatch(/^400 .*"model"/);
+  expect(await refusal('interview', question)).toMatch(/^400 [^]*--model/);
+  expect(await refusal('fork', { tick: 1, set: {}, events: 'events.yaml' })).toMatch(/^400 write each event/);
 });
 
 test('view prints its address on a line', async () => {
-  const { file } = await recorded(outbreak({}));
+  const { file } = await shared(plainOutbreak);
   const line = String((await once(started('view', file, '--port', '0', '--no-open').stdout, 'data'))[0]);
   expect(line).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/#token=\w+\n$/);
   expect((await (await fetch(new URL('api/runs', line))).json()).runs).toMatchObject([{ id: 'run', ticks: 8 }]);
