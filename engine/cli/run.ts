@@ -94,7 +94,8 @@ function announce({ run, tick, agents, ticks, projectedBytes, notes }: Start, ca
   for (const note of notes) console.error(printable(note));
   if (ticks === 0 && tick > 0) return;
   const length = tick > 0 ? `on, up to tick ${counted(tick + ticks)},` : `for up to ${counted(ticks)} ticks`;
-  const thinned = projectedBytes > cap ? `; past ${readableSize(cap)} it keeps only metrics and keyframes` : '';
+  const thinned =
+    projectedBytes > cap ? `; to stay near ${readableSize(cap)} it leaves out routine events, and then frames` : '';
   console.error(
     `Running ${counted(agents)} agents ${length} into ${run} (up to about ${readableSize(projectedBytes)}${thinned}).`,
   );
