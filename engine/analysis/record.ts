@@ -53,6 +53,8 @@ export class RunRecord {
 
   /** Replays the way to a tick, for the turns that one agent took and for its events. */
   async witness(agent: number, tick: number): Promise<{ turns: WitnessedTurn[]; events: Iterable<RunEvent> }> {
+    if (this.reader.header.shareable)
+      throw new InputError('A shareable copy cannot be replayed, so only the original shows what agents saw.');
     const { turns, ...events } = await (await this.replay(tick)).eventsTo(tick, agent);
     const own: Sieve = (_id, _type, who) => who === agent;
     const { eventTypes } = this.reader.header;

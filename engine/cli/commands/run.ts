@@ -9,7 +9,7 @@ export const simulating = (command: Command): Command =>
   withModelFlags(command)
     .option('--workers <count>', 'worker threads; 0 is none (default: as many as help)', wholeNumber)
     .option('--max-failures <share>', 'stop once this share of questions get no valid reply (default: 0.2)', Number)
-    .option('--max-size <size>', 'past this, the file keeps only metrics and keyframes (default: 1GB)', size);
+    .option('--max-size <size>', 'to stay near this, leave out routine events, then frames (default: 1GB)', size);
 
 export function runCommands(program: Command): void {
   simulating(scenarioCommand(program, 'run', 'run a scenario and record it'))
