@@ -70,6 +70,7 @@ export { listScenarios, listSweeps, type ScenarioListing } from './scenario/cata
 export { initScenario, type InitOptions } from './scenario/init.js';
 export { scenarioJsonSchema } from './scenario/json-schema.js';
 export { loadScenario, type LoadOptions, type Scenario, type ScenarioSource } from './scenario/load.js';
+export * from './reports/index.js';
 export type { Problem } from './world/problems.js';
 
 import type { exportPage as writePage, PageOptions } from './server/page.js';

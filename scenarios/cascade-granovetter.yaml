@@ -22,3 +22,5 @@ mechanics:
         rate: neighbours.count(adoption.state == 'joined') >= threshold
 metrics:
   adopted: { share: adoption.state == 'joined' }
+validation:
+  verified: Granovetter's example. All 100 join, and with one threshold raised only one does.

@@ -23,3 +23,5 @@ events:
   - { name: first adopter, at: 0, count: 1, set: { adoption.state: adopted } }
 metrics:
   adopted: { share: adoption.state == 'adopted' }
+validation:
+  verified: Watts's cascade window. Most seeds cascade at degree 3, and none at degree 0.7 or 7.

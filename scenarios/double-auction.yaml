@@ -21,3 +21,5 @@ mechanics:
   ledger: { visible: false, start: { money: 1000000 } } # Enough that nobody runs out.
 metrics:
   gains: { mean: profit, by: side }
+validation:
+  verified: Gode and Sunder's result that random traders who never deal at a loss reach nearly the greatest surplus.

@@ -22,3 +22,5 @@ events:
 metrics:
   infected: { count: disease.state == 'infected' }
   attack_rate: { share: disease.state != 'susceptible' }
+validation:
+  verified: The attack rate z solves the SIR model's final-size equation, z = 1 − exp(−r0 × z).

@@ -4,3 +4,5 @@ params: { degree: all }
 schedule: random-picks
 mechanics:
   opinion: { use: deffuant }
+validation:
+  verified: Deffuant's model ends with about 1 / (2 × confidence) major clusters.

@@ -19,3 +19,5 @@ mechanics:
 metrics:
   mean: { mean: opinion.opinion }
   spread: { spread: opinion.opinion }
+validation:
+  verified: Hegselmann and Krause's model. 50 evenly spaced agents who all hear each other end at 0.303891 and 0.696109.

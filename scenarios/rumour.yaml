@@ -28,3 +28,5 @@ events:
 metrics:
   aware: { share: knows('closure') }
   believing: { share: believes('closure') }
+validation:
+  verified: Belief dies out below the epidemic threshold that the network's spectral radius gives, and lasts above it.

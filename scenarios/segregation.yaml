@@ -15,3 +15,5 @@ mechanics:
     wanted: $wanted
     start:
       group: "id % 2 == 0 ? 'red' : 'blue'"
+validation:
+  verified: Schelling's model. A wish for 30% like neighbours takes similarity from 0.50 to about 0.75.

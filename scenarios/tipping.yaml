@@ -16,3 +16,11 @@ events:
     at: 0
     share: $committed
     set: { naming_game.committed: true, naming_game.name: new }
+validation:
+  against: >-
+    the last round of ten trials with groups of 18 to 30 people (Centola, Becker, Brackbill and Baronchelli, 2018), in the
+    sweep tipping-trials.
+  result: >-
+    a partial fit. Like the people, it holds its convention against minorities of up to 21%. Near 25% it turns more slowly
+    than they did. The rule is that paper's own model, so this is no independent test, and larger groups are untested.
+  verified: As in that paper's model, a minority of 23% fails and one of 25% wins.

@@ -9,6 +9,7 @@ import { personaCommands } from './commands/personas.js';
 import { platformCommands } from './commands/platforms.js';
 import { questionCommands } from './commands/questions.js';
 import { queueCommands } from './commands/queue.js';
+import { reportCommands } from './commands/reports.js';
 import { runCommands } from './commands/run.js';
 import { scenarioCommands } from './commands/scenarios.js';
 import { tableCommands } from './commands/tables.js';
@@ -31,6 +32,7 @@ questionCommands(program);
 experimentCommands(program);
 queueCommands(program);
 viewCommands(program);
+reportCommands(program);
 tableCommands(program);
 personaCommands(program);
 

@@ -1,4 +1,4 @@
-import { counted } from '../world/problems.js';
+export { figure } from '../world/problems.js';
 
 /** Rows as aligned columns. */
 export function aligned(rows: readonly (readonly string[])[]): string {
@@ -40,7 +40,3 @@ export function sparkline(values: readonly (number | null)[], width: number): st
     )
     .join('');
 }
-
-/** A metric's value, to four digits unless it is whole. */
-export const figure = (value: number | null = null): string =>
-  value === null ? 'missing' : Number.isInteger(value) ? counted(value) : `${+value.toPrecision(4)}`;

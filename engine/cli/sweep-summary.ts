@@ -1,8 +1,15 @@
-import type { Effect, Summary } from '../experiments/effects.js';
-import type { Layout } from '../experiments/layout.js';
-import type { Outcome } from '../experiments/outcomes.js';
-import type { Sensitivity, Sweep } from '../experiments/reader.js';
+import type { Sweep } from '../experiments/reader.js';
 import { CAVEATS, type Caveat, type Interval } from '../experiments/statistics/intervals.js';
+import {
+  blockOf,
+  designInWords,
+  failuresOf,
+  grouped,
+  inWords,
+  placeOf,
+  titleOf,
+  verdictOf,
+} from '../experiments/wording.js';
 import { counted } from '../world/problems.js';
 import { aligned, figure, typed } from './printing.js';
 import { spendInWords } from './spend.js';
@@ -15,73 +22,12 @@ const MANY_EFFECTS = 10;
 
 export const several = (count: number, noun: string): string => `${counted(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-export function designInWords({ arms, conditions, sample, seeds }: Layout): string {
-  const points = conditions.length / arms.length / (sample?.rows ?? 1);
-  const sizes = [
-    ...(arms.length > 1 ? [several(arms.length, 'arm')] : []),
-    ...(points > 1 ? [several(points, 'point')] : []),
-    ...(sample ? [several(sample.rows, 'row')] : []),
-    several(seeds.length, 'seed'),
-  ];
-  return `${several(conditions.length * seeds.length, 'run')} (${sizes.join(' × ')})`;
-}
-
 export const objectOf = (sweep: Sweep) => ({
   ...{ sweep: sweep.file, status: sweep.status, reason: sweep.reason, scenario: sweep.layout.scenario },
   ...{ runs: sweep.cells.length, failed: sweep.cells.filter(({ status }) => status === 'failed').length },
   ...{ seeds: sweep.seeds, summaries: sweep.summaries(), effects: sweep.effects(), sobol: sweep.sensitivities() },
   model: sweep.spend,
 });
-
-/** To the second digit of the margin, as more would be noise. */
-export function inWords({ estimate, low, high, method }: Interval, signed = false): string {
-  if (estimate === null) return 'none';
-  const margin = low === null ? 0 : (high! - low) / 2;
-  const places = Math.min(12, Math.max(0, 1 - Math.floor(Math.log10(margin))));
-  const plain = (value: number) =>
-    margin === 0 ? figure(value) : places === 0 ? counted(value) : value.toFixed(places);
-  const shown = (value: number) => (signed && value > 0 ? `+${plain(value)}` : plain(value));
-  if (margin === 0) return shown(estimate);
-  return method === 't'
-    ? `${shown(estimate)} ± ${plain(margin)}`
-    : `${shown(estimate)} (${shown(low!)} to ${shown(high!)})`;
-}
-
-function verdictOf({ estimate, low, high, caveats }: Effect): string {
-  if (caveats.includes('identical')) return 'no change at all';
-  if (low === null) return '';
-  if (caveats.includes('constant') && estimate === 0) return 'no change';
-  return low > 0 ? 'higher' : high! < 0 ? 'lower' : 'unclear';
-}
-
-function titleOf(outcome: Outcome, { group, part, takeoff }: Pick<Summary, 'group' | 'part' | 'takeoff'>): string {
-  const { name, metric } = outcome;
-  const label = group === null ? name : `${name}[${group}]`;
-  if (outcome.type === 'until') {
-    const goal = `${metric} ${outcome.rising ? 'reaches' : 'falls to'} ${outcome.threshold}`;
-    if (part === 'chance') return `${label}: the chance that ${goal} before the run ends`;
-    return `${label}: steps until ${goal}${part === 'size' ? ', only in runs where it does' : ''}`;
-  }
-  if (part === 'chance') return `${label}: the chance of take-off, to ${takeoff ?? outcome.takeoff} or more`;
-  if (part === 'size') return `${label}: its size after take-off, compared in seeds where both arms took off`;
-  if (outcome.type === 'value') return `${label}: ${metric} at step ${outcome.at}`;
-  if (outcome.type === 'change')
-    return `${label}: the change in ${metric} from step ${outcome.from} to ${outcome.to ?? 'the end'}`;
-  return outcome.type === 'peak'
-    ? `${label}: the peak of ${metric}`
-    : `${label}: ${name === metric ? '' : `${metric} `}at the end`;
-}
-
-function grouped<Row>(rows: readonly Row[], keyOf: (row: Row) => string): Map<string, Row[]> {
-  const groups = new Map<string, Row[]>();
-  for (const row of rows) (groups.get(keyOf(row)) ?? groups.set(keyOf(row), []).get(keyOf(row))!).push(row);
-  return groups;
-}
-
-const blockOf = ({ outcome, group, part }: Summary | Effect | Sensitivity): string =>
-  JSON.stringify([outcome, group, part]);
-const placeOf = ({ arm, values }: Summary | Effect | Sensitivity): string =>
-  [...Object.entries(values).map((entry) => entry.join('=')), arm].join(', ');
 
 /** Rows under their headings, without the columns that are empty. */
 export function tableOf(headings: string[], rows: string[][]): string {
@@ -146,12 +92,7 @@ export function summaryOf(sweep: Sweep, { provenance = false } = {}): string {
     ].join('\n');
   });
 
-  const failures = [
-    ...grouped(
-      cells.filter(({ status }) => status === 'failed'),
-      ({ reason }) => reason.replace(/tick \d+(, agent \d+)?/, ''),
-    ).values(),
-  ];
+  const failures = failuresOf(sweep);
   const compared = [...effects.values()].flat().length;
   const invalid = cells.reduce((sum, { failures }) => sum + (failures ?? 0), 0);
   const runs = layout.conditions.length * layout.seeds.length;

@@ -6,6 +6,7 @@ import { openSweep, type Sweep } from '../experiments/reader.js';
 import { rerunCell } from '../experiments/rerun.js';
 import { resumeSweep, sweep as runSweep, type ResumeSweepOptions, type SweepOptions } from '../experiments/sweep.js';
 import type { SweepTableName } from '../experiments/tables.js';
+import { designInWords } from '../experiments/wording.js';
 import { dollars } from '../models/budget.js';
 import { flagOf, MODEL_OPTIONS } from '../models/options.js';
 import { isSweepFile } from '../record/sweep-file.js';
@@ -15,7 +16,7 @@ import { aligned, printable, typed } from './printing.js';
 import { roughly, showProgress } from './progress.js';
 import { onNotice, queueFlagOf } from './queue.js';
 import { modelFlagsOf } from './spend.js';
-import { designInWords, objectOf, summaryOf } from './sweep-summary.js';
+import { objectOf, summaryOf } from './sweep-summary.js';
 
 type Options = Omit<SweepOptions, 'seeds'> &
   ResumeSweepOptions & { outcome?: SweepOptions['outcomes']; cell?: number; force?: boolean; json?: boolean };

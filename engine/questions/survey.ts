@@ -1,7 +1,9 @@
 import type { Run } from '../analysis/run.js';
 import { poll } from '../master/surveys/poll.js';
 import type { Moment } from '../record/moment.js';
+import type { RunReader } from '../record/reader.js';
 import { wavesIn, type Answer } from '../record/waves.js';
+import type { SurveyPlan } from '../scenario/plan-questionnaire.js';
 import { counted, InputError } from '../world/problems.js';
 import { accuracyOf, type Accuracy } from './accuracy.js';
 import { askAll, callsFile, type Asked, type AskingOptions } from './asking.js';
@@ -83,15 +85,16 @@ export type WaveFigure = Figure & { survey: string; wave: string; tick: number; 
 
 /** The results of the waves that a run took, by group, with each agent's change since the first wave. */
 export function waveResults(run: Run | string): Promise<WaveFigure[]> {
-  return reading(run, async (record) => {
-    const { surveys } = await record.plan();
-    const all = grouped(wavesIn(record.reader.database), (answer) => answer.survey);
-    return surveys.flatMap((plan) =>
-      [...grouped(all.get(plan.name) ?? [], ({ wave }) => wave)].flatMap(([wave, answers], at, waves) => {
-        const answered_by = [...new Set(answers.map((answer) => answer.answered_by))].join(', ');
-        const about = { survey: plan.name, wave, tick: answers[0].tick, answered_by };
-        return summarise(plan, answers, at > 0 ? waves[0][1] : undefined).map((figure) => ({ ...about, ...figure }));
-      }),
-    );
-  });
+  return reading(run, async (record) => wavesOf(record.reader, (await record.plan()).surveys));
+}
+
+export function wavesOf({ database }: RunReader, surveys: readonly SurveyPlan[]): WaveFigure[] {
+  const all = grouped(wavesIn(database), (answer) => answer.survey);
+  return surveys.flatMap((plan) =>
+    [...grouped(all.get(plan.name) ?? [], ({ wave }) => wave)].flatMap(([wave, answers], at, waves) => {
+      const answered_by = [...new Set(answers.map((answer) => answer.answered_by))].join(', ');
+      const about = { survey: plan.name, wave, tick: answers[0].tick, answered_by };
+      return summarise(plan, answers, at > 0 ? waves[0][1] : undefined).map((figure) => ({ ...about, ...figure }));
+    }),
+  );
 }

@@ -34,8 +34,8 @@ export function mergeParents(source: Source, children: readonly string[] = []): 
 
 export function extend(parent: Merged, source: Source): Merged {
   const { extends: _, ...own } = source.value;
-  // A variant is its own study, and takes neither its name nor its description from its parent.
-  const inherited = { ...parent.value, name: undefined, description: undefined };
+  // A variant is its own study, and takes no name, description or validation from its parent.
+  const inherited = { ...parent.value, name: undefined, description: undefined, validation: undefined };
   const value = merge(inherited, own, (key) => MERGED[key] ?? 0);
   if (isMapping(value.params) && isMapping(parent.value.params)) keepDescriptions(value.params, parent.value.params);
 

@@ -126,9 +126,12 @@ function withMind(merged: Merged, mind: string | undefined): Merged & { fromOuts
   const minds = kept.map(({ entry }) => entry);
   if (minds.every(({ where }) => where !== undefined)) minds.push({ use: mind });
   const placeOf = ([section, index]: Path) => (section === 'minds' ? kept[index as number]?.at : undefined);
+  // What was shown of a world with one mind does not hold for another.
+  const { validation: _, ...unproven } = merged.value;
+  const isSame = kept.length === listed.length && (mind === 'rule' || minds.length === kept.length);
   return {
     ...merged,
-    value: { ...merged.value, minds },
+    value: { ...(isSame ? merged.value : unproven), minds },
     origin: (path) => merged.origin(placeOf(path) === undefined ? path : path.with(1, placeOf(path)!)),
     fromOutside: (path) => path[0] === 'minds' && placeOf(path) === undefined,
   };

@@ -16,7 +16,7 @@ export interface Param {
 
 const MENTION = /\$([\p{ID_Start}_]\p{ID_Continue}*)/gu;
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-const PROSE = new Set(['name', 'description', 'params', '$schema']);
+const PROSE = new Set(['name', 'description', 'validation', 'params', '$schema']);
 
 /** Gives the params their values, and puts those into the rest of the document. */
 export function applyParams(

@@ -25,10 +25,40 @@ export interface RunListing {
   parent: { id: string; tick: number } | null;
 }
 
+export interface SweepListing extends Pick<RunListing, 'id' | 'scenario' | 'status'> {
+  name: string;
+  /** How many runs it has in all, and how many have ended. */
+  runs: number;
+  done: number;
+}
+
+/** `GET /api/sweeps/:id/detail` */
+export interface SweepDetail extends SweepListing {
+  description: string | null;
+  /** What its figure can show. */
+  outcomes: { name: string; parts: ('mean' | 'chance' | 'size')[]; split: boolean }[];
+  metrics: { name: string; split: boolean }[];
+  arms: string[];
+  factors: { name: string; values: string[] }[];
+  axes: string[];
+  sobol: boolean;
+  /** HTML as in the sweep's report, and the CSS that it needs. */
+  overview: string;
+  tables: string;
+  style: string;
+}
+
+/** `GET /api/sweeps/:id/figure`, with `plot`'s options and a width in `pixels`. */
+export interface SweepFigure {
+  svg: string;
+  caption: string;
+}
+
 /** `GET /api/runs` */
 export interface Catalogue {
   /** The newest first. */
   runs: RunListing[];
+  sweeps: SweepListing[];
   /** The files of a folder that could not be read. */
   unreadable: { id: string; reason: string }[];
 }
@@ -58,6 +88,8 @@ export interface Series {
 
 export interface RunDetail extends RunListing {
   description: string | null;
+  /** What the world was validated against, or that it was not, in sentences. */
+  standing: { validated: boolean; statement: string[] };
   params: { name: string; value: string; description?: string }[];
   version: string;
   /** Whether time is more than a count of ticks, and the date of the start in seconds since 1970. */

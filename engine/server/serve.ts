@@ -16,6 +16,7 @@ import { comparingRoutes } from './routes/comparing.js';
 import { forkingRoutes } from './routes/forking.js';
 import { interviewingRoutes } from './routes/interviewing.js';
 import { readingRoutes } from './routes/reading.js';
+import { sweepRoutes } from './routes/sweeps.js';
 import { Shelf } from './shelf.js';
 
 /** The models are those that interviews and forks ask. */
@@ -45,6 +46,7 @@ export async function serveRuns(
   for (const { routes } of services) app.route('/api', routes);
   app
     .route('/api', readingRoutes(shelf))
+    .route('/api', sweepRoutes(shelf))
     .use(serveStatic({ root }))
     .onError((error, context) => context.json({ message: messageOf(error) }, error instanceof InputError ? 400 : 500));
   try {

@@ -2,14 +2,17 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 
 import { openRun, type Run } from '../analysis/run.js';
+import { isSweepFile } from '../record/sweep-file.js';
 import { InputError, messageOf } from '../world/problems.js';
 import type { Catalogue } from './protocol.js';
+import { OpenSweeps, sweepListing } from './sweep-shelf.js';
 import { listingOf } from './topics/listing.js';
 
 const statsOf = (path: string) => statSync(path, { throwIfNoEntry: false });
 
-/** The runs that a viewer was given, by their ids. A request names an id, and never a path. */
+/** The runs and sweeps that a viewer was given, by their ids. A request names an id, and never a path. */
 export class Shelf {
+  readonly sweeps = new OpenSweeps();
   private readonly folders: string[] = [];
   private readonly entries = new Map<string, { file: string; run?: Run; identity?: string }>();
 
@@ -18,6 +21,7 @@ export class Shelf {
     try {
       for (const path of paths) {
         if (statsOf(path)?.isDirectory()) this.folders.push(path);
+        else if (isSweepFile(path)) this.sweeps.open(this.sweepFile(this.add(path))!);
         else this.open(this.add(path));
       }
       this.scan();
@@ -55,16 +59,23 @@ export class Shelf {
     return run;
   }
 
+  sweepFile(id: string): string | undefined {
+    const file = this.entries.get(id)?.file;
+    return file !== undefined && isSweepFile(file) ? file : undefined;
+  }
+
   async catalogue(): Promise<Catalogue> {
     this.scan();
     const present = [...this.entries].flatMap(([id, { file }]) => {
       const stats = statsOf(file);
       return stats ? [{ id, changed: stats.mtimeMs }] : [];
     });
-    const catalogue: Catalogue = { runs: [], unreadable: [] };
+    const catalogue: Catalogue = { runs: [], sweeps: [], unreadable: [] };
     for (const { id } of present.sort((a, b) => b.changed - a.changed)) {
       try {
-        catalogue.runs.push(await this.open(id)!.reading((record) => listingOf(id, record)));
+        const sweep = this.sweepFile(id);
+        if (sweep) catalogue.sweeps.push(sweepListing(id, this.sweeps.open(sweep)));
+        else catalogue.runs.push(await this.open(id)!.reading((record) => listingOf(id, record)));
       } catch (error) {
         catalogue.unreadable.push({ id, reason: messageOf(error) });
       }
@@ -73,6 +84,7 @@ export class Shelf {
   }
 
   close(): void {
+    this.sweeps.close();
     for (const { run } of this.entries.values()) run?.close();
   }
 

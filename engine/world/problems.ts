@@ -36,3 +36,7 @@ export const counted = (count: number): string => String(Math.round(count)).repl
 
 /** The message of anything thrown. */
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** A metric's value, to four digits unless it is whole. */
+export const figure = (value: number | null = null): string =>
+  value === null ? 'missing' : Number.isInteger(value) ? counted(value) : `${+value.toPrecision(4)}`;

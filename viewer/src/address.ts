@@ -9,6 +9,9 @@ export interface Address {
   panel?: string;
   /** The run to set beside it. */
   against?: string;
+  /** A sweep in place of a run, and what its figure shows. */
+  sweep?: string;
+  figure?: string;
 }
 
 export function addressOf(url: string): Address {
@@ -18,6 +21,7 @@ export function addressOf(url: string): Address {
   return {
     ...{ run: text('run'), tick: whole('tick'), agent: whole('agent') },
     ...{ field: text('field'), drawing: text('drawing'), panel: text('panel'), against: text('against') },
+    ...{ sweep: text('sweep'), figure: text('figure') },
   };
 }
 

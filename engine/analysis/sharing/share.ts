@@ -80,7 +80,11 @@ function fill(reader: RunReader, copy: Database, more: readonly string[]): Omit<
   const entries: Header & Ending = {
     study: {
       ...{ name: study.name, stem: 'shared', params: {}, changes: {} },
-      document: { description: study.document.description, params: figuresOf(paramsOf(study)) },
+      document: {
+        description: study.document.description,
+        validation: study.document.validation,
+        params: figuresOf(paramsOf(study)),
+      },
       ...{ tables: {}, edges: {}, transcripts: {}, files: {}, modules: {} },
     },
     ...{ seed, versions, level, calendar, end, stores, fields, networks, eventTypes, models, local: [] },

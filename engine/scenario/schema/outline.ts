@@ -14,6 +14,18 @@ export const clock = z.strictObject({
   run: time.optional().describe('A number of ticks, a length of time, or a date. By default, 100 ticks.'),
 });
 
+const words = z.string().trim().min(1, 'write a sentence here, or leave the key out');
+
+export const validation = z
+  .strictObject({
+    against: words.optional().describe('The data from real people that this world was compared with.'),
+    result: words.optional().describe('How that came out, with where it did not fit.'),
+    verified: words.optional().describe('The theory that it reproduces. That checks the code, and is no validation.'),
+  })
+  .refine(({ against, result }) => (against === undefined) === (result === undefined), {
+    error: 'give `against` and `result` together: the data that the world was compared with, and how that came out',
+  });
+
 const section = z.unknown().optional();
 const named = z.record(identifier, z.unknown()).nullish();
 
@@ -23,6 +35,7 @@ export const outline = z.strictObject({
   extends: z.string().optional(),
   name: z.string().optional(),
   description: z.string().optional(),
+  validation: validation.nullish().describe('What this world was tested against. Reports and replays state it.'),
   premise: z.string().nullish().describe('What language models are told of their situation. It can hold $params.'),
   persona: z
     .union([z.array(z.string()), z.record(z.string(), z.string().nullable())], {

@@ -1,5 +1,6 @@
 import { paramsOf } from '../../analysis/info.js';
 import type { RunRecord } from '../../analysis/record.js';
+import { standingOfRun } from '../../analysis/standing.js';
 import type { Header } from '../../record/format.js';
 import type { Drawing, RunDetail } from '../protocol.js';
 import { hasClaims } from './claims.js';
@@ -43,6 +44,7 @@ export async function detailOf(id: string, record: RunRecord): Promise<RunDetail
   const declared = params as Record<string, { description?: string } | null>;
   return {
     ...{ ...listing, sampled, interventions, histograms: header.histograms, calendar: header.calendar },
+    standing: standingOfRun(header),
     description: typeof description === 'string' ? description : null,
     params: Object.entries(paramsOf(header.study)).map(([name, value]) => ({
       name,

@@ -2,6 +2,7 @@
   import type { Catalogue, RunListing } from '../../../engine/server/protocol.js';
   import { hashOf } from '../address.js';
   import { countOf, formatCount } from '../format.js';
+  import SweepList from '../sweep/SweepList.svelte';
   import Minds from '../ui/Minds.svelte';
   import Notice from '../ui/Notice.svelte';
   import Status from '../ui/Status.svelte';
@@ -20,49 +21,55 @@
   );
 </script>
 
-{#if catalogue.runs.length + catalogue.unreadable.length === 0}
+{#if catalogue.runs.length + catalogue.sweeps.length + catalogue.unreadable.length === 0}
   <Notice title="No runs yet" detail="Make one with `populace run opinion`, and it will appear here." />
 {:else}
   <section>
-    <div class="head">
-      <h2>{countOf(catalogue.runs.length, 'run')}</h2>
-      <input type="search" aria-label="Filter runs" placeholder="Filter" bind:value={filter} />
-    </div>
-    <table class="figures">
-      <thead class="eyebrow">
-        <tr>
-          <th>Run</th><th>Seed</th><th>Status</th><th class="wide">Minds</th>
-          <th class="wide number">Agents</th><th class="wide number">Ticks</th><th>Parent</th>
-        </tr>
-      </thead>
-      <tbody>
-        {#each shown as run (run.id)}
+    {#if catalogue.sweeps.length > 0}
+      <h2>{countOf(catalogue.sweeps.length, 'sweep')}</h2>
+      <SweepList sweeps={catalogue.sweeps} />
+    {/if}
+    {#if catalogue.runs.length > 0}
+      <div class="head">
+        <h2>{countOf(catalogue.runs.length, 'run')}</h2>
+        <input type="search" aria-label="Filter runs" placeholder="Filter" bind:value={filter} />
+      </div>
+      <table class="figures">
+        <thead class="eyebrow">
           <tr>
-            <td>
-              <a class="run" href={hashOf({ run: run.id })}>{run.scenario} <span class="aside">{run.id}</span></a>
-              <div class="aside">{settingsOf(run)}</div>
-            </td>
-            <td>{run.seed}</td>
-            <td><Status status={run.status} /></td>
-            <td class="wide"><Minds {run} /></td>
-            <td class="wide number">{formatCount(run.agents)}</td>
-            <td class="wide number">{formatCount(run.ticks)}</td>
-            <td class="aside">
-              {#if !run.parent}
-                –
-              {:else}
-                {#if catalogue.runs.some(({ id }) => id === run.parent?.id)}
-                  <a class="parent" href={hashOf({ run: run.parent.id, tick: run.parent.tick })}>{run.parent.id}</a>
-                {:else}{run.parent.id}{/if}
-                at tick {formatCount(run.parent.tick)}
-              {/if}
-            </td>
+            <th>Run</th><th>Seed</th><th>Status</th><th class="wide">Minds</th>
+            <th class="wide number">Agents</th><th class="wide number">Ticks</th><th>Parent</th>
           </tr>
-        {:else}
-          <tr><td colspan="7" class="aside">No run matches.</td></tr>
-        {/each}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {#each shown as run (run.id)}
+            <tr>
+              <td>
+                <a class="run" href={hashOf({ run: run.id })}>{run.scenario} <span class="aside">{run.id}</span></a>
+                <div class="aside">{settingsOf(run)}</div>
+              </td>
+              <td>{run.seed}</td>
+              <td><Status status={run.status} /></td>
+              <td class="wide"><Minds {run} /></td>
+              <td class="wide number">{formatCount(run.agents)}</td>
+              <td class="wide number">{formatCount(run.ticks)}</td>
+              <td class="aside">
+                {#if !run.parent}
+                  –
+                {:else}
+                  {#if catalogue.runs.some(({ id }) => id === run.parent?.id)}
+                    <a class="parent" href={hashOf({ run: run.parent.id, tick: run.parent.tick })}>{run.parent.id}</a>
+                  {:else}{run.parent.id}{/if}
+                  at tick {formatCount(run.parent.tick)}
+                {/if}
+              </td>
+            </tr>
+          {:else}
+            <tr><td colspan="7" class="aside">No run matches.</td></tr>
+          {/each}
+        </tbody>
+      </table>
+    {/if}
     {#if catalogue.unreadable.length > 0}
       <h3 class="eyebrow">Could not be read</h3>
       <ul class="aside">

@@ -22,6 +22,8 @@
 
 <div>
   {#if run.description}<p>{run.description}</p>{/if}
+  <h2 class="eyebrow">Validation</h2>
+  {#each run.standing.statement as sentence (sentence)}<p>{sentence}</p>{/each}
   <h2 class="eyebrow">Run</h2>
   <dl>
     <dt>Name</dt>

@@ -25,6 +25,9 @@
       <span>Seed {run.seed}</span>
       <Status status={run.status} />
       <Minds {run} />
+      <span title={run.standing.statement.join(' ')}>
+        {run.standing.validated ? 'Validation: see About' : 'Not validated'}
+      </span>
       {#if run.parent}<span>Forked from {run.parent.id} at tick {formatCount(run.parent.tick)}</span>{/if}
     </p>
   {/if}

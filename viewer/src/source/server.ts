@@ -11,7 +11,7 @@ function takeToken() {
   history.replaceState(null, '', `#${params.toString()}`);
 }
 
-async function request(path: string, init?: RequestInit): Promise<Response> {
+export async function request(path: string, init?: RequestInit): Promise<Response> {
   const response = await fetch(`api/${path}`, init).catch((cause: unknown) => {
     throw new Error('The server does not answer. Check that `populace view` is still running.', { cause });
   });

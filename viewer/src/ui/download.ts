@@ -1,5 +1,5 @@
 /** Hands text to the browser to save. */
-export function download(name: string, type: string, text: string) {
+export function download(name: string, type: string, text: string | Blob) {
   const href = URL.createObjectURL(new Blob([text], { type }));
   Object.assign(document.createElement('a'), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

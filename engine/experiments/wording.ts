@@ -1,0 +1,80 @@
+/** A sweep's results in words, for the terminal and for pages alike. */
+import { countOf } from '../files/text.js';
+import { counted, figure } from '../world/problems.js';
+import type { Effect, Summary } from './effects.js';
+import type { Layout } from './layout.js';
+import type { Outcome } from './outcomes.js';
+import type { Sensitivity, Sweep, SweepCell } from './reader.js';
+import type { Interval } from './statistics/intervals.js';
+
+export function designInWords({ arms, conditions, sample, seeds }: Layout): string {
+  const points = conditions.length / arms.length / (sample?.rows ?? 1);
+  const sizes = [
+    ...(arms.length > 1 ? [countOf(arms.length, 'arm')] : []),
+    ...(points > 1 ? [countOf(points, 'point')] : []),
+    ...(sample ? [countOf(sample.rows, 'row')] : []),
+    countOf(seeds.length, 'seed'),
+  ];
+  return `${countOf(conditions.length * seeds.length, 'run')} (${sizes.join(' × ')})`;
+}
+
+/** To the second digit of the margin, as more would be noise. */
+export function inWords({ estimate, low, high, method }: Interval, signed = false): string {
+  if (estimate === null) return 'none';
+  const margin = low === null ? 0 : (high! - low) / 2;
+  const places = Math.min(12, Math.max(0, 1 - Math.floor(Math.log10(margin))));
+  const plain = (value: number) =>
+    margin === 0 ? figure(value) : places === 0 ? counted(value) : value.toFixed(places);
+  const shown = (value: number) => (signed && value > 0 ? `+${plain(value)}` : plain(value));
+  if (margin === 0) return shown(estimate);
+  return method === 't'
+    ? `${shown(estimate)} ± ${plain(margin)}`
+    : `${shown(estimate)} (${shown(low!)} to ${shown(high!)})`;
+}
+
+export function verdictOf({ estimate, low, high, caveats }: Effect): string {
+  if (caveats.includes('identical')) return 'no change at all';
+  if (low === null) return '';
+  if (caveats.includes('constant') && estimate === 0) return 'no change';
+  return low > 0 ? 'higher' : high! < 0 ? 'lower' : 'unclear';
+}
+
+export function titleOf(
+  outcome: Outcome,
+  { group, part, takeoff }: Pick<Summary, 'group' | 'part' | 'takeoff'>,
+): string {
+  const { name, metric } = outcome;
+  const label = group === null ? name : `${name}[${group}]`;
+  if (outcome.type === 'until') {
+    const goal = `${metric} ${outcome.rising ? 'reaches' : 'falls to'} ${outcome.threshold}`;
+    if (part === 'chance') return `${label}: the chance that ${goal} before the run ends`;
+    return `${label}: steps until ${goal}${part === 'size' ? ', only in runs where it does' : ''}`;
+  }
+  if (part === 'chance') return `${label}: the chance of take-off, to ${takeoff ?? outcome.takeoff} or more`;
+  if (part === 'size') return `${label}: its size after take-off, compared in seeds where both arms took off`;
+  if (outcome.type === 'value') return `${label}: ${metric} at step ${outcome.at}`;
+  if (outcome.type === 'change')
+    return `${label}: the change in ${metric} from step ${outcome.from} to ${outcome.to ?? 'the end'}`;
+  return outcome.type === 'peak'
+    ? `${label}: the peak of ${metric}`
+    : `${label}: ${name === metric ? '' : `${metric} `}at the end`;
+}
+
+export function grouped<Row>(rows: readonly Row[], keyOf: (row: Row) => string): Map<string, Row[]> {
+  const groups = new Map<string, Row[]>();
+  for (const row of rows) (groups.get(keyOf(row)) ?? groups.set(keyOf(row), []).get(keyOf(row))!).push(row);
+  return groups;
+}
+
+export const blockOf = ({ outcome, group, part }: Summary | Effect | Sensitivity): string =>
+  JSON.stringify([outcome, group, part]);
+export const placeOf = ({ arm, values }: Summary | Effect | Sensitivity): string =>
+  [...Object.entries(values).map((entry) => entry.join('=')), arm].join(', ');
+
+/** The failed runs, in sets that have the same reason. */
+export const failuresOf = ({ cells }: Sweep): SweepCell[][] => [
+  ...grouped(
+    cells.filter(({ status }) => status === 'failed'),
+    ({ reason }) => reason.replace(/tick \d+(, agent \d+)?/, ''),
+  ).values(),
+];

@@ -1,0 +1,251 @@
+/** Draws a chart as SVG. It is the one drawing behind figures, reports and the viewer's sweep page. */
+import * as Plot from '@observablehq/plot';
+import { parseHTML } from 'linkedom';
+
+import { figure, InputError } from '../../world/problems.js';
+import { markup, trusted, type Markup } from '../markup.js';
+import { distinct, type Axis, type Chart, type Point } from './chart.js';
+import { lookOf, marksOf, mostOf, observedLook, type Palette } from './marks.js';
+
+/** Lengths are in units of a tenth of the text's size. Without a height, the chart takes what it needs. */
+export interface Canvas {
+  width: number;
+  height?: number;
+  palette: Palette;
+  title?: string;
+}
+
+export interface Drawing {
+  width: number;
+  height: number;
+  content: Markup;
+}
+
+interface Node {
+  outerHTML: string;
+  tagName: string;
+  children: Iterable<Node>;
+  querySelectorAll(selector: string): Iterable<Node>;
+  removeAttribute(name: string): void;
+}
+
+const LINE = 14;
+const { document } = parseHTML('<html></html>') as unknown as { document: never };
+
+/** About how wide text is in Arial, since there is no browser to ask. */
+const widthOf = (text: string): number =>
+  [...text].reduce(
+    (sum, letter) =>
+      sum +
+      (/[ijltfr.,:;'|! ()[\]]/.test(letter)
+        ? 3.1
+        : /[mwMW%]|[^\0-\u2e7f]/u.test(letter)
+          ? 9.6
+          : /[A-Z]/.test(letter)
+            ? 7
+            : 5.6),
+    0,
+  );
+
+/** On one line, and with its middle cut out if it is too wide, since names often differ only at an end. */
+function fitted(given: string, width: number): string {
+  const letters = [...given.replace(/\s+/g, ' ')];
+  const cut = (count: number) => `${letters.slice(0, count).join('')}…${letters.slice(-count).join('')}`;
+  if (widthOf(letters.join('')) <= width) return letters.join('');
+  let count = Math.min(letters.length >> 1, Math.ceil(width / 6));
+  while (count > 1 && widthOf(cut(count)) > width) count--;
+  return cut(count);
+}
+
+function plotted(left: number, top: number, options: Plot.PlotOptions): Markup {
+  const svg = Plot.plot({ ...options, document }) as unknown as Node;
+  // The whole figure is one image to a screen reader.
+  for (const node of svg.querySelectorAll('[aria-label]')) node.removeAttribute('aria-label');
+  const marks = [...svg.children].filter(({ tagName }) => tagName.toLowerCase() !== 'style');
+  return markup`<g transform="translate(${left},${top})">${marks.map(({ outerHTML }) => trusted(outerHTML))}</g>`;
+}
+
+function legendOf(chart: Chart, series: string[], left: number, top: number, { width, palette }: Canvas): Drawing {
+  const { form, points } = chart;
+  const isObserved = points.some(({ role }) => role === 'observed');
+  type Entry = [text: string, marks: (x: number, y: number) => Plot.Markish];
+  const keys = series.flatMap((name, at): Entry[] => {
+    if (form === 'heat' || (name === '' && !isObserved)) return [];
+    const { colour, dash, symbol } = lookOf(palette, at);
+    const line = {
+      stroke: colour,
+      strokeWidth: 1.4,
+      strokeDasharray: form === 'lines' || form === 'curve' ? dash : undefined,
+    };
+    const marks: Entry[1] = (x, y) => [
+      Plot.line(
+        [
+          [x, y],
+          [x + 20, y],
+        ],
+        { ...line, strokeLinecap: 'butt' },
+      ),
+      form === 'lines' ? null : Plot.dot([[x + 10, y]], { symbol, r: 2.9, fill: colour }),
+    ];
+    return [[name || 'simulated', marks]];
+  });
+  if (isObserved) keys.push(['observed', (x, y) => Plot.dot([[x + 15, y]], observedLook(palette.ink))]);
+  for (const share of form === 'heat' ? [0.1, 0.5, 1] : [])
+    keys.push([
+      figure(+(share * mostOf(chart)).toPrecision(2)),
+      (x, y) => Plot.dot([[x + 15, y]], { symbol: 'square', r: 5, fill: palette.series[0], fillOpacity: share }),
+    ]);
+  let [x, y] = [left, LINE / 2];
+  const marks = keys.map(([name, key]): Plot.Markish => {
+    const text = fitted(name, width - left - 28);
+    if (x > left && x + 24 + widthOf(text) > width) [x, y] = [left, y + LINE];
+    const entry = [key(x, y), Plot.text([[x + 24, y]], { text: () => text, textAnchor: 'start' })];
+    x += 36 + widthOf(text);
+    return entry;
+  });
+  const height = keys.length > 0 ? y + LINE / 2 + 2 : 0;
+  const identity = { type: 'identity', axis: null } as const;
+  return {
+    width,
+    height,
+    content: height ? plotted(0, top, { width, height, x: identity, y: identity, marks }) : markup``,
+  };
+}
+
+function extentOf(values: (number | string | null | undefined)[]): [number, number] {
+  const known = values.filter((value): value is number => Number.isFinite(value));
+  if (known.length === 0) return [0, 1];
+  const [low, high] = [known.reduce((a, b) => Math.min(a, b)), known.reduce((a, b) => Math.max(a, b))];
+  // A conserved quantity still wobbles in its last digits.
+  return high - low > 1e-9 * Math.abs(high)
+    ? [low, high]
+    : [Math.min(0, 2 * low), Math.max(0, 2 * high) || +(low === 0)];
+}
+
+/** Round values within a domain, about `count` of them. Hours and minutes go by the clock's own steps. */
+function ticksOf([low, high]: [number, number], count: number, { unit }: Partial<Axis> = {}, whole = false): number[] {
+  const rough = (high - low) / Math.max(2, count);
+  const power = Number(`1e${Math.floor(Math.log10(rough))}`);
+  const clock = unit === 3_600 ? [1, 2, 3, 6, 12, 24, 48] : unit === 60 ? [1, 2, 5, 10, 15, 30, 60] : [];
+  const round = [...clock, ...[1, 2, 5, 10].map((each) => each * power)].find((each) => each >= rough * 0.8)!;
+  const step = whole ? Math.max(1, round) : round;
+  const first = Math.ceil(low / step - 1e-9);
+  return Array.from(
+    { length: Math.floor(high / step + 1e-9) - first + 1 },
+    (_, at) => +((first + at) * step).toPrecision(12),
+  );
+}
+
+function formatOf(ticks: number[]): (value: number) => string {
+  const most = Math.max(...ticks.map(Math.abs));
+  const places = Math.max(0, ...ticks.map((tick) => tick.toFixed(10).replace(/0+$/, '').split('.')[1]?.length ?? 0));
+  const options: Intl.NumberFormatOptions =
+    most >= 1e7 || (most > 0 && most < 1e-4)
+      ? { notation: 'scientific', maximumSignificantDigits: 8 }
+      : { minimumFractionDigits: places, maximumFractionDigits: places };
+  const { format } = new Intl.NumberFormat('en', options);
+  return (value) => (value === 0 ? '0' : format(value).replaceAll('-', '−').replace('E', 'e'));
+}
+
+export const panelsOf = ({ points }: Chart): (string | undefined)[] => distinct(points.map(({ panel }) => panel));
+
+export function draw(chart: Chart, canvas: Canvas): Drawing {
+  const { form, points } = chart;
+  const { width, palette, title } = canvas;
+  const series = distinct(points.filter(({ role }) => role === 'estimate').map((point) => point.series));
+  const panels = panelsOf(chart);
+  const isRows = form === 'rows';
+  const names = isRows ? distinct(points.map(({ x }) => x)) : form === 'heat' ? series : [];
+  const within = (panel?: string) => points.filter((point) => point.panel === panel);
+  const valuesOf = (some: Point[]) =>
+    extentOf([...some.flatMap(({ y, low, high }) => [y, low, high]), chart.zero ? 0 : null]);
+  const domains = panels.map((panel) => valuesOf(chart.free ? within(panel) : points));
+  const labelsOf = (ticks: number[]) => ticks.map(formatOf(ticks));
+  const labels =
+    names.length > 0
+      ? names.map((name) => fitted(String(name), width * 0.42))
+      : domains.flatMap((domain) => labelsOf(ticksOf(domain, 8)));
+  const gutter = Math.max(6, ...labels.map(widthOf)) + 8;
+  const side = isRows ? 0 : LINE + 1;
+
+  const head = title ? LINE + 3 : 0;
+  const legend = legendOf(chart, series, isRows ? 4 : side + gutter, head, canvas);
+  const fit = Math.max(1, Math.floor((width - side - gutter) / (chart.free ? 170 : 112)));
+  const down = Math.ceil(panels.length / Math.min(fit, panels.length > 4 ? 5 : panels.length === 4 ? 2 : 3));
+  const across = Math.ceil(panels.length / down);
+  const inner = chart.free ? gutter : 4;
+  const area = (width - side - gutter - (across - 1) * inner) / across - 10;
+  const [above, below] = [panels.some(Boolean) ? LINE + 6 : 5, LINE + 4];
+  const usual = isRows ? names.length * Math.max(17, 9 * series.length + 4) : Math.max(75, Math.min(210, area * 0.62));
+  const top = head + legend.height;
+  const height = canvas.height ?? Math.ceil(top + down * (above + usual + below) + LINE + 2);
+  const tall = (height - top - LINE - 2) / down - above - below;
+  if (area < 40 || tall < (isRows ? 10 * names.length : 25))
+    throw new InputError(
+      'the figure does not fit that size. Make it larger, lower --font-size, or show less with --where.',
+    );
+
+  const parts = panels.map((panel, index) => {
+    const [column, row] = [index % across, Math.floor(index / across)];
+    const isLabelled = column === 0 || chart.free === true;
+    const margin = isLabelled ? gutter : inner;
+    const left = side + gutter + column * (area + 10 + inner);
+    const xs = isRows ? domains[index] : extentOf(points.map(({ x }) => x));
+    const room = Math.max(34, ...labelsOf(ticksOf(xs, 5)).map((label) => widthOf(label) + 18));
+    const xTicks = ticksOf(
+      xs,
+      Math.min(8, area / room),
+      isRows ? {} : chart.x,
+      !isRows && points.every(({ x }) => Number.isInteger(x)),
+    );
+    const every = Math.ceil((11 * names.length) / tall);
+    const yTicks =
+      names.length > 0
+        ? names.map((_, at) => at).filter((at) => isRows || at % every === 0)
+        : ticksOf(domains[index], Math.min(6, tall / 26));
+    const yDomain = isRows ? [names.length - 0.5, -0.5] : form === 'heat' ? [-0.5, names.length - 0.5] : domains[index];
+    const axis = { label: null, tickSize: 3, strokeWidth: 0.7, fontVariant: 'normal' };
+    const faint = { strokeOpacity: 0.12, strokeWidth: 0.7 };
+    const rule = { strokeOpacity: 0.6, strokeWidth: 0.7 };
+    const [x, y] = [left - margin, top + row * (above + tall + below)];
+    const plot = plotted(x, y, {
+      ...{ width: margin + area + 10, height: above + tall + below },
+      ...{ marginLeft: margin, marginRight: 10, marginTop: above, marginBottom: below },
+      x: { type: 'linear', domain: xs, inset: form === 'lines' || form === 'heat' ? 0 : 7 },
+      y: { type: 'linear', domain: yDomain, inset: names.length > 0 ? 0 : 5, ...(!isLabelled && { axis: null }) },
+      marks: [
+        isRows ? Plot.gridX(xTicks, faint) : form === 'heat' ? null : Plot.gridY(yTicks, faint),
+        chart.zero ? (isRows ? Plot.ruleX : Plot.ruleY)([0], rule) : null,
+        Plot.ruleX(
+          (chart.events ?? []).map((event) => event.x).filter((at) => at <= xs[1]),
+          { ...rule, strokeDasharray: '2 2' },
+        ),
+        ...marksOf(chart, within(panel), series, names, palette),
+        Plot.frame({ anchor: 'bottom', strokeWidth: 0.7 }),
+        Plot.axisX(xTicks, { ...axis, tickFormat: formatOf(xTicks) }),
+        isLabelled
+          ? Plot.axisY(yTicks, {
+              ...axis,
+              tickSize: 0,
+              tickPadding: 5,
+              tickFormat: names.length > 0 ? (at: number) => labels[at] : formatOf(yTicks),
+            })
+          : null,
+      ],
+    });
+    return markup`${plot}${panel && markup`<text x="${left}" y="${y + LINE}" text-anchor="start" font-weight="700">${fitted(panel, area + 6)}</text>`}`;
+  });
+  const bottom = fitted((isRows ? chart.y : chart.x).label, width - 8);
+  const centre = Math.min((width + side + gutter - 10) / 2, width - 4 - widthOf(bottom) / 2);
+  const upright = fitted(chart.y.label, height - 8);
+  const middle = Math.max((top + above + height - below - LINE) / 2, 4 + widthOf(upright) / 2);
+  const content = markup`<g color="${palette.ink}" fill="currentColor" font-size="10" text-anchor="middle">${[
+    title &&
+      markup`<text x="4" y="12" text-anchor="start" font-size="11" font-weight="700">${fitted(title, width / 1.2)}</text>`,
+    legend.content,
+    parts,
+    markup`<text x="${centre}" y="${height - 5}">${bottom}</text>`,
+    !isRows && markup`<text transform="translate(10,${middle}) rotate(-90)">${upright}</text>`,
+  ]}</g>`;
+  return { width, height, content };
+}

@@ -1,0 +1,103 @@
+import { basename } from 'node:path';
+
+import type { DataColumn } from '../../files/table.js';
+import { countOf } from '../../files/text.js';
+import { readPeople } from '../../importers/index.js';
+import { displayed, readInput } from '../../scenario/source.js';
+import { parseDate } from '../../world/clock.js';
+import { limits } from '../../world/limits.js';
+import { InputError, suggest } from '../../world/problems.js';
+import { distinct, oneOf, type Chart, type Point } from './chart.js';
+
+/** A table of real values, to draw over the simulated ones. */
+export interface Observed {
+  file: string;
+  /**
+   * The columns that hold `x`, `y` and the name of the `series`, or a pattern such as `{minority} of {size}`. By default
+   * they are named like the figure's axes, and `arm` or `group`.
+   */
+  columns?: Readonly<Partial<Record<'x' | 'y' | 'series', string>>>;
+}
+
+const MOST_OBSERVED = 20_000;
+
+function cellOf(column: DataColumn, row: number): string | number | undefined {
+  if (column.type === 'text') return column.labels[column.codes[row]];
+  const value = column.values[row];
+  return Number.isNaN(value) ? undefined : column.type === 'flag' ? String(value === 1) : value;
+}
+
+/** The chart with the table's rows as observed points. `notes` says how it was read, and what was left out. */
+export function withObserved(chart: Chart, { file, columns: given = {} }: Observed): { chart: Chart; notes: string[] } {
+  if (chart.form === 'heat') throw new InputError('observed values cannot be drawn over a histogram.');
+  for (const role of Object.keys(given)) oneOf('--column called', role, ['x', 'y', 'series']);
+  const name = displayed(file);
+  const { rows, columns, notes } = readPeople(readInput(file, limits.dataFileBytes), name);
+  if (rows > MOST_OBSERVED) throw new InputError(`${name} has ${countOf(rows, 'row')}, and a figure takes 20,000.`);
+  const find = (wanted: string) =>
+    columns.find(({ header }) => header === wanted) ??
+    columns.find((each) => [each.header.toLowerCase(), each.name.toLowerCase()].includes(wanted.toLowerCase()));
+  const reader = (role: string, pattern: string): ((row: number) => string | number | undefined) => {
+    const column = (wanted: string) => {
+      const found = find(wanted);
+      if (found) return found;
+      const hint = suggest(
+        wanted,
+        columns.map(({ header }) => header),
+      );
+      throw new InputError(`${name} has no column "${wanted}". ${hint} Name it with --column ${role}=NAME.`);
+    };
+    if (find(pattern) ?? !pattern.includes('{')) return cellOf.bind(null, column(pattern));
+    const parts = pattern.split(/\{(.*?)\}/).map((part, at) => (at % 2 ? column(part) : part));
+    return (row) => parts.map((part) => (typeof part === 'string' ? part : cellOf(part, row))).join('');
+  };
+  const xOf = reader(
+    'x',
+    given.x ?? (chart.form === 'lines' && !find('time') ? ['tick', 'date'].find(find) : undefined) ?? chart.x.name,
+  );
+  const yOf = reader('y', given.y ?? chart.y.name);
+  const by = given.series ?? ['series', 'group', ...(chart.x.name === 'arm' ? [] : ['arm'])].find(find);
+  const seriesOf = by === undefined ? undefined : reader('series', by);
+  const places = [
+    ...new Map(chart.points.map(({ panel, series }) => [`${panel}\n${series}`, { panel, series }])).values(),
+  ];
+  const named = distinct(chart.points.map(({ x }) => x));
+  const refuse = (row: number, value: unknown, fault: string) =>
+    new InputError({ where: `${name}, data row ${row + 1}`, message: `"${String(value)}" ${fault}` });
+
+  const points = Array.from({ length: rows }, (_, row): Point[] => {
+    const [cell, y] = [xOf(row), yOf(row)];
+    if (cell === undefined || y === undefined) return [];
+    if (typeof y !== 'number') throw refuse(row, y, 'is not a number.');
+    let x = chart.form === 'rows' ? String(cell) : cell;
+    if (chart.form !== 'rows' && typeof x === 'string') {
+      const [{ origin, unit }, date] = [chart.x, parseDate(x)];
+      if (origin === undefined) throw refuse(row, x, 'is not a number.');
+      if (date === undefined) throw refuse(row, x, 'is no number, and no date such as 2027-02-13T06:00.');
+      x = (date - origin) / unit!;
+    }
+    if (chart.form === 'rows' && !named.includes(x)) return [];
+    const label = seriesOf && String(seriesOf(row));
+    const own =
+      label === undefined || places.every(({ panel, series }) => !panel && !series)
+        ? distinct(places.map(({ panel }) => panel)).map((panel) => ({ panel, series: '' }))
+        : places.filter(({ panel, series }) => [panel, series, `${panel}, ${series}`].includes(label));
+    return own.map((place) => ({ role: 'observed', ...place, x, y }));
+  });
+  const unused = points.filter((some) => some.length === 0).length;
+  if (unused === rows) {
+    const names = chart.form === 'rows' ? named : places.map(({ panel, series }) => series || panel);
+    throw new InputError(
+      `no row of ${name} has both values and belongs to this figure, which has: ${names.slice(0, 12).join('; ')}.`,
+    );
+  }
+  const left = `${name}: ${countOf(unused, 'row')} left out, for a missing value or a name that the figure does not have.`;
+  return {
+    chart: {
+      ...chart,
+      points: [...chart.points.filter(({ role }) => role !== 'observed'), ...points.flat()],
+      caption: [...chart.caption.filter((each) => !each.startsWith('Observed: ')), `Observed: ${basename(file)}.`],
+    },
+    notes: unused > 0 ? [...notes, left] : notes,
+  };
+}

@@ -1,0 +1,88 @@
+import type { RunReader } from '../../record/reader.js';
+import { counted, InputError } from '../../world/problems.js';
+import { arranged, distinct, kept, oneOf, refuseOptions, timeAxis } from './chart.js';
+import type { Chart, ChartOptions, Point } from './chart.js';
+
+interface Series {
+  id: number;
+  metric: string;
+  by: string | null;
+  group: string | null;
+  part: string | null;
+}
+
+const MOST_EVENTS = 12;
+const MOST_HEAT_COLUMNS = 120;
+
+const seriesIn = ({ database }: RunReader) =>
+  database
+    .prepare('SELECT id, metric, by_field AS "by", group_name AS "group", part FROM series ORDER BY id')
+    .all() as Series[];
+
+export const metricsOf = (reader: RunReader): string[] => distinct(seriesIn(reader).map(({ metric }) => metric));
+
+/** The first, last, lowest and highest point of each of `spans` stretches, so that no peak or gap is lost. */
+function thinned(points: Point[], spans: number): Point[] {
+  if (points.length <= 4 * spans) return points;
+  const size = Math.ceil(points.length / spans);
+  return Array.from({ length: Math.ceil(points.length / size) }, (_, at) => {
+    const span = points.slice(at * size, (at + 1) * size);
+    const sorted = span.filter(({ y }) => y !== null).sort((a, b) => a.y! - b.y!);
+    const chosen = [span[0], span.at(-1), sorted[0], sorted.at(-1), span.find(({ y }) => y === null)];
+    return span.filter((point) => chosen.includes(point));
+  }).flat();
+}
+
+/** A run's metrics over time. `spans` is about how many stretches of time the figure can tell apart. */
+export function runChart(reader: RunReader, options: ChartOptions, spans = 1_000): Chart {
+  refuseOptions(options, ['outcome', 'x', 'part', 'difference', 'baseline', 'sobol', 'band', 'groups'], 'a single run');
+  const { database, header, lastTick } = reader;
+  const known = metricsOf(reader);
+  if (known.length === 0)
+    throw new InputError(`${reader.file} has no metrics to draw. Add \`metrics\` to its scenario.`);
+  const names = distinct([options.metric ?? known[0]].flat().map((name) => oneOf('metric', name, known)));
+  const isHeat = names.some((name) => header.histograms.includes(name));
+  if (isHeat && names.length > 1) throw new InputError('a histogram is drawn by itself. Give it as the only --metric.');
+  const wanted = seriesIn(reader).filter(({ metric }) => names.includes(metric));
+  const chosen = kept(wanted, options, ({ group }) => ({ group: group ?? 'all' }));
+  const { axis, at } = timeAxis(header.calendar, reader.tick(lastTick).time);
+  const stride = isHeat ? Math.ceil((lastTick + 1) / MOST_HEAT_COLUMNS) : 1;
+  const select = database.prepare(
+    `SELECT time, value FROM ticks LEFT JOIN measurements ON measurements.tick = ticks.tick AND series = ?
+     WHERE ticks.tick % ${stride} = 0 OR ticks.tick = ${lastTick} ORDER BY ticks.tick`,
+  );
+  const by = wanted.find((each) => each.by !== null)?.by;
+  const isParted = wanted.some(({ part }) => part !== null);
+  const points = chosen.flatMap(({ id, metric, group, part }) => {
+    const whose = group ?? (wanted.some((each) => each.metric === metric && each.group !== null) ? 'all' : null);
+    const parts = [names.length > 1 ? metric : null, whose, part].filter((each) => each !== null);
+    const series = (isParted || by ? parts.pop() : parts.splice(0)[0]) ?? '';
+    const about = { role: 'estimate' as const, panel: parts.join(', ') || undefined, series };
+    const rows = select.raw().all(id) as [number, number | null][];
+    return thinned(
+      rows.map(([time, y]) => ({ ...about, x: at(time), y })),
+      spans,
+    );
+  });
+  const events = database
+    .prepare(
+      `SELECT time, detail ->> 'name' AS name FROM notes JOIN ticks USING (tick)
+       WHERE type = 'intervention' AND tick > 0 GROUP BY tick, name ORDER BY tick LIMIT ${MOST_EVENTS + 1}`,
+    )
+    .all() as { time: number; name: string }[];
+  const marked = events.length > MOST_EVENTS ? [] : events.map(({ time, name }) => ({ x: at(time), name }));
+  const title = names.join(', ') + (by ? ` by ${by}` : '');
+  const caption = [
+    `${title} in one run of ${header.study.name}, with seed ${header.seed}.`,
+    isHeat && `Each row is a bin, and its shade is its value${stride > 1 ? `, at one tick in ${stride}` : ''}.`,
+    !isHeat &&
+      lastTick >= 4 * spans &&
+      `Of its ${counted(lastTick)} ticks, each short stretch keeps its ends and extremes.`,
+    marked.length > 0 && `Upright lines mark: ${distinct(marked.map(({ name }) => name)).join('; ')}.`,
+  ].filter((each) => each !== false);
+  const y = names.length > 1 ? { name: 'value', label: 'Value' } : { name: names[0], label: names[0] };
+  return arranged(
+    { form: isHeat ? 'heat' : 'lines', title, caption, x: axis, y, points, events: marked, free: names.length > 1 },
+    options,
+  );
+}

@@ -1,0 +1,12 @@
+import type { plot as drawFigure } from './plot.js';
+import type { report as writeReport } from './report.js';
+
+export type { Observed } from './figures/observed.js';
+export type { PlotOptions, Plotted } from './plot.js';
+export type { ReportOptions } from './report.js';
+
+/** Draws a figure for a paper from a run or a sweep. The chart library loads on first use. */
+export const plot: typeof drawFigure = async (...given) => (await import('./plot.js')).plot(...given);
+
+/** Makes one self-contained page of a run's or a sweep's results and methods, and returns its HTML. */
+export const report: typeof writeReport = async (...given) => (await import('./report.js')).report(...given);

@@ -1,0 +1,220 @@
+import type { Summary } from '../../experiments/effects.js';
+import type { Sweep } from '../../experiments/reader.js';
+import { loadSetup, scenarioOf } from '../../experiments/runner.js';
+import { bundlesOf } from '../../experiments/setups.js';
+import { inputIn } from '../../experiments/store.js';
+import { partsOf } from '../../experiments/trace.js';
+import { countOf } from '../../files/text.js';
+import type { Instance, Plan } from '../../scenario/plan.js';
+import { counted, figure } from '../../world/problems.js';
+import { distinct, type ChartOptions } from '../figures/chart.js';
+import { panelsOf } from '../figures/draw.js';
+import { axesOf, sweepChart } from '../figures/sweep-charts.js';
+import type { Content } from '../markup.js';
+import { aside, charted, code, facts, gallery, table } from './blocks.js';
+import { methodsOf } from './methods.js';
+import { callsOf, modelsIn } from './models.js';
+import { methodsSection, type Subject } from './subject.js';
+import { failedRunsOf, firstsOf, nameOf, outcomesOf, overviewOf, standingOfSweep } from './sweep-results.js';
+import { written } from './written.js';
+
+const MOST_METRICS = 12;
+const MOST_LISTED = 12;
+
+async function planOf({ database, layout }: Sweep, condition: number): Promise<Plan> {
+  const { recipe } = layout.conditions[condition];
+  const { hashes, contents } = bundlesOf(database, [recipe.setup], {});
+  const input = (hash: string) => Promise.resolve(contents.get(hash) ?? inputIn(database, hash));
+  return scenarioOf(await loadSetup(recipe.setup, hashes, { input }), recipe).plan;
+}
+
+function figuresOf(sweep: Sweep, views: ChartOptions[]): Content {
+  return gallery(
+    views.map((view) =>
+      charted(
+        () => sweepChart(sweep, view),
+        (chart) =>
+          views.length === 1 ||
+          panelsOf(chart).length > 1 ||
+          chart.points.some(({ x }) => String(x).length > 22 && chart.form === 'rows'),
+      ),
+    ),
+  );
+}
+
+function illustrated(sweep: Sweep, { outcome, part, group }: Summary): Content {
+  if (group !== null) return undefined;
+  const { sample, arms, baseline } = sweep.layout;
+  const sampled = axesOf(sweep.layout).filter((name) => sample?.factors.includes(name));
+  const views: ChartOptions[] = [
+    ...(sample?.type === 'sobol'
+      ? part === 'size'
+        ? []
+        : [{ sobol: true }]
+      : sampled.length > 0
+        ? sampled.slice(0, 6).map((x) => ({ x }))
+        : [{}]),
+    ...(arms.length > 1 && baseline !== null ? [{ difference: true, ...(sample && { x: 'arm' }) }] : []),
+  ];
+  return figuresOf(
+    sweep,
+    views.map((view) => ({ ...view, outcome, part })),
+  );
+}
+
+function overTime(sweep: Sweep): Content {
+  const measured = sweep.layout.outcomes.map(({ metric }) => metric);
+  const names = distinct([...measured, ...sweep.metrics().map((name) => partsOf(name).metric)]);
+  const shown = distinct(measured).slice(0, MOST_METRICS);
+  return [
+    figuresOf(
+      sweep,
+      shown.map((metric) => ({ metric })),
+    ),
+    aside(
+      names.length > shown.length && [
+        `Not drawn here: ${names.slice(shown.length).join(', ')}. For one, run `,
+        code(`populace plot ${nameOf(sweep)} --metric NAME`),
+        '.',
+      ],
+    ),
+  ];
+}
+
+const seedsOf = ({ layout: { seeds } }: Sweep): string =>
+  seeds.length > 2 && seeds.every((seed, at) => seed === String(+seeds[0] + at))
+    ? `${seeds[0]} to ${seeds.at(-1)}`
+    : seeds.join(', ');
+
+/** How the conditions differ, from each other and from the scenario that the methods describe. */
+function designOf(sweep: Sweep, varied: string[]): Content {
+  const { arms, conditions, sample, baseline, branch, outcomes } = sweep.layout;
+  const levels = varied.map((name) => {
+    const values = distinct(conditions.map((condition) => condition.values[name]));
+    const numbers = values.filter((value) => typeof value === 'number').sort((a, b) => a - b);
+    const isRange = values.length > MOST_LISTED && numbers.length === values.length;
+    return [
+      code(name),
+      isRange
+        ? `${counted(values.length)} values, from ${figure(numbers[0])} to ${figure(numbers.at(-1))}`
+        : written(values.map((value) => value ?? 'as in the scenario')),
+    ];
+  });
+  const first = sweep.setup(0).study.document;
+  const changed = (condition: number) => {
+    const { document } = sweep.setup(condition).study;
+    const keys = distinct([first, document].flatMap(Object.keys)).filter(
+      (key) => !['name', 'description', 'validation'].includes(key),
+    );
+    return keys
+      .filter((key) => JSON.stringify(document[key]) !== JSON.stringify(first[key]))
+      .map((key) => [conditions[condition].arm, code(key), written(document[key]) ?? 'none']);
+  };
+  const armRows = arms.map(({ name }) => {
+    const own = conditions.filter(({ arm }) => arm === name);
+    const [{ values, recipe, models }] = own;
+    const set = Object.entries(values).filter(([key, value]) => own.every((each) => each.values[key] === value));
+    const ticks =
+      own.every((each) => each.recipe.ticks === recipe.ticks) && recipe.ticks !== undefined && counted(recipe.ticks);
+    const events = recipe.changes?.events;
+    return [
+      name,
+      set.length > 0 && written(Object.fromEntries(set)),
+      ticks,
+      !!events?.length && written(events),
+      !varied.includes('model') && modelsIn([{ since: 0, roles: models ?? {} }]),
+    ];
+  });
+  return [
+    facts({
+      Seeds: `${seedsOf(sweep)}, shared by all conditions`,
+      Baseline: arms.length > 1 && (baseline ?? 'None'),
+      Branch:
+        branch !== undefined && `The arms share one run up to step ${branch}, and what they set applies from then on.`,
+      Sample: sample && `${sample.type}: ${countOf(sample.rows, 'row')} of ${sample.factors.join(', ')}`,
+    }),
+    table(['Varied', 'Values'], levels),
+    arms.length > 1 && table(['Arm', 'Sets', '#Ticks', 'Adds events', 'Models'], armRows),
+    table(['Arm', 'Section that differs from the first', 'As written'], firstsOf(sweep).slice(1).flatMap(changed)),
+    table(
+      ['Outcome', 'Definition'],
+      outcomes.map(({ name, ...definition }) => [code(name), written(definition)]),
+    ),
+  ];
+}
+
+/** The mechanics, stages and minds that the first condition lacks. */
+async function otherParts(sweep: Sweep, first: Plan): Promise<Instance[]> {
+  const keyOf = ({ role, name, definition }: Instance) =>
+    role === 'mechanic' ? `${name} ${definition.name}` : definition.name;
+  const parts = new Map(first.instances.map((instance) => [keyOf(instance), instance]));
+  for (const condition of firstsOf(sweep).slice(1))
+    for (const instance of (await planOf(sweep, condition)).instances)
+      if (!parts.has(keyOf(instance))) parts.set(keyOf(instance), instance);
+  return [...parts.values()].filter((instance) => !first.instances.includes(instance));
+}
+
+export async function sweepSubject(sweep: Sweep): Promise<Subject> {
+  const { layout, database, spend } = sweep;
+  const { conditions, versions } = layout;
+  const [{ values, recipe, arm }] = conditions;
+  const standing = standingOfSweep(sweep);
+  const varied = distinct(conditions.flatMap((each) => Object.keys(each.values))).filter((name) =>
+    conditions.some((each) => each.values[name] !== values[name]),
+  );
+  const files = firstsOf(sweep).flatMap((condition) => Object.entries(sweep.setup(condition).files));
+  const inputs = [...new Map(files)].map(([file, sha256]) => ({ file, sha256 }));
+  let others: Instance[] = [];
+  const methods = await methodsSection(
+    { study: sweep.setup(0).study, versions },
+    { inputs },
+    async () => {
+      const plan = await planOf(sweep, 0);
+      others = await otherParts(sweep, plan);
+      return plan;
+    },
+    (plan) => [
+      aside(
+        conditions.length > 1 && [
+          `The values here are those of the first condition, "${arm}"`,
+          Object.keys(values).length > 0 && [' with ', written(values)],
+          '. The others differ from it as Design says.',
+        ],
+      ),
+      methodsOf(plan, {
+        ...{
+          standing,
+          inputs,
+          varied,
+          others,
+          seeds: seedsOf(sweep),
+          models: modelsIn([{ since: 0, roles: layout.roles }]),
+        },
+        end: recipe.ticks === undefined ? plan.end : { ticks: recipe.ticks },
+      }),
+    ],
+  );
+  const provenance = facts({
+    File: sweep.file && nameOf(sweep),
+    'Made with': `Populace ${versions.populace} on Node ${versions.node}`,
+    "Each run's hash": code(`populace export ${nameOf(sweep)} --table runs`),
+    'To repeat a run': code(`populace sweep ${nameOf(sweep)} --cell 1`),
+  });
+  return {
+    ...{
+      kind: 'Report of a sweep',
+      title: layout.name,
+      description: layout.description,
+      standing,
+      overview: overviewOf(sweep),
+    },
+    sections: [
+      { title: 'Results', content: [outcomesOf(sweep, (first) => illustrated(sweep, first)), failedRunsOf(sweep)] },
+      ...(sweep.seeds.length > 0 ? [{ title: 'Over time', content: overTime(sweep) }] : []),
+      { title: 'Design', content: designOf(sweep, varied) },
+      methods,
+      { title: 'Provenance', content: [provenance, callsOf(database, spend)] },
+    ],
+    inputs: layout.files,
+  };
+}
