@@ -52,13 +52,14 @@ function tailor(given: Settings): Definition {
     },
     start: signUp,
     setup(context) {
-      checkFilter(context);
       context.tables.arms.addMany(ARMS.length);
       findPrincipals(context);
       bringHistory(context);
       rank(context);
     },
     advance(context) {
+      // Not in `setup`, since the claims may be set up after the platform.
+      if (context.clock.tick === 0) checkFilter(context);
       findPrincipals(context);
       rank(context);
     },

@@ -26,9 +26,7 @@ export function mentions(text: string, phrase: string): boolean {
 export function checkFilter(context: Context): void {
   const unknown = context.settings.moderation.claims.find((name) => !context.claims.find(name));
   if (unknown === undefined) return;
-  throw new InputError(
-    `\`moderation\` looks for the claim "${unknown}", and there is none. List it under \`claims\`, in a mechanic above the platform.`,
-  );
+  throw new InputError(`\`moderation\` looks for the claim "${unknown}", and there is none. List it under \`claims\`.`);
 }
 
 /** Runs a new post through the filter. */
