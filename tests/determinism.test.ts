@@ -30,7 +30,9 @@ describe.each(listScenarios())('$name', ({ name, params }) => {
   });
 
   test('is not changed by extra metrics', async () => {
-    const metrics = { extra: { quantiles: 'id', by: 'id % 3' }, extra_contacts: { mean: 'neighbours.mean(id)' } };
+    // With two networks, `neighbours` means nothing.
+    const around = name === 'launch' ? 'follows' : 'neighbours';
+    const metrics = { extra: { quantiles: 'id', by: 'id % 3' }, extra_contacts: { mean: `${around}.mean(id)` } };
     expect(await hashOf({}, { extends: name, metrics })).toBe(await hashOf());
   });
 });
