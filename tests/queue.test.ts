@@ -211,3 +211,19 @@ test('a run that kills its worker each time is a failed row, and those beside it
   result.close();
   expect(await server.call('KEYS', '*')).toEqual([]);
 });
+
+test("a worker clears away a killed sweep's tickets, and can be stopped while the server is down", async (context) => {
+  const server = await queueServer(context);
+  const worker = await server.worker();
+  const { child, ended } = machine(['sweep', 'rumour', '--seeds', '1000', '--queue', server.url]);
+  const keys = () => server.call('DBSIZE');
+  await until(async () => (await keys()) > 10);
+  child.kill('SIGKILL');
+  await ended;
+  await until(async () => (await keys()) === 0);
+  await server.kill();
+  await worker.says('No queue server answers');
+  worker.child.kill('SIGTERM');
+  expect(await worker.ended).toBe(0);
+  expect(worker.printed).not.toContain('Error');
+});

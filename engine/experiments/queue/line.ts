@@ -69,8 +69,8 @@ export class Line<Own, Other> {
     private readonly party: Party<Own, Other>,
   ) {
     this.others = side === 'sweeps' ? 'workers' : 'sweeps';
-    this.speaker = this.client({ enableOfflineQueue: false });
-    this.listener = this.client();
+    this.speaker = this.client({ lazyConnect: true, enableOfflineQueue: false });
+    this.listener = this.client({ lazyConnect: true });
     this.listener.on('message', (_, text: string) => this.receive(text));
   }
 
@@ -78,10 +78,12 @@ export class Line<Own, Other> {
   client(options: RedisOptions = {}): Redis {
     const client = new Redis({
       ...this.address.options,
-      ...{ lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: () => BEAT_MS / 2, keepAlive: 10_000 },
+      ...{ maxRetriesPerRequest: null, retryStrategy: () => BEAT_MS / 2, keepAlive: 10_000 },
       ...{ disconnectTimeout: 100, ...options },
     } as RedisOptions & { replyMapping?: undefined });
     this.clients.push(client.on('error', (error) => this.complain(error)));
+    // BullMQ makes a copy to block on, which it does not end while the server is down.
+    client.duplicate = ((more?: RedisOptions) => this.client(more)) as Redis['duplicate'];
     return client;
   }
 
@@ -123,7 +125,7 @@ export class Line<Own, Other> {
     void this.send(this.others, { type: 'state', from: this.id, state: this.party.state() });
   }
 
-  async isListening(peer: string): Promise<boolean> {
+  private async isListening(peer: string): Promise<boolean> {
     const [, count] = await this.speaker.pubsub('NUMSUB', this.channel(peer));
     return Number(count) > 0;
   }
@@ -147,16 +149,20 @@ export class Line<Own, Other> {
     });
   }
 
-  /** Says goodbye. If no sweep is left, it deletes all that sweeps have stored, also those that were killed. */
+  /** If no sweep is left, deletes all that sweeps have stored. One that starts meanwhile replaces its tickets. */
+  async tidy(): Promise<void> {
+    if (await this.isListening('sweeps')) return;
+    for await (const keys of this.speaker.scanStream({ match: `${PREFIX}:*`, count: 1_000 }))
+      if ((keys as string[]).length > 0) await this.speaker.del(keys as string[]);
+  }
+
   async close(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
     const leave = async () => {
       await this.send(this.others, { type: 'leaving', from: this.id });
       await this.listener.unsubscribe();
-      if (await this.isListening('sweeps')) return;
-      for await (const keys of this.speaker.scanStream({ match: `${PREFIX}:*`, count: 1_000 }))
-        if ((keys as string[]).length > 0) await this.speaker.del(keys as string[]);
+      await this.tidy();
     };
     if (this.isUp) await briefly(leave());
     this.disconnect();

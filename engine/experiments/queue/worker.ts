@@ -54,9 +54,10 @@ export class Taker implements QueueWorker {
   private readonly executor: Executor;
   private takers: Worker<Ticket>[] = [];
   private readonly held = new Map<string, Held>();
-  /** Sweeps that fell silent with their connections open. Their tickets would hold up the others. */
+  /** Sweeps that are gone. To wait for a reply to each of their tickets would hold up the others. */
   private readonly silent = new Set<string>();
   private readonly inputs = new Map<string, Uint8Array>();
+  private readonly fetching = new Map<string, Promise<Uint8Array>>();
   private readonly tasks = new Set<Promise<unknown>>();
   private readonly running = new Set<Promise<unknown>>();
   private lone: Promise<unknown> | undefined;
@@ -77,8 +78,9 @@ export class Taker implements QueueWorker {
         this.abandon((held, ticket) => held.sweep === sweep && held.isClaimed && !wanted.has(ticket));
       },
       lost: (sweep, died) => {
-        if (died) this.silent.add(sweep);
+        this.silent.add(sweep);
         this.abandon((held) => held.sweep === sweep);
+        if (died) void briefly(this.line.tidy());
       },
       notice: (message) => options.onNotice?.(message),
     });
@@ -156,8 +158,16 @@ export class Taker implements QueueWorker {
   }
 
   private async input(hash: string, send: Send): Promise<Uint8Array> {
+    // Threads share one transfer. If the job that began it is dropped, the next begins another.
+    while (this.fetching.has(hash)) await this.fetching.get(hash)!.catch(() => undefined);
     const known = this.inputs.get(hash);
     if (known) return known;
+    const fetched = this.fetch(hash, send).finally(() => this.fetching.delete(hash));
+    this.fetching.set(hash, fetched);
+    return fetched;
+  }
+
+  private async fetch(hash: string, send: Send): Promise<Uint8Array> {
     const pieces: Buffer[] = [];
     do {
       const piece = await send<string>({ type: 'input', hash, from: pieces.length * PIECE_BYTES });
