@@ -1,0 +1,98 @@
+import { InputError, suggest } from '../../world/problems.js';
+import { Campaign, resultIn, type CampaignOptions, type CampaignResult } from '../campaign.js';
+import { readExperiment } from '../design.js';
+import type { Outcome as Measured } from '../outcomes.js';
+import type { Sweep } from '../reader.js';
+import { checkOptions } from '../sweep.js';
+import { checkOf, negligibleOf, notRun, outcomeOf, trialOf, type Check, type Outcome, type Trial } from './checks.js';
+import { Contrast, type Planned } from './contrast.js';
+import { Questioning } from './questioning.js';
+import { audit as schema, CHECKS, PROBES, RERUNS, type AuditDesign, type Auditing, type CheckName } from './schema.js';
+import { readRespondents } from './spread.js';
+
+const FLAGS = {
+  ...{ set: '--set', ticks: '--ticks', mind: '--mind', seeds: '--seeds', vary: '--vary', outcome: '--outcome' },
+  ...{ direction: '--direction', otherModels: '--other-model', probes: '--probes', only: '--only' },
+};
+
+export interface AuditOptions extends CampaignOptions, Partial<Pick<AuditDesign, keyof typeof FLAGS>> {}
+
+interface Found {
+  scenario: string;
+  claim: { outcome: Measured; group: string | null; control: string; treatment: string; direction: Auditing['direction'] };
+  seeds: number;
+  /** The models by role. */
+  models: Record<string, string>;
+  /** The size of effect that counted as none. */
+  negligible: number;
+  /** Every check, in a fixed order. Those that a stopped audit did not reach are `not run`. */
+  checks: Check[];
+}
+
+export type Audit = CampaignResult<'audit'> & Found;
+
+/** Reads the folder that `audit` wrote. While its status is `running`, the findings are missing. */
+export const openAudit = (folder: string): Audit => resultIn(folder, 'audit') as Audit;
+
+/**
+ * Tests a claim under other seeds, worlds, prompts and models. `source` is an audit's file, one as an object, or a
+ * scenario. Bad input throws an InputError before any run.
+ */
+export async function audit(source: string | AuditDesign, options: AuditOptions = {}): Promise<Audit> {
+  checkOptions(options, [...Object.keys(FLAGS), 'out', 'overwrite']);
+  const read = readExperiment(source, options, { noun: 'audit', schema, flags: FLAGS });
+  const { design } = read;
+  const execution = Object.fromEntries(Object.entries(options).filter(([key]) => !(key in FLAGS)));
+  const contrast = new Contrast(read, execution);
+  const isWanted = (check: CheckName) => design.only?.includes(check) ?? true;
+  const reruns = [
+    ...(isWanted('seeds') ? [['seeds', [contrast.withOtherSeeds()]] as const] : []),
+    ...RERUNS.filter(isWanted).map((check) => [check, contrast.variantsFor(check)] as const),
+  ];
+  const respondents = design.respondents && readRespondents(read, contrast.plan);
+  const { scenario, outcomes, arms, seeds, roles } = contrast.prepared.layout;
+  const [control, treatment] = arms.map(({ name }) => name);
+  const group = design.group === undefined ? null : `${design.group}`;
+  const found: Found = {
+    ...{ scenario, claim: { outcome: outcomes[0], group, control, treatment, direction: design.direction } },
+    ...{ seeds: seeds.length, models: roles, negligible: negligibleOf(design) },
+    checks: CHECKS.map((check) => checkOf(check, design, notRun(isWanted(check) ? 'The audit stopped before it.' : 'It was not asked for.'))),
+  };
+  const keep = (check: CheckName, outcome: Outcome) => (found.checks[CHECKS.indexOf(check)] = checkOf(check, design, outcome));
+
+  const campaign = new Campaign('audit', read, execution);
+  async function rerun(check: CheckName, variants: readonly Planned[]): Promise<Check> {
+    const trials: Trial[] = [];
+    for (const [at, variant] of variants.entries()) {
+      const [{ name }, stage] = [variant, variants.length > 1 ? `${check}-${at + 1}` : check];
+      if ('reason' in variant) trials.push({ name, finding: null, reason: variant.reason });
+      else
+        await campaign.stage(stage, variant.design, (sweep) => {
+          if (check === 'claim' && group !== null) checkGroup(sweep, group, read.report.locate(['group'], 0));
+          trials.push({ name, file: `${stage}.sqlite`, ...trialOf(sweep, design, found.negligible) });
+        });
+    }
+    return keep(check, outcomeOf(check, design, trials));
+  }
+
+  return campaign.conduct(found, async () => {
+    const needsClaim = isWanted('claim') || reruns.length > 0 || (isWanted('spread') && respondents);
+    const claim = needsClaim ? await rerun('claim', [{ name: 'as stated', design: contrast.claim }]) : undefined;
+    found.negligible = negligibleOf(design, claim?.trials[0]);
+    // These cost the least, so a budget that runs out leaves them done.
+    const names = Questioning.namesOf(design, contrast.prepared.description);
+    const questioning = new Questioning(campaign, design, contrast.prepared, names, respondents);
+    for (const check of PROBES.filter(isWanted)) keep(check, await questioning.run(check));
+    for (const [check, variants] of reruns) {
+      if (claim!.verdict === 'held' || variants.every((variant) => 'reason' in variant)) await rerun(check, variants);
+      else keep(check, notRun('The claim did not hold as stated, so there is no effect to test.'));
+    }
+  });
+}
+
+function checkGroup(sweep: Sweep, group: string, where: string): void {
+  const groups = [...new Set(sweep.summaries().flatMap((summary) => summary.group ?? []))];
+  if (groups.includes(group) || sweep.cells.every(({ status }) => status === 'failed')) return;
+  const advice = groups.length > 0 ? suggest(group, groups) : 'Split the metric with `by`.';
+  throw new InputError({ where, message: `no run has a group "${group}". ${advice}` });
+}

@@ -1,0 +1,205 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+
+import { engineVersion } from '../conduct/header.js';
+import { Stopped } from '../master/failure.js';
+import { leftOf, limitsOf, NO_SPEND, plus, spentLimit } from '../models/budget.js';
+import { ModelHalt } from '../models/halt.js';
+import { givenOf, limitsShape, type Limits } from '../models/options.js';
+import type { Spend } from '../record/calls.js';
+import type { Destination } from '../record/destination.js';
+import { isSweepFile } from '../record/sweep-file.js';
+import type { Path, Source } from '../scenario/source.js';
+import { InputError, messageOf } from '../world/problems.js';
+import { DerivedDesign, type ReadDesign } from './design.js';
+import type { Executor } from './jobs.js';
+import type { Layout } from './layout.js';
+import { localExecutor } from './local.js';
+import { prepare } from './prepare.js';
+import { openSweep, type Sweep } from './reader.js';
+import type { Design } from './schema.js';
+import { resumeSweep, sweep, type ExecutionOptions } from './sweep.js';
+
+export interface CampaignOptions extends ExecutionOptions, Destination {
+  /** The folder of results. By default, a new one in runs/. One that is there already is gone on with. */
+  out?: string;
+}
+
+/** What the results of a calibration and of an audit have in common. It is plain data, and is saved as JSON. */
+export interface CampaignResult<Kind extends 'calibration' | 'audit' = 'calibration' | 'audit'> {
+  kind: Kind;
+  name: string;
+  description?: string;
+  folder: string;
+  populace: string;
+  /** `running` is left in the file by a process that was killed. */
+  status: 'running' | 'stopped' | 'done';
+  reason: string | null;
+  /** If the budget stopped it: a limit with which it could go on. */
+  raise?: Limits;
+  /** The limits that the user has given, which hold over all sittings. */
+  limits: Limits;
+  /** What it wrote in its folder. Those ending in .sqlite are sweeps, but for `respondents.sqlite`, which is a run. */
+  files: string[];
+  /** Over all sittings, but for the seconds of one that was killed. */
+  cost: { runs: number; turns: number; seconds: number; model: Spend };
+  notes: string[];
+}
+
+/** A design with the paths of the file that it is made from. `locate` says where in that file a part of it comes from. */
+export const derived = (read: ReadDesign<unknown>, design: Design, locate = read.report.locate): DerivedDesign =>
+  new DerivedDesign({ file: read.source.file, value: design, locate } satisfies Source);
+
+export const RESULT_FILES = { calibration: 'calibration.json', audit: 'audit.json' } as const;
+
+/** What a folder holds, finished or not. */
+export function resultIn<Kind extends CampaignResult['kind']>(folder: string, kind: Kind): CampaignResult<Kind> {
+  const file = join(folder, RESULT_FILES[kind]);
+  try {
+    const result = JSON.parse(readFileSync(file, 'utf8')) as CampaignResult<Kind>;
+    if (result.kind !== kind || !Array.isArray(result.files)) throw new Error('it is of another kind');
+    return { ...result, folder };
+  } catch (error) {
+    throw new InputError(`${folder} holds no ${kind} that can be read (${messageOf(error)}). Name another folder.`);
+  }
+}
+
+/** Seeds that no user's run has, so that they are new also to data that were made with `run`. */
+export const seedsNamed = (name: string, count: number): string[] =>
+  Array.from({ length: count }, (_, at) => `${name}-${at + 1}`);
+
+export const under = (path: Path, ...start: string[]): boolean => start.every((step, at) => path[at] === step);
+
+const essenceOf = ({ conditions, seeds, outcomes }: Layout): string =>
+  JSON.stringify([conditions.map(({ recipe }) => recipe), seeds, outcomes]);
+
+/** Sweeps that follow one another in one folder, on the same workers and under one budget. Each is a stage. */
+export class Campaign<Kind extends CampaignResult['kind']> {
+  readonly folder: string;
+  readonly notes = new Set<string>();
+  private readonly began = performance.now();
+  private readonly earlier: CampaignResult | undefined;
+  private readonly execution: ExecutionOptions;
+  private readonly executor: Executor;
+  private readonly limits: Limits;
+  private readonly files: Set<string>;
+  private readonly cost = { runs: 0, turns: 0, model: NO_SPEND };
+
+  constructor(
+    private readonly kind: Kind,
+    private readonly read: ReadDesign<{ description?: string }>,
+    { out, overwrite, ...execution }: CampaignOptions,
+  ) {
+    this.execution = execution;
+    this.executor = execution.executor ?? localExecutor(execution.workers);
+    this.folder = out ?? freeFolder(read.name.endsWith(kind) ? read.name : `${read.name}-${kind}`);
+    if (existsSync(this.folder) && !statSync(this.folder).isDirectory())
+      throw new InputError(`${this.folder} is a file, and the results are a folder. Choose another name.`);
+    const found = existsSync(this.folder) && readdirSync(this.folder).length > 0 ? resultIn(this.folder, kind) : undefined;
+    if (overwrite)
+      for (const file of found?.files ?? [])
+        for (const ending of ['', '-wal', '-shm']) rmSync(join(this.folder, basename(file) + ending), { force: true });
+    this.earlier = overwrite ? undefined : found;
+    this.files = new Set(this.earlier?.files);
+    this.limits = limitsOf(givenOf(execution, limitsShape), this.earlier?.limits, this.earlier?.cost.model);
+  }
+
+  /** Does the work, which fills in `found`, and saves that however the work ends. */
+  async conduct<Found extends object>(found: Found, work: () => Promise<void>): Promise<CampaignResult<Kind> & Found> {
+    mkdirSync(this.folder, { recursive: true });
+    this.save({ status: 'running', reason: null });
+    try {
+      await work();
+      return this.save({ status: 'done', reason: null }, found);
+    } catch (error) {
+      const raise = error instanceof ModelHalt ? error.raise : undefined;
+      // A stage knows only what was left for it.
+      const halt = raise ? spentLimit(raise, this.limits, this.cost.model) : undefined;
+      const result = this.save({ status: 'stopped', reason: messageOf(halt ?? error), raise: halt?.raise }, found);
+      if (error instanceof Stopped || error instanceof ModelHalt) return result;
+      throw error;
+    } finally {
+      if (this.executor !== this.execution.executor) await this.executor.close();
+    }
+  }
+
+  /** Runs a sweep, or what is left of it, and reads it. */
+  async stage<Read>(name: string, design: DerivedDesign, read: (sweep: Sweep) => Read): Promise<Read> {
+    const out = this.file(`${name}.sqlite`);
+    const options: ExecutionOptions = {
+      ...{ ...this.asking, executor: this.executor },
+      onStart: (start) => {
+        // Some stages of a study with models run on rules on purpose.
+        for (const note of start.notes) if (this.cost.runs === 0) this.notes.add(note);
+        this.execution.onStart?.(start);
+      },
+    };
+    const result = await (this.isBegun(out, design)
+      ? resumeSweep(out, options)
+      : sweep(design, { ...options, out, overwrite: true }));
+    try {
+      this.spent(result.spend, result.notes);
+      this.cost.runs += result.cells.length;
+      this.cost.turns += result.cells.reduce((sum, { turns }) => sum + (turns ?? 0), 0);
+      if (result.status !== 'done') throw stoppage(result);
+      return read(result);
+    } finally {
+      result.close();
+    }
+  }
+
+  /** The options for whatever asks a model next, with what is left of the budget. Report its whole spend to `spent`. */
+  get asking(): ExecutionOptions {
+    const before = this.cost.model;
+    return {
+      ...{ ...this.execution, ...leftOf(this.limits, before) },
+      onSpend: (spend) => this.execution.onSpend?.(plus(before, spend)),
+    };
+  }
+
+  spent(spend: Spend, notes: readonly string[]): void {
+    this.cost.model = plus(this.cost.model, spend);
+    for (const note of notes) this.notes.add(note);
+  }
+
+  /** The path for a file of its own. */
+  file(name: string): string {
+    if (this.files.size < this.files.add(name).size) this.save({ status: 'running', reason: null });
+    return join(this.folder, name);
+  }
+
+  private isBegun(file: string, design: DerivedDesign): boolean {
+    if (!isSweepFile(file)) return false;
+    const stored = openSweep(file);
+    stored.close();
+    if (essenceOf(stored.layout) === essenceOf(prepare(design, {}).layout)) return true;
+    throw new InputError(
+      `${file} was made from other inputs or settings. Put those back, choose another folder, or start again with --force.`,
+    );
+  }
+
+  private save<Found>(ending: Pick<CampaignResult, 'status' | 'reason' | 'raise'>, found?: Found) {
+    const { kind, folder, read, earlier } = this;
+    const seconds = (earlier?.cost.seconds ?? 0) + (performance.now() - this.began) / 1_000;
+    const result: CampaignResult<Kind> = {
+      ...{ kind, name: read.name, description: read.design.description, folder, populace: engineVersion(), ...ending },
+      limits: { ...earlier?.limits, ...givenOf(this.execution, limitsShape) },
+      ...{ files: [...this.files], cost: { ...this.cost, seconds }, notes: [...this.notes] },
+    };
+    const [file, whole] = [join(folder, RESULT_FILES[kind]), { ...result, ...found! }];
+    writeFileSync(`${file}.part`, `${JSON.stringify(whole, null, 2)}\n`);
+    renameSync(`${file}.part`, file);
+    return whole;
+  }
+}
+
+/** What a stage that was stopped throws, to stop its campaign. */
+export const stoppage = ({ reason, raise }: { reason: string | null; raise?: Limits }): Error =>
+  raise ? new ModelHalt(reason!, raise) : new Stopped(reason!);
+
+function freeFolder(name: string): string {
+  for (let attempt = 1; ; attempt++) {
+    const folder = join('runs', attempt === 1 ? name : `${name}.${attempt}`);
+    if (!existsSync(folder)) return folder;
+  }
+}
