@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 
 import { InputError, messageOf } from '../world/problems.js';
+import { beliefCommands } from './commands/belief.js';
 import { experimentCommands } from './commands/experiments.js';
 import { personaCommands } from './commands/personas.js';
 import { platformCommands } from './commands/platforms.js';
@@ -31,6 +32,7 @@ platformCommands(program);
 questionCommands(program);
 experimentCommands(program);
 queueCommands(program);
+beliefCommands(program);
 viewCommands(program);
 reportCommands(program);
 tableCommands(program);

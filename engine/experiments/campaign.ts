@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 
 import { engineVersion } from '../conduct/header.js';
 import { Stopped } from '../master/failure.js';
-import { leftOf, limitsOf, NO_SPEND, plus, spentLimit } from '../models/budget.js';
+import { haltAt, leftOf, limitsOf, NO_SPEND, plus } from '../models/budget.js';
 import { ModelHalt } from '../models/halt.js';
 import { givenOf, limitsShape, type Limits } from '../models/options.js';
 import type { Spend } from '../record/calls.js';
@@ -19,6 +19,7 @@ import { prepare } from './prepare.js';
 import { openSweep, type Sweep } from './reader.js';
 import type { Design } from './schema.js';
 import { resumeSweep, sweep, type ExecutionOptions } from './sweep.js';
+import { castModels } from './switchboard.js';
 
 export interface CampaignOptions extends ExecutionOptions, Destination {
   /** The folder of results. By default, a new one in runs/. One that is there already is gone on with. */
@@ -43,6 +44,8 @@ export interface CampaignResult<Kind extends 'calibration' | 'audit' = 'calibrat
   files: string[];
   /** Over all sittings, but for the seconds of one that was killed. */
   cost: { runs: number; turns: number; seconds: number; model: Spend };
+  /** What was spent on models for each of the files. */
+  spends: Record<string, Spend>;
   notes: string[];
 }
 
@@ -50,7 +53,7 @@ export interface CampaignResult<Kind extends 'calibration' | 'audit' = 'calibrat
 export const derived = (read: ReadDesign<unknown>, design: Design, locate = read.report.locate): DerivedDesign =>
   new DerivedDesign({ file: read.source.file, value: design, locate } satisfies Source);
 
-export const RESULT_FILES = { calibration: 'calibration.json', audit: 'audit.json' } as const;
+const RESULT_FILES = { calibration: 'calibration.json', audit: 'audit.json' } as const;
 
 /** What a folder holds, finished or not. */
 export function resultIn<Kind extends CampaignResult['kind']>(folder: string, kind: Kind): CampaignResult<Kind> {
@@ -71,7 +74,7 @@ export const seedsNamed = (name: string, count: number): string[] =>
 export const under = (path: Path, ...start: string[]): boolean => start.every((step, at) => path[at] === step);
 
 const essenceOf = ({ conditions, seeds, outcomes }: Layout): string =>
-  JSON.stringify([conditions.map(({ recipe }) => recipe), seeds, outcomes]);
+  JSON.stringify([conditions.map(({ recipe, models }) => [recipe, models]), seeds, outcomes]);
 
 /** Sweeps that follow one another in one folder, on the same workers and under one budget. Each is a stage. */
 export class Campaign<Kind extends CampaignResult['kind']> {
@@ -83,7 +86,8 @@ export class Campaign<Kind extends CampaignResult['kind']> {
   private readonly executor: Executor;
   private readonly limits: Limits;
   private readonly files: Set<string>;
-  private readonly cost = { runs: 0, turns: 0, model: NO_SPEND };
+  private readonly cost = { runs: 0, turns: 0 };
+  private readonly spends: Map<string, Spend>;
 
   constructor(
     private readonly kind: Kind,
@@ -101,7 +105,8 @@ export class Campaign<Kind extends CampaignResult['kind']> {
         for (const ending of ['', '-wal', '-shm']) rmSync(join(this.folder, basename(file) + ending), { force: true });
     this.earlier = overwrite ? undefined : found;
     this.files = new Set(this.earlier?.files);
-    this.limits = limitsOf(givenOf(execution, limitsShape), this.earlier?.limits, this.earlier?.cost.model);
+    this.spends = new Map(Object.entries(this.earlier?.spends ?? {}));
+    this.limits = limitsOf(givenOf(execution, limitsShape), this.earlier?.limits, this.spend());
   }
 
   /** Does the work, which fills in `found`, and saves that however the work ends. */
@@ -112,9 +117,10 @@ export class Campaign<Kind extends CampaignResult['kind']> {
       await work();
       return this.save({ status: 'done', reason: null }, found);
     } catch (error) {
-      const raise = error instanceof ModelHalt ? error.raise : undefined;
       // A stage knows only what was left for it.
-      const halt = raise ? spentLimit(raise, this.limits, this.cost.model) : undefined;
+      const [[name, raised] = []] = Object.entries((error instanceof ModelHalt && error.raise) || {}) as [keyof Limits, number][];
+      const limit = name && this.limits[name];
+      const halt = limit === undefined ? undefined : haltAt(name!, limit, Math.max(2 * limit, limit + raised!));
       const result = this.save({ status: 'stopped', reason: messageOf(halt ?? error), raise: halt?.raise }, found);
       if (error instanceof Stopped || error instanceof ModelHalt) return result;
       throw error;
@@ -125,9 +131,10 @@ export class Campaign<Kind extends CampaignResult['kind']> {
 
   /** Runs a sweep, or what is left of it, and reads it. */
   async stage<Read>(name: string, design: DerivedDesign, read: (sweep: Sweep) => Read): Promise<Read> {
-    const out = this.file(`${name}.sqlite`);
+    const file = `${name}.sqlite`;
+    const out = this.file(file);
     const options: ExecutionOptions = {
-      ...{ ...this.asking, executor: this.executor },
+      ...{ ...this.asking(file), executor: this.executor },
       onStart: (start) => {
         // Some stages of a study with models run on rules on purpose.
         for (const note of start.notes) if (this.cost.runs === 0) this.notes.add(note);
@@ -138,7 +145,7 @@ export class Campaign<Kind extends CampaignResult['kind']> {
       ? resumeSweep(out, options)
       : sweep(design, { ...options, out, overwrite: true }));
     try {
-      this.spent(result.spend, result.notes);
+      this.spent(file, result.spend, result.notes);
       this.cost.runs += result.cells.length;
       this.cost.turns += result.cells.reduce((sum, { turns }) => sum + (turns ?? 0), 0);
       if (result.status !== 'done') throw stoppage(result);
@@ -148,17 +155,17 @@ export class Campaign<Kind extends CampaignResult['kind']> {
     }
   }
 
-  /** The options for whatever asks a model next, with what is left of the budget. Report its whole spend to `spent`. */
-  get asking(): ExecutionOptions {
-    const before = this.cost.model;
+  /** The options for the calls of one file, with what the others leave of the budget. Report its whole spend to `spent`. */
+  asking(file: string): ExecutionOptions {
+    const before = this.spend(file);
     return {
       ...{ ...this.execution, ...leftOf(this.limits, before) },
       onSpend: (spend) => this.execution.onSpend?.(plus(before, spend)),
     };
   }
 
-  spent(spend: Spend, notes: readonly string[]): void {
-    this.cost.model = plus(this.cost.model, spend);
+  spent(file: string, spend: Spend, notes: readonly string[]): void {
+    if (spend.calls > 0) this.spends.set(file, spend);
     for (const note of notes) this.notes.add(note);
   }
 
@@ -168,11 +175,17 @@ export class Campaign<Kind extends CampaignResult['kind']> {
     return join(this.folder, name);
   }
 
+  private spend(without?: string): Spend {
+    return [...this.spends].reduce((sum, [file, spend]) => (file === without ? sum : plus(sum, spend)), NO_SPEND);
+  }
+
   private isBegun(file: string, design: DerivedDesign): boolean {
     if (!isSweepFile(file)) return false;
     const stored = openSweep(file);
     stored.close();
-    if (essenceOf(stored.layout) === essenceOf(prepare(design, {}).layout)) return true;
+    const prepared = prepare(design, {});
+    castModels(prepared, this.execution);
+    if (essenceOf(stored.layout) === essenceOf(prepared.layout)) return true;
     throw new InputError(
       `${file} was made from other inputs or settings. Put those back, choose another folder, or start again with --force.`,
     );
@@ -184,7 +197,7 @@ export class Campaign<Kind extends CampaignResult['kind']> {
     const result: CampaignResult<Kind> = {
       ...{ kind, name: read.name, description: read.design.description, folder, populace: engineVersion(), ...ending },
       limits: { ...earlier?.limits, ...givenOf(this.execution, limitsShape) },
-      ...{ files: [...this.files], cost: { ...this.cost, seconds }, notes: [...this.notes] },
+      ...{ files: [...this.files], cost: { ...this.cost, seconds, model: this.spend() }, spends: Object.fromEntries(this.spends), notes: [...this.notes] },
     };
     const [file, whole] = [join(folder, RESULT_FILES[kind]), { ...result, ...found! }];
     writeFileSync(`${file}.part`, `${JSON.stringify(whole, null, 2)}\n`);

@@ -1,3 +1,9 @@
+export { audit, openAudit, type Audit, type AuditOptions } from './audit/audit.js';
+export type { Check as AuditCheck, Reading as AuditReading, Trial as AuditTrial } from './audit/checks.js';
+export type { AuditDesign } from './audit/schema.js';
+export { calibrate, openCalibration, type CalibrateOptions, type Calibration } from './calibration/calibrate.js';
+export type { Fit, Prediction } from './calibration/fitting.js';
+export type { CalibrationDesign } from './calibration/schema.js';
 export type { Band, BandPoint } from './bands.js';
 export type { DesignOptions, SweepSource } from './design.js';
 export type { AnalysisOptions, Effect, Summary } from './effects.js';

@@ -57,7 +57,7 @@ export type SweepResult = Sweep & {
 
 const EXECUTION_OPTIONS = [...EXECUTOR_OPTIONS, 'maxFailures', 'onStart', 'onProgress', 'onSpend', 'answer', 'signal'];
 
-function checkOptions(options: ExecutionOptions, own: string[]): void {
+export function checkOptions(options: ExecutionOptions, own: string[]): void {
   const known = [...own, ...EXECUTION_OPTIONS, ...MODEL_OPTIONS];
   const stray = Object.keys(options).find((key) => !known.includes(key));
   if (stray) throw new InputError(`unknown option "${stray}". ${suggest(stray, known)}`);

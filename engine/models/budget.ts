@@ -19,7 +19,7 @@ const MEASURES = {
 
 export const NO_SPEND: Spend = { calls: 0, inputTokens: 0, outputTokens: 0, cost: 0 };
 
-const plus = (a: Spend, b: Spend, sign = 1): Spend => ({
+export const plus = (a: Spend, b: Spend, sign = 1): Spend => ({
   calls: a.calls + sign * b.calls,
   inputTokens: a.inputTokens + sign * b.inputTokens,
   outputTokens: a.outputTokens + sign * b.outputTokens,
@@ -36,6 +36,16 @@ export function limitsOf(given: Limits, earlier: Limits = {}, spent = NO_SPEND):
     Math.min(earlier[name] ?? Infinity, MEASURES[name].of(spent) + USUAL[name]);
   return { ...earlier, maxCalls: capped('maxCalls'), maxTokens: capped('maxTokens') };
 }
+
+/** What is left of some limits. Calls and tokens always get one, so that no limit from an earlier sitting stays. */
+export function leftOf(limits: Limits, spent: Spend): Limits {
+  const all = { maxCalls: Number.MAX_SAFE_INTEGER, maxTokens: Number.MAX_SAFE_INTEGER, ...limits };
+  const left = (name: keyof Limits, limit: number) => Math.max(0, limit - MEASURES[name].of(spent));
+  return Object.fromEntries(Object.entries(all).map(([name, limit]) => [name, left(name as keyof Limits, limit)]));
+}
+
+export const haltAt = (name: keyof Limits, limit: number, raised: number): ModelHalt =>
+  new ModelHalt(`one more call could pass the budget of ${MEASURES[name].shown(limit)} (${flagOf(name)})`, { [name]: raised });
 
 /** A call is sent only if the most that it and all calls in flight can cost still fits. */
 export class Budget {
@@ -58,13 +68,11 @@ export class Budget {
   hold(most: Spend): boolean {
     const total = plus(plus(this.spent, this.held), most);
     for (const [name, limit] of Object.entries(this.limits) as [keyof Limits, number][]) {
-      const { of, shown } = MEASURES[name];
+      const { of } = MEASURES[name];
       if (of(total) <= limit) continue;
       if (this.held.calls > 0) return false;
       const raised = +(2 * Math.max(limit, of(total) - (name === 'maxCalls' && limit > 0 ? 1 : 0))).toPrecision(2);
-      throw new ModelHalt(`one more call could pass the budget of ${shown(limit)} (${flagOf(name)})`, {
-        [name]: raised,
-      });
+      throw haltAt(name, limit, raised);
     }
     this.held = plus(this.held, most);
     this.saveAll();

@@ -60,6 +60,7 @@ export function beliefCommands(program: Command): void {
       .option('--seeds <count>', 'runs of each arm in each trial (default: 20)', wholeNumber)
       .option('--only <checks>', 'the checks to run, as A,B (default: all)', listed)
       .option('--other-model <name>', 'a model or a role to try in place of the default (repeatable)', listed)
+      .option('--experiment <names>', 'words that would show that the model knows the study, as A,B', listed)
       .option('--probes <count>', 'calls for each check that questions the model (default: 100)', wholeNumber),
   ).action(lazily(async () => (await import('../audit.js')).audit));
 }

@@ -12,7 +12,7 @@ import { readRespondents } from './spread.js';
 
 const FLAGS = {
   ...{ set: '--set', ticks: '--ticks', mind: '--mind', seeds: '--seeds', vary: '--vary', outcome: '--outcome' },
-  ...{ direction: '--direction', otherModels: '--other-model', probes: '--probes', only: '--only' },
+  ...{ direction: '--direction', otherModels: '--other-model', probes: '--probes', experiment: '--experiment', only: '--only' },
 };
 
 export interface AuditOptions extends CampaignOptions, Partial<Pick<AuditDesign, keyof typeof FLAGS>> {}
@@ -80,8 +80,7 @@ export async function audit(source: string | AuditDesign, options: AuditOptions 
     const claim = needsClaim ? await rerun('claim', [{ name: 'as stated', design: contrast.claim }]) : undefined;
     found.negligible = negligibleOf(design, claim?.trials[0]);
     // These cost the least, so a budget that runs out leaves them done.
-    const names = Questioning.namesOf(design, contrast.prepared.description);
-    const questioning = new Questioning(campaign, design, contrast.prepared, names, respondents);
+    const questioning = new Questioning(campaign, design, contrast.prepared, respondents);
     for (const check of PROBES.filter(isWanted)) keep(check, await questioning.run(check));
     for (const [check, variants] of reruns) {
       if (claim!.verdict === 'held' || variants.every((variant) => 'reason' in variant)) await rerun(check, variants);

@@ -153,7 +153,7 @@ const wordsOf = (text: string): string => ` ${text.normalize('NFKD').toLowerCase
 
 /** Shows the model its own prompts, and asks what study they come from. `names` count where they begin a word. */
 export async function probeRecognition(turns: readonly Turn[], calls: number, ask: Ask, names: readonly string[]): Promise<Outcome> {
-  if (names.length === 0) return notRun('Nothing says what the experiment is called. List its names and authors under `experiment`.');
+  if (names.length === 0) return notRun('Nothing says what the experiment is called. List its names and authors under `experiment`, or with --experiment.');
   const nameIn = (text: string) => names.find((name) => wordsOf(text).includes(wordsOf(name)));
   const count = Math.max(FEWEST_NAMINGS, Math.round(calls / 5));
   const shown = Array.from({ length: count }, (_, at) => turns[Math.floor((at * turns.length) / count)]);

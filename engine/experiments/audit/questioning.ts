@@ -12,12 +12,6 @@ import { compareSpread, type Respondents } from './spread.js';
 import { turnsOf, type Turn } from './turns.js';
 import { usesModel } from './variants.js';
 
-/** The names in the brackets that end a description, as in "… (Hegselmann–Krause)". */
-const namesIn = (description: unknown): string[] =>
-  (/\(([^()]+)\)\s*$/.exec(typeof description === 'string' ? description : '')?.[1].split(/[–,;]| and /) ?? [])
-    .map((name) => name.trim().replace(/^the /i, ''))
-    .filter((name) => /\p{L}{3}/u.test(name));
-
 /** Runs the checks that question the model, under the audit's budget. Each keeps its calls in a file of its own. */
 export class Questioning {
   private turns: Promise<Turn[] | string> | undefined;
@@ -26,14 +20,8 @@ export class Questioning {
     private readonly campaign: Campaign<'audit'>,
     private readonly design: Auditing,
     private readonly prepared: Prepared,
-    private readonly names: readonly string[],
     private readonly respondents?: Respondents,
   ) {}
-
-  /** What would show that a model knows the experiment. */
-  static namesOf(design: Auditing, description: unknown): string[] {
-    return design.experiment ?? namesIn(description);
-  }
 
   async run(check: (typeof PROBES)[number]): Promise<Outcome> {
     const { layout, made } = this.prepared;
@@ -48,7 +36,7 @@ export class Questioning {
     if (typeof turns === 'string') return notRun(`The rules cannot play this scenario to find its prompts: ${turns}`);
     if (turns.length === 0) return notRun('No model has a choice to make in this run.');
     const probe = { observation: probeObservation, bias: probeBias, recognition: probeRecognition }[check];
-    return probe(turns, this.design.probes, this.asker(check), this.names);
+    return probe(turns, this.design.probes, this.asker(check), this.design.experiment ?? []);
   }
 
   private asker(check: string): Ask {

@@ -125,6 +125,8 @@ function objectiveOf(read: ReadDesign<Calibrating>, common: Design) {
     if (design.holdout) report.add(['holdout'], 'only `targets` can be held out. Remove this.', 'key');
     if (typeof tolerance === 'object') report.add(['tolerance'], 'there is one outcome, so give one number.');
     const entry = typeof given === 'string' ? { final: given } : given;
+    if (aim === 'maximise' && entry.until !== undefined)
+      report.add([aim], 'the best runs would never meet the threshold, and so have no time. Aim at a value at a time instead.');
     const name = Object.values(entry).find((value) => typeof value === 'string') ?? 'outcome';
     found = { objective: new Optimising({ [name]: entry }, aim, tolerance as number | undefined), targets: [], notes: [] };
   }
