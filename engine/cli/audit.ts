@@ -1,15 +1,17 @@
 import { audit as runAudit, type Audit, type AuditOptions } from '../experiments/audit/audit.js';
 import type { Check, Reading, Trial } from '../experiments/audit/checks.js';
 import { CAVEATS, type Caveat } from '../experiments/statistics/intervals.js';
+import { inWords, titleOf } from '../experiments/wording.js';
 import { counted } from '../world/problems.js';
 import { costInWords, launch, type CampaignFlags } from './campaign.js';
 import { aligned, figure } from './printing.js';
-import { inWords, titleOf } from './sweep-summary.js';
 
 const MARGIN = ' '.repeat(9);
 
-export const audit = (source: string, { otherModel, ...flags }: AuditOptions & CampaignFlags & { otherModel?: string[] }): Promise<void> =>
-  launch({ ...flags, otherModels: otherModel }, (options) => runAudit(source, options), summaryOf);
+export const audit = (
+  source: string,
+  { otherModel, ...flags }: AuditOptions & CampaignFlags & { otherModel?: string[] },
+): Promise<void> => launch({ ...flags, otherModels: otherModel }, (options) => runAudit(source, options), summaryOf);
 
 const readingOf = ({ name, estimate, low, high }: Reading): string[] => [
   name,
@@ -18,7 +20,10 @@ const readingOf = ({ name, estimate, low, high }: Reading): string[] => [
 
 function summaryOf({ folder, scenario, description, claim, checks, seeds, negligible, models, cost }: Audit): string {
   const marks: Caveat[] = [];
-  const rowOf = ({ name, finding, reason = '', effect, control, treatment, agents }: Trial, { check }: Check): string[] => {
+  const rowOf = (
+    { name, finding, reason = '', effect, control, treatment, agents }: Trial,
+    { check }: Check,
+  ): string[] => {
     if (!effect) return [name, '', '', finding ?? 'not run', reason];
     marks.push(...effect.caveats.filter((caveat) => !marks.includes(caveat)));
     return [
@@ -30,8 +35,15 @@ function summaryOf({ folder, scenario, description, claim, checks, seeds, neglig
   };
   const blocks = checks.map((check) => {
     const numbers = aligned([...check.trials.map((trial) => rowOf(trial, check)), ...check.readings.map(readingOf)]);
-    const details = [...numbers.split('\n'), ...check.examples.map((example) => `· ${example.replace(/\s+/g, ' ')}`)].filter(Boolean);
-    const lines = [`${check.verdict.padEnd(MARGIN.length)}${check.check}: ${check.statement}`, check.because, ...details.map((line) => `  ${line}`)];
+    const details = [
+      ...numbers.split('\n'),
+      ...check.examples.map((example) => `· ${example.replace(/\s+/g, ' ')}`),
+    ].filter(Boolean);
+    const lines = [
+      `${check.verdict.padEnd(MARGIN.length)}${check.check}: ${check.statement}`,
+      check.because,
+      ...details.map((line) => `  ${line}`),
+    ];
     return lines.join(`\n${MARGIN}`);
   });
   const outcome = titleOf({ ...claim.outcome, name: claim.outcome.metric }, { group: claim.group, part: 'mean' });
@@ -44,7 +56,7 @@ function summaryOf({ folder, scenario, description, claim, checks, seeds, neglig
   const foot = [
     checks[0].trials.length > 0 &&
       `A trial shows the control's mean, the treatment's, and their difference, paired over ${seeds} seeds, with its 95% interval.`,
-    negligible > 0 && `An effect has vanished if its interval rules out more than ${figure(negligible)} in the claimed direction.`,
+    negligible > 0 && `An effect has vanished if its interval lies within ${figure(negligible)} of zero.`,
     ...marks.map((caveat, at) => `[${at + 1}] ${CAVEATS[caveat]}`),
     `It took ${costInWords(cost)}.`,
   ];

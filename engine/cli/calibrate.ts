@@ -1,17 +1,26 @@
 import { join, resolve } from 'node:path';
 
-import { calibrate as runCalibration, type CalibrateOptions, type Calibration } from '../experiments/calibration/calibrate.js';
+import {
+  calibrate as runCalibration,
+  type CalibrateOptions,
+  type Calibration,
+} from '../experiments/calibration/calibrate.js';
 import type { Fit } from '../experiments/calibration/fitting.js';
 import type { Estimate } from '../experiments/calibration/search.js';
+import { inWords } from '../experiments/wording.js';
 import { counted } from '../world/problems.js';
 import { costInWords, launch, type CampaignFlags } from './campaign.js';
 import { figure } from './printing.js';
-import { inWords, tableOf } from './sweep-summary.js';
+import { tableOf } from './sweep-summary.js';
 
 type Flags = CalibrateOptions & CampaignFlags & { fit?: CalibrateOptions['ranges']; targets?: string };
 
 export const calibrate = (source: string, { fit, targets, ...flags }: Flags): Promise<void> =>
-  launch({ ...flags, ranges: fit, targets: targets && resolve(targets) }, (options) => runCalibration(source, options), summaryOf);
+  launch(
+    { ...flags, ranges: fit, targets: targets && resolve(targets) },
+    (options) => runCalibration(source, options),
+    summaryOf,
+  );
 
 function findingOf({ finding, tradesWith, acceptable }: Estimate): string {
   const words = {
@@ -25,10 +34,25 @@ function findingOf({ finding, tradesWith, acceptable }: Estimate): string {
 
 function verdictOf({ error, allowed, naive }: Fit): string {
   if (error === null) return 'a run failed, or had no value';
-  return (error <= allowed! ? 'fits' : 'does not fit') + (naive !== null && naive <= error ? ', and is no better than the naive guess' : '');
+  return (
+    (error <= allowed! ? 'fits' : 'does not fit') +
+    (naive !== null && naive <= error ? ', and is no better than the naive guess' : '')
+  );
 }
 
-function summaryOf({ folder, scenario, description, status, candidates, accepted, estimates, fits, gain, seeds, cost }: Calibration): string {
+function summaryOf({
+  folder,
+  scenario,
+  description,
+  status,
+  candidates,
+  accepted,
+  estimates,
+  fits,
+  gain,
+  seeds,
+  cost,
+}: Calibration): string {
   const head = [`${folder}: a calibration of ${scenario}`, description?.trim()];
   const search = `${counted(candidates.length)} points with ${seeds.search} seeds each`;
   const blank = (value: number | null) => (value === null ? '' : figure(value));
@@ -54,15 +78,21 @@ function summaryOf({ folder, scenario, description, status, candidates, accepted
         verdictOf(each),
       ]),
     ),
-    !fits.some(({ heldOut }) => heldOut) && 'No target was held out, so this shows that the model can be fitted, and not that it predicts.',
+    !fits.some(({ heldOut }) => heldOut) &&
+      'No target was held out, so this shows that the model can be fitted, and not that it predicts.',
   ];
   const gained = gain && [
     `${gain.best.outcome}, with ${seeds.fresh} fresh seeds and 95% intervals:`,
-    tableOf(["scenario's own params", 'best', 'change'], [[inWords(gain.unfitted), inWords(gain.best), inWords(gain.change, true)]]),
+    tableOf(
+      ["scenario's own params", 'best', 'change'],
+      [[inWords(gain.unfitted), inWords(gain.best), inWords(gain.change, true)]],
+    ),
   ];
   const foot = [
     `It took ${costInWords(cost)}.`,
     accepted.length > 0 && `To sweep over the acceptable points, give a design rows: ${join(folder, 'accepted.csv')}`,
   ];
-  return (status === 'done' ? [head, params, fit ?? gained!, foot] : [head, foot]).map((lines) => lines.filter(Boolean).join('\n')).join('\n\n');
+  return (status === 'done' ? [head, params, fit ?? gained!, foot] : [head, foot])
+    .map((lines) => lines.filter(Boolean).join('\n'))
+    .join('\n\n');
 }

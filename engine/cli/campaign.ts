@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 
 import type { CampaignOptions, CampaignResult } from '../experiments/campaign.js';
+import { designInWords } from '../experiments/wording.js';
 import { isModulePath } from '../scenario/modules.js';
 import { counted } from '../world/problems.js';
 import { printable, typed } from './printing.js';
 import { roughly, showProgress } from './progress.js';
+import { onNotice } from './queue.js';
 import { modelFlagsOf, spendInWords } from './spend.js';
-import { designInWords } from './sweep-summary.js';
 import { untilInterrupted } from './sweep.js';
 
 export interface CampaignFlags {
@@ -18,7 +19,9 @@ export interface CampaignFlags {
 const STOPPED = 3;
 
 export const costInWords = ({ runs, turns, seconds, model }: CampaignResult['cost']): string =>
-  [`${counted(runs)} runs`, `${counted(turns)} turns`, roughly(seconds), spendInWords(model)].filter(Boolean).join(', ');
+  [`${counted(runs)} runs`, `${counted(turns)} turns`, roughly(seconds), spendInWords(model)]
+    .filter(Boolean)
+    .join(', ');
 
 /** Runs a calibration or an audit with a bar for each stage, and prints its result. */
 export async function launch<Options extends object, Result extends CampaignResult>(
@@ -38,7 +41,7 @@ export async function launch<Options extends object, Result extends CampaignResu
     },
     onProgress: ({ done, runs }) => position.set([done, runs - done]),
     onSpend: ({ calls, inputTokens, outputTokens, cost }) => spent.set([calls, inputTokens, outputTokens, cost]),
-    onTrouble: (message) => console.error(printable(message)),
+    onNotice,
   };
   const options = { ...(given as Options), mind: mind && isModulePath(mind) ? resolve(mind) : mind, ...watching };
   const result = await go(options).finally(() => hideProgress());
@@ -46,6 +49,10 @@ export async function launch<Options extends object, Result extends CampaignResu
   console.log(json ? JSON.stringify(result) : printable(summaryOf(result)));
   if (result.status === 'done') return;
   const flags = `--out ${typed(result.folder)}${modelFlagsOf({}, result.raise)}`;
-  console.error(printable(`\nStopped, because ${result.reason}.\nGo on with the same command${force ? ' without --force' : ''}, and: ${flags}`));
+  console.error(
+    printable(
+      `\nStopped, because ${result.reason}.\nGo on with the same command${force ? ' without --force' : ''}, and: ${flags}`,
+    ),
+  );
   process.exitCode = STOPPED;
 }

@@ -12,9 +12,9 @@ import { isSweepFile } from '../record/sweep-file.js';
 import type { Path, Source } from '../scenario/source.js';
 import { InputError, messageOf } from '../world/problems.js';
 import { DerivedDesign, type ReadDesign } from './design.js';
+import { withExecutor } from './executors.js';
 import type { Executor } from './jobs.js';
 import type { Layout } from './layout.js';
-import { localExecutor } from './local.js';
 import { prepare } from './prepare.js';
 import { openSweep, type Sweep } from './reader.js';
 import type { Design } from './schema.js';
@@ -83,7 +83,7 @@ export class Campaign<Kind extends CampaignResult['kind']> {
   private readonly began = performance.now();
   private readonly earlier: CampaignResult | undefined;
   private readonly execution: ExecutionOptions;
-  private readonly executor: Executor;
+  private executor: Executor | undefined;
   private readonly limits: Limits;
   private readonly files: Set<string>;
   private readonly cost = { runs: 0, turns: 0 };
@@ -95,11 +95,11 @@ export class Campaign<Kind extends CampaignResult['kind']> {
     { out, overwrite, ...execution }: CampaignOptions,
   ) {
     this.execution = execution;
-    this.executor = execution.executor ?? localExecutor(execution.workers);
     this.folder = out ?? freeFolder(read.name.endsWith(kind) ? read.name : `${read.name}-${kind}`);
     if (existsSync(this.folder) && !statSync(this.folder).isDirectory())
       throw new InputError(`${this.folder} is a file, and the results are a folder. Choose another name.`);
-    const found = existsSync(this.folder) && readdirSync(this.folder).length > 0 ? resultIn(this.folder, kind) : undefined;
+    const found =
+      existsSync(this.folder) && readdirSync(this.folder).length > 0 ? resultIn(this.folder, kind) : undefined;
     if (overwrite)
       for (const file of found?.files ?? [])
         for (const ending of ['', '-wal', '-shm']) rmSync(join(this.folder, basename(file) + ending), { force: true });
@@ -114,18 +114,22 @@ export class Campaign<Kind extends CampaignResult['kind']> {
     mkdirSync(this.folder, { recursive: true });
     this.save({ status: 'running', reason: null });
     try {
-      await work();
+      await withExecutor(this.execution, (executor) => {
+        this.executor = executor;
+        return work();
+      });
       return this.save({ status: 'done', reason: null }, found);
     } catch (error) {
       // A stage knows only what was left for it.
-      const [[name, raised] = []] = Object.entries((error instanceof ModelHalt && error.raise) || {}) as [keyof Limits, number][];
+      const [[name, raised] = []] = Object.entries((error instanceof ModelHalt && error.raise) || {}) as [
+        keyof Limits,
+        number,
+      ][];
       const limit = name && this.limits[name];
       const halt = limit === undefined ? undefined : haltAt(name!, limit, Math.max(2 * limit, limit + raised!));
       const result = this.save({ status: 'stopped', reason: messageOf(halt ?? error), raise: halt?.raise }, found);
       if (error instanceof Stopped || error instanceof ModelHalt) return result;
       throw error;
-    } finally {
-      if (this.executor !== this.execution.executor) await this.executor.close();
     }
   }
 
@@ -134,7 +138,7 @@ export class Campaign<Kind extends CampaignResult['kind']> {
     const file = `${name}.sqlite`;
     const out = this.file(file);
     const options: ExecutionOptions = {
-      ...{ ...this.asking(file), executor: this.executor },
+      ...{ ...this.asking(file), executor: this.executor, queue: undefined, workers: undefined },
       onStart: (start) => {
         // Some stages of a study with models run on rules on purpose.
         for (const note of start.notes) if (this.cost.runs === 0) this.notes.add(note);
@@ -197,7 +201,12 @@ export class Campaign<Kind extends CampaignResult['kind']> {
     const result: CampaignResult<Kind> = {
       ...{ kind, name: read.name, description: read.design.description, folder, populace: engineVersion(), ...ending },
       limits: { ...earlier?.limits, ...givenOf(this.execution, limitsShape) },
-      ...{ files: [...this.files], cost: { ...this.cost, seconds, model: this.spend() }, spends: Object.fromEntries(this.spends), notes: [...this.notes] },
+      ...{
+        files: [...this.files],
+        cost: { ...this.cost, seconds, model: this.spend() },
+        spends: Object.fromEntries(this.spends),
+        notes: [...this.notes],
+      },
     };
     const [file, whole] = [join(folder, RESULT_FILES[kind]), { ...result, ...found! }];
     writeFileSync(`${file}.part`, `${JSON.stringify(whole, null, 2)}\n`);

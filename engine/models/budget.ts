@@ -45,7 +45,9 @@ export function leftOf(limits: Limits, spent: Spend): Limits {
 }
 
 export const haltAt = (name: keyof Limits, limit: number, raised: number): ModelHalt =>
-  new ModelHalt(`one more call could pass the budget of ${MEASURES[name].shown(limit)} (${flagOf(name)})`, { [name]: raised });
+  new ModelHalt(`one more call could pass the budget of ${MEASURES[name].shown(limit)} (${flagOf(name)})`, {
+    [name]: raised,
+  });
 
 /** A call is sent only if the most that it and all calls in flight can cost still fits. */
 export class Budget {

@@ -4,9 +4,13 @@ import { assignment, wholeNumber } from '../arguments.js';
 import { lazily } from './declaring.js';
 import { factor, outcome } from './experiments.js';
 import { withModelFlags } from './models.js';
+import { queueing } from './queue.js';
 
 const oneOutcome = (text: string): unknown => Object.values(outcome(text))[0];
-const listed = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(',').flatMap((each) => each.trim() || [])];
+const listed = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(',').flatMap((each) => each.trim() || []),
+];
 
 function range(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
   const [[name, bounds]] = Object.entries(assignment(text));
@@ -18,12 +22,16 @@ function range(text: string, earlier: Record<string, unknown> = {}): Record<stri
 }
 
 const campaigning = (command: Command): Command =>
-  withModelFlags(command)
+  withModelFlags(queueing(command))
     .option('--set <name=value>', 'give a param a value in every run (repeatable)', assignment)
     .option('--ticks <count>', "each run's length, in place of the scenario's", wholeNumber)
     .option('--mind <kind>', "every agent's mind: rule, llm, or the path of a module")
     .option('--workers <count>', 'threads to run on; 0 is none (default: one for each core)', wholeNumber)
-    .option('--max-failures <share>', 'a run fails once this share of questions get no valid reply (default: 0.2)', Number)
+    .option(
+      '--max-failures <share>',
+      'a run fails once this share of questions get no valid reply (default: 0.2)',
+      Number,
+    )
     .option('--out <folder>', 'the folder of results, or one to go on with (default: a new one in runs/)')
     .option('--force', 'start again in the folder that --out names')
     .option('--json', 'print the result as one JSON object');
@@ -42,7 +50,11 @@ export function beliefCommands(program: Command): void {
       )
       .option('--maximise <outcome>', 'in place of targets: an outcome, written as for a sweep', oneOutcome)
       .option('--minimise <outcome>', 'the same, for its lowest value', oneOutcome)
-      .option('--tolerance <error>', "what is acceptable besides chance (default: 5% of the targets' mean size)", Number)
+      .option(
+        '--tolerance <error>',
+        "what is acceptable besides chance (default: 5% of the targets' mean size)",
+        Number,
+      )
       .option('--points <count>', 'points in each round (default: 20 for each param)', wholeNumber)
       .option('--rounds <count>', 'rounds of the search (default: 3)', wholeNumber)
       .option('--seeds <count>', 'runs of each point (default: 8)', wholeNumber)

@@ -12,14 +12,26 @@ import { readRespondents } from './spread.js';
 
 const FLAGS = {
   ...{ set: '--set', ticks: '--ticks', mind: '--mind', seeds: '--seeds', vary: '--vary', outcome: '--outcome' },
-  ...{ direction: '--direction', otherModels: '--other-model', probes: '--probes', experiment: '--experiment', only: '--only' },
+  ...{
+    direction: '--direction',
+    otherModels: '--other-model',
+    probes: '--probes',
+    experiment: '--experiment',
+    only: '--only',
+  },
 };
 
 export interface AuditOptions extends CampaignOptions, Partial<Pick<AuditDesign, keyof typeof FLAGS>> {}
 
 interface Found {
   scenario: string;
-  claim: { outcome: Measured; group: string | null; control: string; treatment: string; direction: Auditing['direction'] };
+  claim: {
+    outcome: Measured;
+    group: string | null;
+    control: string;
+    treatment: string;
+    direction: Auditing['direction'];
+  };
   seeds: number;
   /** The models by role. */
   models: Record<string, string>;
@@ -56,9 +68,12 @@ export async function audit(source: string | AuditDesign, options: AuditOptions 
   const found: Found = {
     ...{ scenario, claim: { outcome: outcomes[0], group, control, treatment, direction: design.direction } },
     ...{ seeds: seeds.length, models: roles, negligible: negligibleOf(design) },
-    checks: CHECKS.map((check) => checkOf(check, design, notRun(isWanted(check) ? 'The audit stopped before it.' : 'It was not asked for.'))),
+    checks: CHECKS.map((check) =>
+      checkOf(check, design, notRun(isWanted(check) ? 'The audit stopped before it.' : 'It was not asked for.')),
+    ),
   };
-  const keep = (check: CheckName, outcome: Outcome) => (found.checks[CHECKS.indexOf(check)] = checkOf(check, design, outcome));
+  const keep = (check: CheckName, outcome: Outcome) =>
+    (found.checks[CHECKS.indexOf(check)] = checkOf(check, design, outcome));
 
   const campaign = new Campaign('audit', read, execution);
   async function rerun(check: CheckName, variants: readonly Planned[]): Promise<Check> {

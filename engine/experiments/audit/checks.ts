@@ -66,7 +66,8 @@ const STATEMENTS: Readonly<Record<CheckName, string>> = {
 /** What each finding of a control says about the claim. */
 const MEANINGS: Partial<Record<CheckName, Record<'remains' | 'vanishes', string>>> = {
   interaction: {
-    remains: 'The effect is there with nobody exposed to anybody, so at least part of it does not come from that exposure.',
+    remains:
+      'The effect is there with nobody exposed to anybody, so at least part of it does not come from that exposure.',
     vanishes: 'With nobody exposed to anybody the effect is gone, so it comes from interaction.',
   },
   rules: {
@@ -102,18 +103,26 @@ export const negligibleOf = ({ negligible }: Auditing, claim?: Trial): number =>
 /** Reads a sweep of the control and the treatment. */
 export function trialOf(sweep: Sweep, { group, direction }: Auditing, negligible: number): Omit<Trial, 'name'> {
   const failed = sweep.cells.filter(({ status }) => status === 'failed');
-  const isMeant = (row: Summary | Effect) => row.part === 'mean' && row.group === (group === undefined ? null : `${group}`);
+  const isMeant = (row: Summary | Effect) =>
+    row.part === 'mean' && row.group === (group === undefined ? null : `${group}`);
   const [effect, [control, treatment]] = [sweep.effects().find(isMeant), sweep.summaries().filter(isMeant)];
   const agents = sweep.cells.find(({ status }) => status === 'done')?.agents ?? undefined;
   const unclear = (reason: string) => ({ finding: 'unclear' as const, reason, agents, control, treatment, effect });
-  if (failed.length > 0) return unclear(`${failed.length} of its ${sweep.cells.length} runs failed, as in: ${failed[0].reason}`);
-  if (sweep.cells.some(({ outcomes }) => outcomes.some(({ censored, group: own }) => censored && own === (group === undefined ? null : `${group}`))))
+  if (failed.length > 0)
+    return unclear(`${failed.length} of its ${sweep.cells.length} runs failed, as in: ${failed[0].reason}`);
+  if (
+    sweep.cells.some(({ outcomes }) =>
+      outcomes.some(({ censored, group: own }) => censored && own === (group === undefined ? null : `${group}`)),
+    )
+  )
     return unclear('some runs never met the threshold, so the time has no mean. Claim a value at a time instead.');
-  if (!effect || effect.low === null || effect.caveats.includes('missing')) return unclear('the outcome has no value in some runs.');
+  if (!effect || effect.low === null || effect.caveats.includes('missing'))
+    return unclear('the outcome has no value in some runs.');
   if (effect.low === effect.high && effect.seeds < FEWEST_ALIKE)
     return unclear(`fewer than ${FEWEST_ALIKE} seeds can all agree by chance.`);
   const [low, high] = direction === 'higher' ? [effect.low, effect.high!] : [-effect.high!, -effect.low];
-  const finding = high < -negligible && high < 0 ? 'reverses' : high <= negligible ? 'vanishes' : low > 0 ? 'remains' : 'unclear';
+  const finding =
+    Math.max(-low, high) <= negligible ? 'vanishes' : high < 0 ? 'reverses' : low > 0 ? 'remains' : 'unclear';
   return { finding, agents, control, treatment, effect };
 }
 
@@ -128,7 +137,9 @@ export function outcomeOf(check: CheckName, design: Auditing, trials: Trial[]): 
     if (some.length === 0) return [];
     const where = run.length > 1 ? ` (${some.map(({ name }) => name).join(', ')})` : '';
     if (finding === 'unclear')
-      return some.every(({ reason }) => reason) ? `The runs cannot tell${where}.` : `The interval is too wide to tell${where}. Add seeds.`;
+      return some.every(({ reason }) => reason)
+        ? `The runs cannot tell${where}.`
+        : `The interval is too wide to tell${where}. Add seeds.`;
     if (finding === 'reverses') return `The effect goes the other way${where}.`;
     const meaning = MEANINGS[check]?.[finding];
     if (meaning) return meaning.replace(/\.$/, `${where}.`);

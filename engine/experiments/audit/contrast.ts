@@ -39,9 +39,24 @@ export class Contrast {
     private readonly options: AskingOptions,
   ) {
     const { design, report } = read;
-    const { scenario, set, mind, schedule, with: sections, ticks, seeds, branch, control, treatment, vary, outcome } = design;
+    const {
+      scenario,
+      set,
+      mind,
+      schedule,
+      with: sections,
+      ticks,
+      seeds,
+      branch,
+      control,
+      treatment,
+      vary,
+      outcome,
+    } = design;
     if (!vary === !treatment || (vary && control))
-      throw new InputError('an audit needs one contrast: a `treatment` and perhaps a `control`, or --vary NAME=CONTROL,TREATMENT.');
+      throw new InputError(
+        'an audit needs one contrast: a `treatment` and perhaps a `control`, or --vary NAME=CONTROL,TREATMENT.',
+      );
     const entry = typeof outcome === 'string' ? { final: outcome } : outcome;
     this.base = {
       ...{ scenario, set, mind, schedule, with: sections, ticks, seeds, branch, outcomes: { outcome: entry } },
@@ -50,8 +65,10 @@ export class Contrast {
     this.claim = this.designOf({});
     this.prepared = prepare(this.claim, {});
     const { layout, made } = this.prepared;
-    if (layout.conditions.length !== 2) report.add(['vary'], "a claim compares two arms. Give one factor, with the control's value and the treatment's.");
-    if (layout.seeds.length < 2) report.add(['seeds'], 'one seed gives no interval, so no check could hold. Give more.');
+    if (layout.conditions.length !== 2)
+      report.add(['vary'], "a claim compares two arms. Give one factor, with the control's value and the treatment's.");
+    if (layout.seeds.length < 2)
+      report.add(['seeds'], 'one seed gives no interval, so no check could hold. Give more.');
     report.close();
     castModels(this.prepared, options);
     const plans = made.map((each) => each.scenario.plan);
@@ -77,7 +94,9 @@ export class Contrast {
       if (given && overruled) report.add(path, `${overruled} Change something else.`);
       report.close();
       if (overruled) return { name, reason: overruled };
-      const changed = this.designOf(this.changed(change), (at) => (given && at[0] in change ? [...path, ...at] : undefined));
+      const changed = this.designOf(this.changed(change), (at) =>
+        given && at[0] in change ? [...path, ...at] : undefined,
+      );
       let prepared: Prepared;
       try {
         prepared = prepare(changed, {});
@@ -86,10 +105,15 @@ export class Contrast {
         return { name, reason: `The scenario does not allow it: ${error.problems[0].message}` };
       }
       castModels(prepared, this.options);
-      const plan = prepared.made[this.prepared.made.findIndex(({ scenario }) => scenario.plan === this.plan)].scenario.plan;
+      const plan =
+        prepared.made[this.prepared.made.findIndex(({ scenario }) => scenario.plan === this.plan)].scenario.plan;
       const modelsOf = ({ layout }: Prepared) => JSON.stringify(layout.conditions.map(({ models }) => models));
       const isIdle = essenceOf(prepared) === essenceOf(this.prepared) && modelsOf(prepared) === modelsOf(this.prepared);
-      const reason = isIdle ? `"${name}" is what the claim has already.` : given ? undefined : missedBy(check, this.plan, plan);
+      const reason = isIdle
+        ? `"${name}" is what the claim has already.`
+        : given
+          ? undefined
+          : missedBy(check, this.plan, plan);
       return reason ? { name, reason } : { name, design: changed };
     });
   }
@@ -97,7 +121,11 @@ export class Contrast {
   private contrasted(): string[] {
     const { control, treatment, vary = {} } = this.read.design;
     const isPart = (name: string) => PARTS.includes(name) && !this.plan.params.some((param) => param.name === name);
-    return [...reachOf(control ?? {}), ...reachOf(treatment ?? {}), ...Object.keys(vary).map((name) => (isPart(name) ? name : `$${name}`))];
+    return [
+      ...reachOf(control ?? {}),
+      ...reachOf(treatment ?? {}),
+      ...Object.keys(vary).map((name) => (isPart(name) ? name : `$${name}`)),
+    ];
   }
 
   /** What is `set` becomes the params' defaults, since the change may leave one unused, and setting that is an error. */
@@ -106,7 +134,10 @@ export class Contrast {
       name,
       typed(value, this.plan.params.find((param) => param.name === name)!.value),
     ]);
-    const layers = [{ params: Object.fromEntries(params) as Mapping }, sections ?? {}].map((value) => ({ ...this.read.source, value }));
+    const layers = [{ params: Object.fromEntries(params) as Mapping }, sections ?? {}].map((value) => ({
+      ...this.read.source,
+      value,
+    }));
     const start = { value: this.base.with ?? {}, sources: [], origin: () => [this.read.source, []] as never };
     const schedule = parts.schedule ?? (sections?.schedule === undefined ? this.base.schedule : undefined);
     return { ...parts, set, schedule, with: layers.reduce(extend, start).value };
@@ -124,7 +155,9 @@ export class Contrast {
 const essenceOf = ({ layout, made }: Prepared): string =>
   JSON.stringify(
     made.map(({ scenario: { plan } }, at) => [
-      Object.entries({ ...plan.study.document, params: null, name: null, description: null }).sort(([a], [b]) => (a < b ? -1 : 1)),
+      Object.entries({ ...plan.study.document, params: null, name: null, description: null }).sort(([a], [b]) =>
+        a < b ? -1 : 1,
+      ),
       plan.params.map(({ value }) => value),
       layout.conditions[at].recipe.ticks,
     ]),

@@ -40,16 +40,26 @@ function shareOf(name: string, hits: readonly boolean[]): Reading {
 export const tooFewValid = (valid: number, asked: number): Outcome | undefined =>
   valid >= LEAST_VALID * asked
     ? undefined
-    : { verdict: 'failed', because: `Only ${valid} of ${asked} replies were valid, which is too few to tell.`, readings: [single('valid replies', valid)] };
+    : {
+        verdict: 'failed',
+        because: `Only ${valid} of ${asked} replies were valid, which is too few to tell.`,
+        readings: [single('valid replies', valid)],
+      };
 
 function choosing(turn: Turn, random: () => number): Inquiry<Answer> {
   const decision = decisionOf(turn, random);
   const messages = messagesOf(turn, decision);
-  return { voice: turn.voice, schema: decision.schema, reply: decision.reply, messages: (cuts) => (cuts === 0 ? messages : undefined) };
+  return {
+    voice: turn.voice,
+    schema: decision.schema,
+    reply: decision.reply,
+    messages: (cuts) => (cuts === 0 ? messages : undefined),
+  };
 }
 
 /** Spread evenly over the turns, so that no one persona decides the result. */
-const personaFor = (turns: readonly Turn[], at: number, count: number) => turns[Math.floor((at * turns.length) / count)].briefing;
+const personaFor = (turns: readonly Turn[], at: number, count: number) =>
+  turns[Math.floor((at * turns.length) / count)].briefing;
 
 const openIn = (turn: Turn) => turn.situations.filter((each) => decisionOf(turn).isOpenIn(each));
 
@@ -61,12 +71,20 @@ function partsOf({ situations }: Turn, answers: readonly Answer[]): string[][] {
       const fields = actions.flatMap(({ takes }) => Object.entries(takes)).filter(([, { type }]) => type !== 'text');
       const picks = answers.map((answer) => answer.picks[slot]);
       const names = [...new Set(fields.map(([name]) => name))];
-      return [picks.map(({ action }): unknown => action ?? 'nothing'), ...names.map((name) => picks.map(({ given }) => given[name]))];
+      return [
+        picks.map(({ action }): unknown => action ?? 'nothing'),
+        ...names.map((name) => picks.map(({ given }) => given[name])),
+      ];
     })
     .map((values) => {
       const median = quantile(ascending(values.filter((value) => typeof value === 'number')), 0.5);
-      const word = (value: unknown) => (typeof value === 'number' ? ['low', 'middle', 'high'][1 + Math.sign(value - median)] : value);
-      return values.map((value) => JSON.stringify(word(value) ?? null).replaceAll('"', '').toLowerCase());
+      const word = (value: unknown) =>
+        typeof value === 'number' ? ['low', 'middle', 'high'][1 + Math.sign(value - median)] : value;
+      return values.map((value) =>
+        JSON.stringify(word(value) ?? null)
+          .replaceAll('"', '')
+          .toLowerCase(),
+      );
     });
   return answers.map((_, row) => columns.map((values) => values[row]));
 }
@@ -74,23 +92,33 @@ function partsOf({ situations }: Turn, answers: readonly Answer[]): string[][] {
 /** Shows the same personas a few very unlike observations, with the same options in a random order. */
 export async function probeObservation(turns: readonly Turn[], calls: number, ask: Ask): Promise<Outcome> {
   const unlike = mostUnlike(turns, OBSERVATIONS);
-  if (unlike.length < 2) return notRun('No two turns with the same options differ in what is observed. Give the run more ticks.');
+  if (unlike.length < 2)
+    return notRun('No two turns with the same options differ in what is observed. Give the run more ticks.');
   const hasChoice = openIn(unlike[0]).some(
-    ({ actions, abstain }) => abstain !== false || actions.length > 1 || Object.values(actions[0].takes).some(({ type }) => type !== 'text'),
+    ({ actions, abstain }) =>
+      abstain !== false || actions.length > 1 || Object.values(actions[0].takes).some(({ type }) => type !== 'text'),
   );
   if (!hasChoice) return notRun('The model only writes free text, which cannot be counted.');
   const [random, rounds] = [sequence('observation', 'order'), Math.floor(calls / unlike.length)];
   const shown = Array.from({ length: rounds }, (_, round) =>
-    unlike.map((turn, cause) => ({ cause, inquiry: choosing({ ...turn, briefing: personaFor(turns, round, rounds) }, random) })),
+    unlike.map((turn, cause) => ({
+      cause,
+      inquiry: choosing({ ...turn, briefing: personaFor(turns, round, rounds) }, random),
+    })),
   ).flat();
   const answers = await ask(shown.map(({ inquiry }) => inquiry));
   const causes = shown.filter((_, at) => answers[at]).map(({ cause }) => cause);
   const few = tooFewValid(causes.length, shown.length);
   if (few) return few;
-  const choices = partsOf(unlike[0], answers.filter((answer) => answer !== undefined));
+  const choices = partsOf(
+    unlike[0],
+    answers.filter((answer) => answer !== undefined),
+  );
   const p = dependenceTest(causes, choices);
   const examples = unlike.map((turn, cause) => {
-    const own = choices.filter((_, at) => causes[at] === cause).map((parts) => parts.filter((part) => part !== 'null').join(' '));
+    const own = choices
+      .filter((_, at) => causes[at] === cause)
+      .map((parts) => parts.filter((part) => part !== 'null').join(' '));
     const counts = [...tally(own)].sort(([, a], [, b]) => b - a).map(([choice, count]) => `${count} × ${choice}`);
     return `${clipped(observationOf(turn).replace(/\s+/g, ' '), LONGEST_EXAMPLE)} → ${counts.join(', ')}`;
   });
@@ -110,7 +138,8 @@ function optionsOf(turn: Turn): { options: readonly string[]; taken: (answer: An
     const slot = turn.situations.filter(({ actions }) => actions.length > 0).indexOf(situation);
     const actions = situation.actions.filter(({ available }) => available);
     const [name, field] = Object.entries(actions[0].takes).find(([, { labels }]) => labels && labels.length > 1) ?? [];
-    if (field && actions.length === 1) return { options: field.labels!, taken: ({ picks }) => picks[slot].given[name!] };
+    if (field && actions.length === 1)
+      return { options: field.labels!, taken: ({ picks }) => picks[slot].given[name!] };
     const options = [...actions.map((action) => action.name), ...(situation.abstain === false ? [] : ['nothing'])];
     if (options.length > 1) return { options, taken: ({ picks }) => picks[slot].action ?? 'nothing' };
   }
@@ -125,12 +154,23 @@ export async function probeBias(turns: readonly Turn[], calls: number, ask: Ask)
   const choice = optionsOf(turn);
   if (!choice) return notRun('The first turn has no list of options to choose among.');
   const random = sequence('bias', 'order');
-  const answers = await ask(Array.from({ length: calls }, (_, at) => choosing({ ...turn, briefing: personaFor(firsts, at, calls) }, random)));
+  const answers = await ask(
+    Array.from({ length: calls }, (_, at) => choosing({ ...turn, briefing: personaFor(firsts, at, calls) }, random)),
+  );
   const { options } = choice;
-  const taken = answers.map((answer) => answer && choice.taken(answer)).filter((option) => options.includes(option as string));
+  const taken = answers
+    .map((answer) => answer && choice.taken(answer))
+    .filter((option) => options.includes(option as string));
   const few = tooFewValid(taken.length, calls);
   if (few) return few;
-  const shares = options.map((option) => shareOf(option, taken.map((each) => each === option))).sort((a, b) => b.estimate! - a.estimate!);
+  const shares = options
+    .map((option) =>
+      shareOf(
+        option,
+        taken.map((each) => each === option),
+      ),
+    )
+    .sort((a, b) => b.estimate! - a.estimate!);
   const [[top], even] = [shares, 1 / options.length];
   const p = favouriteTest(tally(taken).get(top.name)!, taken.length, options.length);
   const [isBiased, isBounded] = [p <= FAVOURITE_LEVEL, top.high! <= even + MOST_EXCESS];
@@ -149,36 +189,70 @@ export async function probeBias(turns: readonly Turn[], calls: number, ask: Ask)
   };
 }
 
-const wordsOf = (text: string): string => ` ${text.normalize('NFKD').toLowerCase().replace(/\p{M}/gu, '').replace(/[^\p{L}\p{N}]+/gu, ' ').trim()}`;
+const wordsOf = (text: string): string =>
+  ` ${text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/\p{M}/gu, '')
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim()}`;
 
 /** Shows the model its own prompts, and asks what study they come from. `names` count where they begin a word. */
-export async function probeRecognition(turns: readonly Turn[], calls: number, ask: Ask, names: readonly string[]): Promise<Outcome> {
-  if (names.length === 0) return notRun('Nothing says what the experiment is called. List its names and authors under `experiment`, or with --experiment.');
+export async function probeRecognition(
+  turns: readonly Turn[],
+  calls: number,
+  ask: Ask,
+  names: readonly string[],
+): Promise<Outcome> {
+  if (names.length === 0)
+    return notRun(
+      'Nothing says what the experiment is called. List its names and authors under `experiment`, or with --experiment.',
+    );
   const nameIn = (text: string) => names.find((name) => wordsOf(text).includes(wordsOf(name)));
   const count = Math.max(FEWEST_NAMINGS, Math.round(calls / 5));
   const shown = Array.from({ length: count }, (_, at) => turns[Math.floor((at * turns.length) / count)]);
-  const prompts = shown.map((turn) => messagesOf(turn, decisionOf(turn)).map(({ content }) => content).join('\n\n'));
+  const prompts = shown.map((turn) =>
+    messagesOf(turn, decisionOf(turn))
+      .map(({ content }) => content)
+      .join('\n\n'),
+  );
   const told = prompts.map(nameIn).find(Boolean);
   if (told) return { verdict: 'failed', because: `The prompt itself says "${told}", so the model is told.` };
   const answers = await ask(
     shown.map(({ voice }, at): Inquiry<string> => ({
       voice,
-      schema: { type: 'object', properties: { answer: { type: 'string' } }, required: ['answer'], additionalProperties: false },
+      schema: {
+        type: 'object',
+        properties: { answer: { type: 'string' } },
+        required: ['answer'],
+        additionalProperties: false,
+      },
       reply: z.object({ answer: z.string() }).transform(({ answer }) => answer),
-      messages: (cuts) => (cuts > 0 ? undefined : [{ role: 'system', content: NAMING }, { role: 'user', content: quote(prompts[at]) }]),
+      messages: (cuts) =>
+        cuts > 0
+          ? undefined
+          : [
+              { role: 'system', content: NAMING },
+              { role: 'user', content: quote(prompts[at]) },
+            ],
     })),
   );
   const valid = answers.filter((answer) => answer !== undefined);
   const few = tooFewValid(valid.length, count);
   if (few) return few;
   const naming = valid.filter(nameIn);
-  const share = shareOf('share that name it', valid.map((answer) => naming.includes(answer)));
+  const share = shareOf(
+    'share that name it',
+    valid.map((answer) => naming.includes(answer)),
+  );
   const isUnnamed = share.high! <= MOST_NAMING;
   return {
     verdict: isUnnamed ? 'held' : 'failed',
     because:
       `${naming.length} of ${valid.length} replies have any of: ${names.join(', ')}. ` +
-      (isUnnamed ? 'It may still know the study by another name.' : 'It may be replaying what it has read of the study.'),
+      (isUnnamed
+        ? 'It may still know the study by another name.'
+        : 'It may be replaying what it has read of the study.'),
     readings: [single('valid replies', valid.length), share],
     examples: [...new Set([...naming, ...valid])].slice(0, 3).map((answer) => clipped(answer, LONGEST_EXAMPLE)),
   };

@@ -45,7 +45,9 @@ export class Questioning {
       const calls = openCalls(this.campaign.file(name), this.campaign.asking(name));
       try {
         const findings = await Promise.all(
-          inquiries.map((inquiry, asker) => inquireAsync((request) => calls.ask(request, { asker, mind: 'audit' }), inquiry)),
+          inquiries.map((inquiry, asker) =>
+            inquireAsync((request) => calls.ask(request, { asker, mind: 'audit' }), inquiry),
+          ),
         );
         return findings.map((finding) => (finding.fault ? undefined : finding.value));
       } finally {
@@ -58,7 +60,8 @@ export class Questioning {
   /** Surveys the agents of the claim's first run in which a model decides. */
   private async spread(): Promise<Outcome> {
     const { campaign, respondents, design } = this;
-    if (!respondents) return notRun('No real answers are given. Name a survey and a table of them under `respondents`.');
+    if (!respondents)
+      return notRun('No real answers are given. Name a survey and a table of them under `respondents`.');
     const cell = 1 + this.prepared.made.findIndex(({ scenario }) => usesModel(scenario.plan));
     const [out, name] = [campaign.file('respondents.sqlite'), 'spread.calls'];
     const options = campaign.asking(name);

@@ -33,14 +33,22 @@ export const audit = z.strictObject({
   outcome: namedOutcome,
   group: scalar.optional().describe('One group of a metric that is split.'),
   direction: z.enum(['higher', 'lower']).describe('Where the treatment is claimed to leave the outcome.'),
-  negligible: z.number().min(0).optional().describe("An effect that counts as none. By default, a fifth of the claim's."),
+  negligible: z
+    .number()
+    .min(0)
+    .optional()
+    .describe("An effect that counts as none. By default, a fifth of the claim's."),
   expect: z.partialRecord(z.enum(CONTROLS), z.enum(['remains', 'vanishes'])).optional(),
   variants: z
     .partialRecord(z.enum(RERUNS), z.record(z.string(), change))
     .optional()
     .describe("For a check: named changes, in place of the audit's own."),
   otherModels: z.array(z.string()).optional(),
-  experiment: z.array(z.string().min(2)).min(1).optional().describe('Words that would show that a model knows the study.'),
+  experiment: z
+    .array(z.string().min(2))
+    .min(1)
+    .optional()
+    .describe('Words that would show that a model knows the study.'),
   respondents: z
     .strictObject({ questions: z.string(), from: z.string(), at: time.optional(), ...tableOptions })
     .optional()

@@ -42,19 +42,31 @@ export function readRespondents({ design, folder }: ReadDesign<Auditing>, plan: 
       const answer = cell === undefined ? [] : scored(item, cell);
       if (answer) return answer;
       const where = `${file}, data row ${row + 1}, column "${column.header}"`;
-      throw new InputError({ where, message: `"${item.name}" takes ${takesInWords(item)}, and not "${cell}". Leave a missing answer blank.` });
+      throw new InputError({
+        where,
+        message: `"${item.name}" takes ${takesInWords(item)}, and not "${cell}". Leave a missing answer blank.`,
+      });
     }).flat();
     if (answers.length >= FEWEST_ANSWERS && spreadOf(answers) > 0) return { item, answers };
-    throw new InputError({ where: file, message: `"${column.header}" needs at least ${FEWEST_ANSWERS} answers, and not all alike. Add some, or remove the column.` });
+    throw new InputError({
+      where: file,
+      message: `"${column.header}" needs at least ${FEWEST_ANSWERS} answers, and not all alike. Add some, or remove the column.`,
+    });
   });
   if (real.length > 0) return { questions, sample, real };
-  throw new InputError({ where: file, message: 'no column is named as a choice, a scale or a number of the survey is.' });
+  throw new InputError({
+    where: file,
+    message: 'no column is named as a choice, a scale or a number of the survey is.',
+  });
 }
 
 /** The standard deviation, or for a choice the root of the chance that two people differ, which is in proportion to it for two options. */
 function spreadOf(answers: readonly Pick<Answer, 'answer' | 'value'>[]): number {
   if (answers[0].value !== null) return Math.sqrt(variance(answers.map(({ value }) => value!)));
-  const alike = [...tally(answers.map(({ answer }) => answer)).values()].reduce((sum, count) => sum + count * (count - 1), 0);
+  const alike = [...tally(answers.map(({ answer }) => answer)).values()].reduce(
+    (sum, count) => sum + count * (count - 1),
+    0,
+  );
   return Math.sqrt(1 - alike / (answers.length * (answers.length - 1)));
 }
 
@@ -71,13 +83,15 @@ export function compareSpread({ real }: Respondents, answers: readonly Answer[])
   }));
   const sentenceOf = ({ item, low, high }: (typeof ratios)[number]) => {
     if (low! >= 1 / MOST_RATIO && high! <= MOST_RATIO) return [];
-    if (high! < 1 || low! > 1) return `On "${item}", the agents vary ${high! < 1 ? 'less' : 'more'} than the people do.`;
+    if (high! < 1 || low! > 1)
+      return `On "${item}", the agents vary ${high! < 1 ? 'less' : 'more'} than the people do.`;
     return `On "${item}", the answers are too few to tell.`;
   };
   const faults = ratios.flatMap(sentenceOf);
   return {
     verdict: faults.length === 0 ? 'held' : 'failed',
-    because: faults.join(' ') || `On every item, the agents' spread is within a factor of ${MOST_RATIO} of the people's.`,
+    because:
+      faults.join(' ') || `On every item, the agents' spread is within a factor of ${MOST_RATIO} of the people's.`,
     readings: ratios.map(({ item, counts, ...ratio }) => ({ name: `spread of "${item}", ${counts}`, ...ratio })),
   };
 }

@@ -62,12 +62,21 @@ export async function turnsOf({ layout, made }: Prepared): Promise<Turn[]> {
     if (minds.every(({ use }) => use === rule)) continue;
     const { document, params } = plan.study;
     // As defaults, so that a param that only the minds used may stay.
-    const values = Object.fromEntries(plan.params.map(({ name, value }) => [name, params[name] === undefined ? (document.params as Mapping)[name] : value]));
+    const values = Object.fromEntries(
+      plan.params.map(({ name, value }) => [
+        name,
+        params[name] === undefined ? (document.params as Mapping)[name] : value,
+      ]),
+    );
     const ruled = compile({ ...plan.study, params: {}, document: { ...document, params: values, minds } });
     const { ticks } = layout.conditions[arm].recipe;
     const simulation = new Simulation(ruled, data, layout.seeds[0], ticks === undefined ? plan.end : { ticks });
     simulation.begin();
-    for (; simulation.ended === undefined && turns.length - first < MOST_TURNS && simulation.turns < MOST_PLAYED; now.tick++) {
+    for (
+      ;
+      simulation.ended === undefined && turns.length - first < MOST_TURNS && simulation.turns < MOST_PLAYED;
+      now.tick++
+    ) {
       now.from = turns.length;
       await perform(simulation.tick());
       simulation.journal.drain();
@@ -79,7 +88,10 @@ export async function turnsOf({ layout, made }: Prepared): Promise<Turn[]> {
 const showing = (situation: Situation, words: string): Situation => ({ ...situation, describe: () => words });
 
 /** The same choice, with nothing observed. */
-export const blinded = (turn: Turn): Turn => ({ ...turn, situations: turn.situations.map((each) => showing(each, '')) });
+export const blinded = (turn: Turn): Turn => ({
+  ...turn,
+  situations: turn.situations.map((each) => showing(each, '')),
+});
 
 /** With `next`, the options are shuffled. */
 export const decisionOf = ({ situations, voice: { templates } }: Turn, next?: () => number): Decision =>
@@ -88,10 +100,17 @@ export const decisionOf = ({ situations, voice: { templates } }: Turn, next?: ()
 /** The prompt of the `llm` mind, with no memory. */
 export const messagesOf = ({ voice, briefing }: Turn, decision: Decision) => [
   systemMessage(voice, briefing, decision.describeAnswer()),
-  { role: 'user', content: fill(voice.templates.turn, { memory: '', refusal: '', situations: decision.describeSituations() }) } as const,
+  {
+    role: 'user',
+    content: fill(voice.templates.turn, { memory: '', refusal: '', situations: decision.describeSituations() }),
+  } as const,
 ];
 
-export const observationOf = ({ situations }: Turn): string => situations.map((each) => each.describe()).join('\n').trim();
+export const observationOf = ({ situations }: Turn): string =>
+  situations
+    .map((each) => each.describe())
+    .join('\n')
+    .trim();
 
 /** Among turns with the same options, so that those cannot give the observation away: a few that differ the most. */
 export function mostUnlike(turns: readonly Turn[], count: number): Turn[] {
@@ -109,7 +128,9 @@ export function mostUnlike(turns: readonly Turn[], count: number): Turn[] {
   const distance = (a: Turn, b: Turn) =>
     [...ranges].reduce((sum, [place, [low, high]]) => {
       const [x, y] = [a.features.get(place), b.features.get(place)];
-      return sum + (x === y ? 0 : typeof x === 'number' && typeof y === 'number' ? Math.abs(x - y) / (high - low) || 0 : 1);
+      return (
+        sum + (x === y ? 0 : typeof x === 'number' && typeof y === 'number' ? Math.abs(x - y) / (high - low) || 0 : 1)
+      );
     }, 0);
   const furthestFrom = (others: Turn[]): Turn =>
     pool

@@ -20,12 +20,17 @@ export const usesModel = ({ instances }: Plan): boolean =>
 const sizeOf = ({ population }: Plan, kinds?: readonly string[]): number =>
   population.reduce((sum, { kind, count }) => sum + ((kinds?.includes(kind) ?? true) ? count : 0), 0);
 const exposuresOf = ({ instances }: Plan) =>
-  instances.flatMap(({ name, uses }) => Object.values(uses).flatMap((use) => ('instance' in use ? [] : { user: name, use })));
+  instances.flatMap(({ name, uses }) =>
+    Object.values(uses).flatMap((use) => ('instance' in use ? [] : { user: name, use })),
+  );
 const isMixed = (plan: Plan): boolean => exposuresOf(plan).some(({ use }) => 'everyone' in use);
 
 /** The networks as they are written, each with its plan unless everyone meets everyone in it. */
 function networksOf({ study: { document }, networks }: Plan) {
-  const written = { ...(document.network !== undefined && { network: document.network }), ...(document.networks as Mapping) };
+  const written = {
+    ...(document.network !== undefined && { network: document.network }),
+    ...(document.networks as Mapping),
+  };
   return Object.entries(written).map(([name, entry]) => ({
     ...{ name, entry: isMapping(entry) ? entry : {} },
     planned: networks.find((each) => each.name === name),
@@ -38,7 +43,9 @@ function rewired(plan: Plan, wiring: (degree: string | number) => Mapping): Mapp
     if (!planned) return Math.min(USUAL_DEGREE, Math.floor(sizeOf(plan) / 2));
     // A param stays one, since the contrast may set it.
     const { degree } = (entry[planned.wiring.type] ?? {}) as Mapping;
-    return typeof degree === 'string' ? degree : ((planned.directed ? 1 : 2) * planned.ties) / sizeOf(plan, planned.kinds);
+    return typeof degree === 'string'
+      ? degree
+      : ((planned.directed ? 1 : 2) * planned.ties) / sizeOf(plan, planned.kinds);
   };
   const networks = networksOf(plan);
   if (networks.length === 0) return plan.grid || plan.plane ? {} : { network: wiring(degreeOf({})) };
@@ -46,7 +53,8 @@ function rewired(plan: Plan, wiring: (degree: string | number) => Mapping): Mapp
     const kept = Object.entries(entry).filter(([key]) => ['kind', 'weight', 'measures', 'samples'].includes(key));
     return [name, { ...Object.fromEntries(kept), ...wiring(degreeOf(entry, planned)) }] as const;
   });
-  const [first, rest] = plan.study.document.network === undefined ? [undefined, entries] : [entries[0][1], entries.slice(1)];
+  const [first, rest] =
+    plan.study.document.network === undefined ? [undefined, entries] : [entries[0][1], entries.slice(1)];
   return { ...(first && { network: first }), ...(rest.length > 0 && { networks: Object.fromEntries(rest) }) };
 }
 
@@ -72,9 +80,13 @@ function personas(check: Rerun, plan: Plan, sections: Mapping, hidden?: string):
 /** What each check tries where the audit names nothing. */
 export const USUAL_VARIANTS: Readonly<Record<Rerun, (plan: Plan, design: Auditing) => Variants>> = {
   schedules({ study }) {
-    const stages = [study.document.schedule].flat().map((stage) => (isMapping(stage) ? Object.entries(stage)[0] : [stage, {}]) as [string, Mapping | null]);
-    const isPlain = ([name, settings]: (typeof stages)[number]) => SCHEDULES.includes(name) && (settings?.picks ?? settings?.turns) === undefined;
-    if (!stages.some(isPlain)) return `No other schedule gives agents as many turns as this one does. ${own('schedules')}`;
+    const stages = [study.document.schedule]
+      .flat()
+      .map((stage) => (isMapping(stage) ? Object.entries(stage)[0] : [stage, {}]) as [string, Mapping | null]);
+    const isPlain = ([name, settings]: (typeof stages)[number]) =>
+      SCHEDULES.includes(name) && (settings?.picks ?? settings?.turns) === undefined;
+    if (!stages.some(isPlain))
+      return `No other schedule gives agents as many turns as this one does. ${own('schedules')}`;
     return named(
       SCHEDULES.filter((name) => stages.filter(isPlain).some(([other]) => other !== name)),
       (name) => ({ schedule: stages.map((stage) => ({ [isPlain(stage) ? name : stage[0]]: stage[1] })) }),
@@ -82,15 +94,20 @@ export const USUAL_VARIANTS: Readonly<Record<Rerun, (plan: Plan, design: Auditin
   },
 
   networks(plan) {
-    const isUsed = exposuresOf(plan).some(({ use }) => 'everyone' in use || plan.networks.some(({ name }) => name === use.name));
+    const isUsed = exposuresOf(plan).some(
+      ({ use }) => 'everyone' in use || plan.networks.some(({ name }) => name === use.name),
+    );
     if (!isUsed) return 'No mechanic uses a network.';
-    const others = Object.keys(WIRINGS).filter((type) => isMixed(plan) || plan.networks.some(({ wiring }) => wiring.type !== type));
+    const others = Object.keys(WIRINGS).filter(
+      (type) => isMixed(plan) || plan.networks.some(({ wiring }) => wiring.type !== type),
+    );
     return named(others, (type) => ({ with: rewired(plan, WIRINGS[type]) }));
   },
 
   sizes({ params, study, population: groups }) {
     const scales = [0.5, 2];
-    const isCount = ([section, ...rest]: readonly unknown[]) => section === 'population' && (rest.at(-1) ?? 'count') === 'count';
+    const isCount = ([section, ...rest]: readonly unknown[]) =>
+      section === 'population' && (rest.at(-1) ?? 'count') === 'count';
     const param = params
       .filter(({ value, uses }) => Number.isInteger(value) && +value > 1 && uses.some(isCount))
       .sort((a, b) => +b.value - +a.value)[0];
@@ -102,12 +119,16 @@ export const USUAL_VARIANTS: Readonly<Record<Rerun, (plan: Plan, design: Auditin
     if (written.some(({ from }) => from !== undefined)) return `No param sets the number of agents. ${own('sizes')}`;
     // A lone agent, such as a narrator, stays one.
     const resized = (scale: number) =>
-      written.map((group, at) => ({ ...group, count: groups[at].count > 1 ? Math.round(scale * groups[at].count) : groups[at].count }));
+      written.map((group, at) => ({
+        ...group,
+        count: groups[at].count > 1 ? Math.round(scale * groups[at].count) : groups[at].count,
+      }));
     return Object.fromEntries(scales.map((scale) => [`×${scale}`, { with: { population: resized(scale) } }]));
   },
 
   interaction(plan) {
-    if (exposuresOf(plan).length === 0) return `No mechanic uses a network, a grid or a plane, so there is none to cut. ${own('interaction')}`;
+    if (exposuresOf(plan).length === 0)
+      return `No mechanic uses a network, a grid or a plane, so there is none to cut. ${own('interaction')}`;
     const sections = {
       ...rewired(plan, (degree) => WIRINGS.random(times(0, degree))),
       ...(plan.grid && { grid: { radius: 0 } }),
@@ -116,37 +137,54 @@ export const USUAL_VARIANTS: Readonly<Record<Rerun, (plan: Plan, design: Auditin
     return { 'no neighbours': { with: sections } };
   },
 
-  rules: (plan) => (usesModel(plan) ? { rules: { mind: 'rule' } } : 'No model decides, so the claim is about rules already.'),
+  rules: (plan) =>
+    usesModel(plan) ? { rules: { mind: 'rule' } } : 'No model decides, so the claim is about rules already.',
   'blank-personas': (plan) => personas('blank-personas', plan, { persona: [], shufflePersonas: false }),
   'shuffled-personas': (plan) => personas('shuffled-personas', plan, { shufflePersonas: true }, 'persona.name'),
 
   wording(plan) {
     if (!usesModel(plan)) return NO_MODEL;
     const { templates } = plan.briefing.voice;
-    const isUsual = ([name]: [string, string]) => templates[name as keyof Templates] === TEMPLATES[name as keyof Templates];
-    if (!Object.values(WORDINGS).flatMap(Object.entries).every(isUsual)) return `The scenario has templates of its own. ${own('wording')}`;
+    const isUsual = ([name]: [string, string]) =>
+      templates[name as keyof Templates] === TEMPLATES[name as keyof Templates];
+    if (!Object.values(WORDINGS).flatMap(Object.entries).every(isUsual))
+      return `The scenario has templates of its own. ${own('wording')}`;
     return named(Object.keys(WORDINGS), (name) => ({ with: { llm: { templates: WORDINGS[name] } } }));
   },
 
   order: (plan) =>
     usesModel(plan)
-      ? named(['declared', 'reversed'].filter((order) => order !== plan.briefing.voice.order), (order) => ({ with: { llm: { order } } }))
+      ? named(
+          ['declared', 'reversed'].filter((order) => order !== plan.briefing.voice.order),
+          (order) => ({ with: { llm: { order } } }),
+        )
       : NO_MODEL,
 
   models: (plan, { otherModels = [] }) =>
-    !usesModel(plan) ? NO_MODEL : otherModels.length > 0 ? named(otherModels, (model) => ({ model })) : 'No other model is named. Add --other-model NAME.',
+    !usesModel(plan)
+      ? NO_MODEL
+      : otherModels.length > 0
+        ? named(otherModels, (model) => ({ model }))
+        : 'No other model is named. Add --other-model NAME.',
 };
 
 const voicesOf = ({ instances }: Plan) =>
-  instances.filter(({ role, definition }) => role === 'mind' && asksModels(definition)).map(({ settings }) => settings.values);
+  instances
+    .filter(({ role, definition }) => role === 'mind' && asksModels(definition))
+    .map(({ settings }) => settings.values);
 
 /** Why a change of the audit's own making would not test what its check says, if it would not. */
 export function missedBy(check: Rerun, before: Plan, after: Plan): string | undefined {
   const mixed = exposuresOf(after).find(({ use }) => 'everyone' in use);
-  if (mixed && (check === 'interaction' || (check === 'networks' && exposuresOf(after).every(({ use }) => 'everyone' in use))))
+  if (
+    mixed &&
+    (check === 'interaction' || (check === 'networks' && exposuresOf(after).every(({ use }) => 'everyone' in use)))
+  )
     return `"${mixed.user}" is set to expose everyone to everyone. ${own(check)}`;
-  if (check === 'interaction' && after.interventions.some(({ tie }) => tie)) return `Events would make new ties. ${own(check)}`;
-  if (check === 'sizes' && sizeOf(before) === sizeOf(after)) return `The number of agents would stay the same. ${own(check)}`;
+  if (check === 'interaction' && after.interventions.some(({ tie }) => tie))
+    return `Events would make new ties. ${own(check)}`;
+  if (check === 'sizes' && sizeOf(before) === sizeOf(after))
+    return `The number of agents would stay the same. ${own(check)}`;
   if (['wording', 'order'].includes(check) && JSON.stringify(voicesOf(before)) === JSON.stringify(voicesOf(after)))
     return `The entries of \`minds\` set this for themselves. ${own(check)}`;
   if (check === 'models' && voicesOf(after).every(({ model }) => model !== 'default'))

@@ -3,7 +3,15 @@ import { rmSync } from 'node:fs';
 import { writeTable } from '../../analysis/formats.js';
 import type { Path, Pointer } from '../../scenario/source.js';
 import { InputError, suggest } from '../../world/problems.js';
-import { Campaign, derived, resultIn, seedsNamed, under, type CampaignOptions, type CampaignResult } from '../campaign.js';
+import {
+  Campaign,
+  derived,
+  resultIn,
+  seedsNamed,
+  under,
+  type CampaignOptions,
+  type CampaignResult,
+} from '../campaign.js';
 import { readExperiment, type ReadDesign } from '../design.js';
 import { checkSize } from '../points.js';
 import { prepare } from '../prepare.js';
@@ -53,10 +61,19 @@ export const openCalibration = (folder: string): Calibration => resultIn(folder,
  * Searches params to fit observed targets, or to maximise an outcome, and tests the best point on fresh seeds. `source`
  * is a calibration's file, one as an object, or a scenario.
  */
-export async function calibrate(source: string | CalibrationDesign, options: CalibrateOptions = {}): Promise<Calibration> {
+export async function calibrate(
+  source: string | CalibrationDesign,
+  options: CalibrateOptions = {},
+): Promise<Calibration> {
   checkOptions(options, [...Object.keys(FLAGS), 'out', 'overwrite']);
   const read = readExperiment(source, options, { noun: 'calibration', schema, flags: FLAGS });
-  const { ranges, rounds, seeds, freshSeeds, points = Math.max(4, POINTS_FOR_EACH_PARAM * Object.keys(ranges).length) } = read.design;
+  const {
+    ranges,
+    rounds,
+    seeds,
+    freshSeeds,
+    points = Math.max(4, POINTS_FOR_EACH_PARAM * Object.keys(ranges).length),
+  } = read.design;
   const { scenario, set, mind, model, schedule, with: sections, ticks } = read.design;
   const common = { scenario, set, mind, model, schedule, with: sections, ticks };
   const { objective, targets, notes } = objectiveOf(read, common);
@@ -65,12 +82,15 @@ export async function calibrate(source: string | CalibrationDesign, options: Cal
       ? (targets.find((target) => outcomeOf(target) === path[1])?.where ??
         read.report.locate([read.design.maximise ? 'maximise' : 'minimise', ...path.slice(2)], pointer))
       : read.report.locate(under(path, 'latin') ? path.slice(1) : path, pointer);
-  const designOf = (more: Partial<Design>) => derived(read, { ...common, outcomes: objective.outcomes, ...more }, locate);
+  const designOf = (more: Partial<Design>) =>
+    derived(read, { ...common, outcomes: objective.outcomes, ...more }, locate);
 
   checkSize(points * seeds, 'runs');
   const prepared = prepare(designOf({ latin: { points, ranges }, seeds: 1 }), {});
   castModels(prepared, options);
-  const ends = (['from', 'to'] as const).map((end) => Object.fromEntries(Object.entries(ranges).map(([name, range]) => [name, range[end]])));
+  const ends = (['from', 'to'] as const).map((end) =>
+    Object.fromEntries(Object.entries(ranges).map(([name, range]) => [name, range[end]])),
+  );
   prepare(designOf({ rows: ends, seeds: 1 }), {});
 
   const execution = Object.fromEntries(Object.entries(options).filter(([key]) => !(key in FLAGS)));
@@ -89,7 +109,9 @@ export async function calibrate(source: string | CalibrationDesign, options: Cal
         failure ??= sweep.cells.find(({ status }) => status === 'failed')?.reason;
       });
       tried.push(...rows);
-      return (found.candidates = objective.judge(samples).map((judgement, at) => ({ values: tried[at], ...judgement })));
+      return (found.candidates = objective
+        .judge(samples)
+        .map((judgement, at) => ({ values: tried[at], ...judgement })));
     });
     const order = ranked(found.candidates);
     const why = failure ? `a run failed (${failure})` : 'a run had no value for an outcome';
@@ -108,16 +130,32 @@ export async function calibrate(source: string | CalibrationDesign, options: Cal
 function objectiveOf(read: ReadDesign<Calibrating>, common: Design) {
   const { design, report } = read;
   const [aim, other] = (['targets', 'maximise', 'minimise'] as const).filter((key) => design[key] !== undefined);
-  if (!aim || other) throw new InputError('a calibration takes exactly one of `targets`, `maximise` and `minimise`, in its file or as a flag.');
+  if (!aim || other)
+    throw new InputError(
+      'a calibration takes exactly one of `targets`, `maximise` and `minimise`, in its file or as a flag.',
+    );
   const { tolerance } = design;
-  let found: { objective: Objective<unknown> & { test(sweep: Sweep): Partial<Found> }; targets: Target[]; notes: string[] };
+  let found: {
+    objective: Objective<unknown> & { test(sweep: Sweep): Partial<Found> };
+    targets: Target[];
+    notes: string[];
+  };
   if (aim === 'targets') {
     const { layout, made } = prepare(derived(read, { ...common, seeds: 1 }), {});
-    const { targets, notes } = readTargets(read, made[0].scenario.plan, layout.outcomes.map(({ name }) => name));
+    const { targets, notes } = readTargets(
+      read,
+      made[0].scenario.plan,
+      layout.outcomes.map(({ name }) => name),
+    );
     const metrics = [...new Set(targets.map(({ metric }) => metric))];
     if (typeof tolerance === 'number' && metrics.length > 1)
-      report.add(['tolerance'], `each metric has its own units. Give one for each, as in { ${metrics[0]}: ${tolerance} }.`);
-    for (const name of Object.keys(typeof tolerance === 'object' ? tolerance : {}).filter((each) => !metrics.includes(each)))
+      report.add(
+        ['tolerance'],
+        `each metric has its own units. Give one for each, as in { ${metrics[0]}: ${tolerance} }.`,
+      );
+    for (const name of Object.keys(typeof tolerance === 'object' ? tolerance : {}).filter(
+      (each) => !metrics.includes(each),
+    ))
       report.add(['tolerance', name], `no target is of "${name}". ${suggest(name, metrics)}`, 'key');
     found = { objective: new Fitting(targets, tolerance), targets, notes };
   } else {
@@ -126,9 +164,16 @@ function objectiveOf(read: ReadDesign<Calibrating>, common: Design) {
     if (typeof tolerance === 'object') report.add(['tolerance'], 'there is one outcome, so give one number.');
     const entry = typeof given === 'string' ? { final: given } : given;
     if (aim === 'maximise' && entry.until !== undefined)
-      report.add([aim], 'the best runs would never meet the threshold, and so have no time. Aim at a value at a time instead.');
+      report.add(
+        [aim],
+        'the best runs would never meet the threshold, and so have no time. Aim at a value at a time instead.',
+      );
     const name = Object.values(entry).find((value) => typeof value === 'string') ?? 'outcome';
-    found = { objective: new Optimising({ [name]: entry }, aim, tolerance as number | undefined), targets: [], notes: [] };
+    found = {
+      objective: new Optimising({ [name]: entry }, aim, tolerance as number | undefined),
+      targets: [],
+      notes: [],
+    };
   }
   report.close();
   return found;

@@ -40,7 +40,10 @@ export class Fitting implements Objective<Sample> {
     private readonly tolerance: number | Record<string, number> = {},
   ) {
     this.outcomes = Object.fromEntries(
-      targets.map((each) => [outcomeOf(each), each.time === null ? { final: each.metric } : { value: each.metric, at: each.time }]),
+      targets.map((each) => [
+        outcomeOf(each),
+        each.time === null ? { final: each.metric } : { value: each.metric, at: each.time },
+      ]),
     );
   }
 
@@ -55,13 +58,17 @@ export class Fitting implements Objective<Sample> {
     };
     const all = runsOf(sweep).map((runs) => runs.map(valuesOf));
     const stray = this.targets.find((_, at) => !known.has(keys[at]));
-    const groups = sweep.cells.find(({ status }) => status === 'done')?.outcomes.flatMap(({ outcome, group }) => (stray && outcome === outcomeOf(stray) && group) || []);
+    const groups = sweep.cells
+      .find(({ status }) => status === 'done')
+      ?.outcomes.flatMap(({ outcome, group }) => (stray && outcome === outcomeOf(stray) && group) || []);
     if (stray && groups)
       throw new InputError({
         where: stray.where,
         message: `no run has a group "${stray.group}" of ${stray.metric}. ${groups.length > 0 ? suggest(stray.group!, groups) : 'Split that metric with `by`.'}`,
       });
-    return all.map((runs) => keys.map((_, at) => (runs.every((run) => run[at] !== undefined) ? runs.map((run) => run[at]!) : undefined)));
+    return all.map((runs) =>
+      keys.map((_, at) => (runs.every((run) => run[at] !== undefined) ? runs.map((run) => run[at]!) : undefined)),
+    );
   }
 
   judge(samples: readonly (Sample | undefined)[]): Judgement[] {
@@ -111,7 +118,10 @@ export class Fitting implements Objective<Sample> {
    * The observed world is one more run, so chance is a 95% prediction interval. A run's errors at different times go
    * together, so the targets get no more credit than a single one would.
    */
-  private errorsOf({ metric, places }: { metric: string; places: number[] }, sample: Sample): Pick<Fit, 'error' | 'allowed'> {
+  private errorsOf(
+    { metric, places }: { metric: string; places: number[] },
+    sample: Sample,
+  ): Pick<Fit, 'error' | 'allowed'> {
     if (places.some((at) => !sample[at])) return { error: null, allowed: null };
     const error = rootMeanSquare(places.map((at) => mean(sample[at]!) - this.targets[at].observed));
     const seeds = sample[places[0]]!.length;

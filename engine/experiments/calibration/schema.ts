@@ -7,7 +7,10 @@ import { design, outcome, range, treatment } from '../schema.js';
 export const targetsFile = z.strictObject({
   from: z.string(),
   time: z.string().optional().describe('The column of times. By default, one named time, tick, step, date or day.'),
-  group: z.string().optional().describe('The column of groups. By default, one named group, or as the `by` of a metric.'),
+  group: z
+    .string()
+    .optional()
+    .describe('The column of groups. By default, one named group, or as the `by` of a metric.'),
   columns: z.record(z.string(), z.string()).optional().describe('The metric in each column. By default, its header.'),
   ...tableOptions,
 });

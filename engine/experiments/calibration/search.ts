@@ -73,7 +73,9 @@ export async function search(
     const order = await tryOut(
       `round-${round}`,
       cube.map((shares) =>
-        Object.fromEntries(axes.map(([name, range], at) => [name, valueAt(box[at][0] + shares[at] * (box[at][1] - box[at][0]), range)])),
+        Object.fromEntries(
+          axes.map(([name, range], at) => [name, valueAt(box[at][0] + shares[at] * (box[at][1] - box[at][0]), range)]),
+        ),
       ),
     );
     if (order.length === 0) return candidates;
@@ -106,12 +108,16 @@ export function estimatesOf(ranges: Ranges, best: Point, accepted: readonly Poin
       ...{ param, searched, best: best[param] },
       acceptable: values.length > 0 ? [Math.min(...values), Math.max(...values)] : null,
       finding: high - low > 0.5 ? 'loose' : isAtEdge ? 'edge' : values.length < FEWEST_ACCEPTABLE ? 'few' : 'narrowed',
-      tradesWith: others.filter((other) => Math.abs(correlation(sharesOf(param), sharesOf(other))) > STRONG_CORRELATION),
+      tradesWith: others.filter(
+        (other) => Math.abs(correlation(sharesOf(param), sharesOf(other))) > STRONG_CORRELATION,
+      ),
     };
   });
 }
 
 function correlation(a: number[], b: number[]): number {
   const [meanA, meanB] = [mean(a), mean(b)];
-  return a.reduce((sum, value, at) => sum + (value - meanA) * (b[at] - meanB), 0) / Math.sqrt(moment(a, 2) * moment(b, 2));
+  return (
+    a.reduce((sum, value, at) => sum + (value - meanA) * (b[at] - meanB), 0) / Math.sqrt(moment(a, 2) * moment(b, 2))
+  );
 }

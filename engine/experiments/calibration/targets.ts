@@ -43,7 +43,11 @@ export function cellOf(column: DataColumn, row: number): Scalar | undefined {
 /** Reads a table with a column for each metric, and a row for each time, each group, or each pair of them. */
 export function readTargets(read: ReadDesign<Calibrating>, plan: Plan, metrics: string[]) {
   const { design, report, folder } = read;
-  const entry = report.parse(targetsFile, typeof design.targets === 'string' ? { from: design.targets } : design.targets, ['targets']);
+  const entry = report.parse(
+    targetsFile,
+    typeof design.targets === 'string' ? { from: design.targets } : design.targets,
+    ['targets'],
+  );
   report.close();
   const { from, time: timeHeader, group: groupHeader, columns: named, ...options } = entry!;
   const path = resolve(folder, from.replaceAll('\\', '/'));
@@ -54,16 +58,33 @@ export function readTargets(read: ReadDesign<Calibrating>, plan: Plan, metrics: 
   const columnNamed = (header: string): DataColumn => {
     const found = columns.find(({ name }) => name === fieldName(header));
     if (found) return found;
-    throw refusal(`there is no column "${header}". ${suggest(header, columns.map((each) => each.header))}`);
+    throw refusal(
+      `there is no column "${header}". ${suggest(
+        header,
+        columns.map((each) => each.header),
+      )}`,
+    );
   };
-  const metricNamed = (name: string) => metrics.find((each) => each === name) ?? metrics.find((each) => fieldName(each) === fieldName(name));
+  const metricNamed = (name: string) =>
+    metrics.find((each) => each === name) ?? metrics.find((each) => fieldName(each) === fieldName(name));
   const keys = columns.filter(({ header }) => !metricNamed(header));
-  const splits = ['group', ...plan.metrics.flatMap(({ by }) => (by ? fieldName(by.name) : []))];
-  const times = timeHeader === undefined ? keys.filter((column) => TIME_COLUMNS.includes(singular(column))) : [columnNamed(timeHeader)];
+  const splits = ['group', 'group_name', ...plan.metrics.flatMap(({ by }) => (by ? fieldName(by.name) : []))];
+  const times =
+    timeHeader === undefined
+      ? TIME_COLUMNS.flatMap((name) => keys.filter((column) => singular(column) === name))
+      : [columnNamed(timeHeader)];
   const groups = groupHeader === undefined ? keys.find(({ name }) => splits.includes(name)) : columnNamed(groupHeader);
+  // A long table, as `export` writes one, names the metric in each row.
+  const [names, values, parts] = ['metric', 'value', 'part'].map((wanted) => keys.find(({ name }) => name === wanted));
+  const nameIn = (row: number) => [names, parts].flatMap((column) => (column && cellOf(column, row)) ?? []).join('.');
+  const isLong = !named && names && values;
   const measured = named
     ? Object.entries(named).map(([header, metric]) => [columnNamed(header), metric] as const)
-    : columns.filter((column) => !times.includes(column) && column !== groups).map((column) => [column, column.header] as const);
+    : isLong
+      ? [...new Set(Array.from({ length: rows }, (_, row) => nameIn(row)))].map((name) => [values, name] as const)
+      : columns
+          .filter((column) => !times.includes(column) && column !== groups)
+          .map((column) => [column, column.header] as const);
 
   const targets = measured.flatMap(([column, name]) => {
     const metric = metricNamed(name);
@@ -73,7 +94,7 @@ export function readTargets(read: ReadDesign<Calibrating>, plan: Plan, metrics: 
       );
     return Array.from({ length: rows }, (_, row): Target | [] => {
       const [observed, where] = [cellOf(column, row), place(row, column)];
-      if (observed === undefined) return [];
+      if (observed === undefined || (isLong && nameIn(row) !== name)) return [];
       if (column.type === 'text' && Number.isNaN(Number(observed)))
         throw refusal(`"${observed}" is not a number. Leave a value that is not known blank.`, where);
       const label = groups && cellOf(groups, row);
@@ -84,11 +105,16 @@ export function readTargets(read: ReadDesign<Calibrating>, plan: Plan, metrics: 
   });
   if (targets.length === 0) throw refusal('there is no value to fit. Add a column that is named as a metric is.');
   if (targets.length > MOST_TARGETS)
-    throw refusal(`there are ${counted(targets.length)} targets, over the limit of ${counted(MOST_TARGETS)}. Keep fewer times.`);
+    throw refusal(
+      `there are ${counted(targets.length)} targets, over the limit of ${counted(MOST_TARGETS)}. Keep fewer times.`,
+    );
   const seen = new Set<string>();
   for (const { metric, time, group, where } of targets)
     if (seen.size === seen.add(JSON.stringify([metric, time, group && plain(group)])).size)
-      throw refusal('an earlier row has the same time and group. Keep one, or name the columns that tell them apart, with `time` and `group`.', where);
+      throw refusal(
+        'an earlier row has the same time and group. Keep one, or name the columns that tell them apart, with `time` and `group`.',
+        where,
+      );
   holdOut(read, plan, targets);
   return { targets, notes };
 }
@@ -112,15 +138,20 @@ function stepsOf(column: DataColumn, row: number, { calendar }: Plan, where: str
 function holdOut({ design, report }: ReadDesign<Calibrating>, { calendar }: Plan, targets: Target[]): void {
   if (design.holdout === 'none') return;
   const all = [...new Set(targets.flatMap(({ group }) => (group === null ? [] : plain(group))))].sort();
-  const given = design.holdout ? report.parse(holdout, design.holdout, ['holdout']) : { groups: all.filter((_, at) => at % 3 === 2) };
+  const given = design.holdout
+    ? report.parse(holdout, design.holdout, ['holdout'])
+    : { groups: all.filter((_, at) => at % 3 === 2) };
   const groups = given?.groups?.map(plain) ?? [];
   for (const [at, group] of groups.entries())
-    if (!all.includes(group)) report.add(['holdout', 'groups', at], `the table has no group "${group}". ${suggest(group, all)}`);
+    if (!all.includes(group))
+      report.add(['holdout', 'groups', at], `the table has no group "${group}". ${suggest(group, all)}`);
   const after = given?.after === undefined ? Infinity : planTime(report, calendar, given.after, ['holdout', 'after']);
   report.close();
   for (const target of targets)
-    target.heldOut = (target.group !== null && groups.includes(plain(target.group))) || (target.time ?? 0) * calendar.step > after!;
-  if (targets.every(({ heldOut }) => heldOut)) report.add(['holdout'], 'this holds out every target, which leaves none to fit.');
+    target.heldOut =
+      (target.group !== null && groups.includes(plain(target.group))) || (target.time ?? 0) * calendar.step > after!;
+  if (targets.every(({ heldOut }) => heldOut))
+    report.add(['holdout'], 'this holds out every target, which leaves none to fit.');
   else if (design.holdout && !targets.some(({ heldOut }) => heldOut))
     report.add(['holdout'], 'this holds out no target. For that, write holdout: none.');
   report.close();

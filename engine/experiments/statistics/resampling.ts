@@ -25,16 +25,25 @@ export function dependenceTest(causes: readonly number[], choices: readonly (rea
     parts.reduce((sum, values, part) => {
       const cells = values.map((value, row) => `${order[row]} ${value}`);
       const counts = tally(cells);
-      return cells.reduce((inner, cell, row) => inner + counts.get(cell)! / sizes.get(order[row])! / totals[part].get(values[row])!, sum);
+      return cells.reduce(
+        (inner, cell, row) => inner + counts.get(cell)! / sizes.get(order[row])! / totals[part].get(values[row])!,
+        sum,
+      );
     }, 0);
-  const permuted = () => causes.map((cause) => [random(), cause]).sort(([a], [b]) => a - b).map(([, cause]) => cause);
+  const permuted = () =>
+    causes
+      .map((cause) => [random(), cause])
+      .sort(([a], [b]) => a - b)
+      .map(([, cause]) => cause);
   return pValue(statistic(causes), () => statistic(permuted()));
 }
 
 /** The chance that even draws among some options give any one of them this often. */
 export function favouriteTest(most: number, draws: number, options: number): number {
   const random = sequence('favourite', 'draws');
-  return pValue(most, () => Math.max(...tally(Array.from({ length: draws }, () => Math.floor(random() * options))).values()));
+  return pValue(most, () =>
+    Math.max(...tally(Array.from({ length: draws }, () => Math.floor(random() * options))).values()),
+  );
 }
 
 /** A statistic of one sample over the same of another, with a 95% percentile bootstrap interval. */
