@@ -24,8 +24,13 @@ const GRACE_MS = 1_500;
 const MOST_SUMMARY_LINES = 30;
 
 export const run = (scenario: string, options: Options): Promise<void> => launch('simulate', scenario, options);
-export const resume = (file: string, options: Options): Promise<void> => launch('resume', file, options);
 export const fork = (file: string, options: Options): Promise<void> => launch('fork', file, options);
+
+export function resume(file: string, options: Options): Promise<void> {
+  if ('queue' in options)
+    throw new InputError(`${file} is one run, which uses one machine. --queue goes with a sweep.`);
+  return launch('resume', file, options);
+}
 
 async function launch(call: Order['call'], source: string, { json, force, maxSize, ...given }: Options): Promise<void> {
   const position = new Int32Array(new SharedArrayBuffer(8));

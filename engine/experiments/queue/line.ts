@@ -151,9 +151,12 @@ export class Line<Own, Other> {
 
   /** If no sweep is left, deletes all that sweeps have stored. One that starts meanwhile replaces its tickets. */
   async tidy(): Promise<void> {
-    if (await this.isListening('sweeps')) return;
-    for await (const keys of this.speaker.scanStream({ match: `${PREFIX}:*`, count: 1_000 }))
-      if ((keys as string[]).length > 0) await this.speaker.del(keys as string[]);
+    while (!(await this.isListening('sweeps'))) {
+      const pages = (await this.speaker.scanStream({ match: `${PREFIX}:*`, count: 1_000 }).toArray()) as string[][];
+      if (pages.flat().length === 0) return;
+      // A worker that draws a ticket meanwhile adds a lock, so look again afterwards.
+      await this.speaker.del(pages.flat());
+    }
   }
 
   async close(): Promise<void> {
