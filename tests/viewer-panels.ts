@@ -214,6 +214,10 @@ test("a model's prompt, reply, memories, spend and failures are shown as text, a
     if (number < 3) await textOf(page.getByRole('log')).toContain(`${GREETING}, answer ${number}`);
   }
   await refused('--max-calls');
+  await tab('About');
+  await tab('Agent');
+  await panel.locator('summary', { hasText: 'Interview' }).click();
+  await textOf(page.getByRole('log')).toContain('Question 2?');
   expect(server.requests).toHaveLength(asked + 2);
   expect(await page.locator('#made').count()).toBe(0);
   expect(await page.content()).not.toContain(server.origin);

@@ -104,12 +104,7 @@
       {/each}
     </dl>
     <div>
-      {#each failures.entries as entry (entry.id)}<Line
-          {session}
-          {entry}
-          names={failures.names}
-          traceable={false}
-        />{/each}
+      {#each failures.entries as entry (entry.id)}<Line {session} {entry} names={failures.names} />{/each}
     </div>
     {#if replies.counts.failures > failures.entries.length}<p class="aside">
         For the rest, search the events for “failure”.

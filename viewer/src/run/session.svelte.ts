@@ -1,4 +1,4 @@
-import type { RunDetail } from '../../../engine/server/protocol.js';
+import type { Orders, RunDetail } from '../../../engine/server/protocol.js';
 import type { Address } from '../address.js';
 import type { Source } from '../source/source.js';
 import { Playback } from '../timeline/playback.svelte.js';
@@ -22,6 +22,8 @@ export class Session {
   /** The id of the run that is set beside this one, and who stands out: those who differ in the coloured field, in any, or none. */
   against = $state<string>();
   marking = $state<'field' | 'any' | 'none'>('field');
+  /** By agent. They were paid for, so they outlast their panel. */
+  interviews = $state<Record<number, ({ tick: number; question: string } & Orders['interview']['result'])[]>>({});
   readonly pairing: ReturnType<typeof pairingOf>;
 
   readonly #run: () => RunDetail;

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import type { Orders } from '../../../../engine/server/protocol.js';
   import { formatCount, formatSpend } from '../../format.js';
   import type { Session } from '../../run/session.svelte.js';
   import { Attempt } from '../../source/attempt.svelte.js';
@@ -11,17 +10,18 @@
   const asking = new Attempt();
   let question = $state('');
   /** A conversation stays with the tick at which it began. */
-  let talk = $state.raw<({ tick: number; question: string } & Orders['interview']['result'])[]>([]);
+  const talk = $derived(session.interviews[id] ?? []);
   const tick = $derived(talk.at(0)?.tick ?? session.playback.tick);
   const last = $derived(talk.at(-1));
 
   function ask(event: SubmitEvent) {
     event.preventDefault();
     const history = talk.flatMap(({ question, answer }) => (answer === null ? [] : { question, answer }));
+    const before = talk;
     const body = { tick, agent: id, question, history };
     void asking.run(async () => {
       const result = await session.source.send!(session.run.id, 'interview', body);
-      talk = [...talk, { ...body, ...result }];
+      session.interviews[body.agent] = [...before, { ...body, ...result }];
       question = '';
     });
   }
@@ -48,7 +48,7 @@
     bind:value={question}
   />
   <button class="strong" disabled={asking.busy}>{asking.busy ? 'Asking…' : 'Ask'}</button>
-  {#if last}<button type="button" class="plain" disabled={asking.busy} onclick={() => (talk = [])}>
+  {#if last}<button type="button" class="plain" disabled={asking.busy} onclick={() => (session.interviews[id] = [])}>
       Start again
     </button>{/if}
 </form>

@@ -7,8 +7,8 @@
   import type { Session } from '../../run/session.svelte.js';
   import { Latest } from '../../source/latest.svelte.js';
   import Failure from '../../ui/Failure.svelte';
-  import Line from './Line.svelte';
   import { Pages } from './pages.svelte.js';
+  import Traced from './Traced.svelte';
 
   const { session }: { session: Session } = $props();
 
@@ -91,7 +91,7 @@
     <li>
       {#if day && (index === 0 || day !== formatDay(run, blocks[index - 1][0].time))}<h2 class="eyebrow">{day}</h2>{/if}
       {#if first.thread === undefined}
-        <Line {session} entry={first} names={pages.names} />
+        <Traced {session} entry={first} names={pages.names} />
       {:else}
         <div class="thread" role="group" aria-label="Conversation">
           <p class="aside">
@@ -100,7 +100,7 @@
                 Whole conversation
               </button>{/if}
           </p>
-          {#each entries as entry (entry.id)}<Line {session} {entry} names={pages.names} />{/each}
+          {#each entries as entry (entry.id)}<Traced {session} {entry} names={pages.names} />{/each}
         </div>
       {/if}
     </li>

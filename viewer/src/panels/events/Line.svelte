@@ -1,27 +1,16 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import type { Entry, Names } from '../../../../engine/server/protocol.js';
   import { formatBriefly, formatWhen } from '../../moments.js';
   import type { Session } from '../../run/session.svelte.js';
-  import { Latest } from '../../source/latest.svelte.js';
   import AgentLink from '../../ui/AgentLink.svelte';
-  import Failure from '../../ui/Failure.svelte';
   import Deed from './Deed.svelte';
-  import Line from './Line.svelte';
 
-  /** One event of a list. `traceable` offers its causes. */
-  const {
-    session,
-    entry,
-    names,
-    traceable = true,
-  }: { session: Session; entry: Entry; names: Names; traceable?: boolean } = $props();
+  /** One event of a list. */
+  const { session, entry, names, children }: { session: Session; entry: Entry; names: Names; children?: Snippet } =
+    $props();
 
-  const { source, run, playback } = $derived(session);
-  let tracing = $state(false);
-  const causes = new Latest(
-    () => (tracing ? entry.id : undefined),
-    (event) => source.read(run.id, 'causes', { event }),
-  );
+  const { run, playback } = $derived(session);
 
   function show() {
     playback.pause();
@@ -41,18 +30,8 @@
   <div>
     {#if entry.agent !== null}<span class="who"><AgentLink {session} id={entry.agent} {names} /></span>{/if}
     <Deed {session} {entry} {names} />
-    {#if traceable && entry.cause !== null}
-      <button class="link aside" aria-expanded={tracing} onclick={() => (tracing = !tracing)}>Causes</button>
-    {/if}
+    {@render children?.()}
   </div>
-  {#if tracing}
-    <div class="causes" role="group" aria-label="Causes">
-      <Failure message={causes.failure} />
-      {#each causes.value?.entries ?? [] as cause (cause.id)}
-        <Line {session} entry={cause} names={causes.value!.names} traceable={false} />
-      {/each}
-    </div>
-  {/if}
 </div>
 
 <style>
@@ -74,12 +53,5 @@
   .who {
     margin-right: 3px;
     font-weight: 520;
-  }
-  .causes {
-    grid-column: 1 / -1;
-    margin-top: 4px;
-    padding: 2px 10px;
-    border-radius: var(--radius);
-    background: var(--well);
   }
 </style>
