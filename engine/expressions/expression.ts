@@ -9,7 +9,7 @@ import { ExpressionError, type Scalar, type Scene, type Vocabulary } from './voc
 /** A checked expression. Its function takes an agent's row, or -1 where it is about the whole world. */
 export interface Expression<Result = number | string | undefined> extends Pick<
   Code,
-  'type' | 'labels' | 'match' | 'column' | 'nominal'
+  'type' | 'labels' | 'match' | 'stored' | 'column' | 'nominal'
 > {
   /** Whether it asks about `kind`, or a field that people lack. If so, it is meant for agents of every kind. */
   asksKind: boolean;
@@ -58,12 +58,13 @@ export function compileExpression(source: string, vocabulary: Vocabulary, option
   if (options.wants) (options.wants === 'flag' ? asFlag : asNumber)(code);
   const value = code.type === 'number' ? `${program.use(finite)}(${code.js})` : code.js;
   const bind = program.link<number | string | undefined>(`${draws ? `${draws}.enter(row, me);` : ''} return ${value};`);
-  const { type, labels, match, column, nominal } = code;
+  const { type, labels, match, stored, column, nominal } = code;
   const [{ kind, me }] = translator.levels;
   return {
     type,
     labels,
     match,
+    stored,
     column,
     nominal,
     asksKind: kind,

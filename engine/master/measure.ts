@@ -78,12 +78,14 @@ function bindSummary({ name, measure, kinds }: MetricPlan, { stage, parts }: Cas
   }
 
   const { agents } = stage.world;
-  const { type, labels, match, column } = measure.value;
+  const { type, labels, match, column, stored } = measure.value;
   const read = measure.value.bind(stage);
   const statistic = STATISTICS[measure.type];
   const tallied = match && ['count', 'share'].includes(measure.type) ? agents.column(match.column) : undefined;
   const direct = column === undefined ? undefined : agents.column(column);
+  const binned = measure.type === 'histogram' && stored?.js.endsWith('[row]') && agents.column(stored.column);
   return (given) => {
+    if (!given && binned) return labels!.map((label) => [label, members.holding(binned, binned.codes.get(label)!)]);
     if (!given && tallied) {
       const count = members.holding(tallied, match!.code);
       return measure.type === 'count' ? count : count / (members.size - members.holding(tallied, 0));

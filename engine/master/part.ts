@@ -61,7 +61,7 @@ export class Part {
   readonly globals: Handle | undefined;
   readonly settings: Mapping;
   readonly settingsOf: (subject: { readonly row: number }) => Mapping;
-  readonly own = (agent: Agent): Handle => this.view.at(this.rowOf(agent));
+  readonly own: (agent: Agent) => Handle;
   /** The handle that turns and resolves get as `me`. */
   readonly me: Handle;
   private readonly noteTypes = new Map<string, NoteType>();
@@ -92,6 +92,7 @@ export class Part {
     const own = properties(definition.fields, (field) => world.agents.column(`${name}.${field}`));
     const persona = properties(definition.persona, (field) => world.agents.column(`persona.${field}`), true);
     this.view = targets.agents = makeView(world, world.agents, [...own, ...persona], instance, targets);
+    this.own = this.view.own;
     for (const [table, fields] of Object.entries(definition.tables)) {
       this.tables[table] = new OwnTable((targets[table] = viewOf(table, fields)));
     }
@@ -126,8 +127,8 @@ export class Part {
       : stage.world.random(stream, 'tick', authority.tickFocus);
     const changes = {
       random,
-      spawn: (parent: Agent, kind?: string) => this.view.at(authority.spawn(this.rowOf(parent), kind)),
-      remove: (agent: Agent) => authority.remove(this.rowOf(agent)),
+      spawn: (parent: Agent, kind?: string) => this.view.at(authority.spawn(this.own(parent).row, kind)),
+      remove: (agent: Agent) => authority.remove(this.own(agent).row),
       note: this.note,
     };
     return Object.assign(this.reading(changes), extra);
@@ -151,10 +152,5 @@ export class Part {
 
   private offer(): unknown {
     return (this.offered ??= this.instance.definition.offers?.(this.writing('offers')));
-  }
-
-  private rowOf(agent: Agent): number {
-    if ((agent as Handle | undefined)?.$?.table !== this.view.table) throw new TypeError('An agent is needed here.');
-    return agent.row;
   }
 }

@@ -55,30 +55,37 @@ interface Context {
 
 const hours = ({ clock }: Context, me: Needy): number => Math.max(0, clock.time - me.needs_at) / 3_600;
 
+type Falls = Readonly<Record<Need, number>>;
+
+/** Each need's change in an hour, given what is being done about it. */
+const rate = {
+  hunger: (meeting: number, falls: Falls) => (meeting & MEETS.hunger ? GAINS.hunger : -falls.hunger),
+  energy: (meeting: number, falls: Falls) => (meeting & MEETS.energy ? GAINS.energy : -falls.energy),
+  safety: (meeting: number, falls: Falls) =>
+    meeting & MEETS.safety ? GAINS.safety : -falls.safety * (meeting & MEETS.danger ? 10 : 1),
+  company: (meeting: number, falls: Falls) => (meeting & MEETS.company ? GAINS.company : -falls.company),
+};
+
 const now = {
   hunger: (context: Context, me: Needy) =>
-    bounded(me.fed + hours(context, me) * (me.meeting & MEETS.hunger ? GAINS.hunger : -context.settingsOf(me).hunger)),
+    bounded(me.fed + hours(context, me) * rate.hunger(me.meeting, context.settingsOf(me))),
   energy: (context: Context, me: Needy) =>
-    bounded(
-      me.rested + hours(context, me) * (me.meeting & MEETS.energy ? GAINS.energy : -context.settingsOf(me).energy),
-    ),
-  safety(context: Context, me: Needy) {
-    const fall = context.settingsOf(me).safety * (me.meeting & MEETS.danger ? 10 : 1);
-    return bounded(me.safe + hours(context, me) * (me.meeting & MEETS.safety ? GAINS.safety : -fall));
-  },
+    bounded(me.rested + hours(context, me) * rate.energy(me.meeting, context.settingsOf(me))),
+  safety: (context: Context, me: Needy) =>
+    bounded(me.safe + hours(context, me) * rate.safety(me.meeting, context.settingsOf(me))),
   company: (context: Context, me: Needy) =>
-    bounded(
-      me.social + hours(context, me) * (me.meeting & MEETS.company ? GAINS.company : -context.settingsOf(me).company),
-    ),
+    bounded(me.social + hours(context, me) * rate.company(me.meeting, context.settingsOf(me))),
 };
 
 function meet(context: Context, me: Needy, meets: number, from: number): void {
   const falls = context.settingsOf(me);
+  const { meeting } = me;
+  const past = hours(context, me);
   const wait = (from - context.clock.time) / 3_600;
-  me.fed = bounded(now.hunger(context, me) - wait * falls.hunger);
-  me.rested = bounded(now.energy(context, me) - wait * falls.energy);
-  me.safe = bounded(now.safety(context, me) - wait * falls.safety);
-  me.social = bounded(now.company(context, me) - wait * falls.company);
+  me.fed = bounded(bounded(me.fed + past * rate.hunger(meeting, falls)) - wait * falls.hunger);
+  me.rested = bounded(bounded(me.rested + past * rate.energy(meeting, falls)) - wait * falls.energy);
+  me.safe = bounded(bounded(me.safe + past * rate.safety(meeting, falls)) - wait * falls.safety);
+  me.social = bounded(bounded(me.social + past * rate.company(meeting, falls)) - wait * falls.company);
   me.needs_at = Math.ceil(from);
   me.meeting = meets;
 }
@@ -109,7 +116,8 @@ export const needs = defineMechanic({
       meet: (agent, meets, from) => meet(context, own(agent), meets, from),
       befriend(agent, amount) {
         const me = own(agent);
-        meet(context, me, me.meeting, clock.time);
+        // One who has just set out has its levels as of its arrival already.
+        if (me.needs_at < clock.time) meet(context, me, me.meeting, clock.time);
         me.social = bounded(me.social + amount);
       },
     };

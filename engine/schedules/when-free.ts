@@ -19,12 +19,11 @@ export const whenFree = defineMechanic({
   }),
   *batches({ agents, clock: { time }, settings }) {
     const anyRoused = agents.countOf('roused', true) > 0;
-    const due = agents.filter((agent) => agent.busy_until <= time || (anyRoused && agent.roused));
+    const due = anyRoused
+      ? agents.filter((agent) => agent.busy_until <= time || agent.roused)
+      : agents.between('busy_until', -Infinity, time);
     if (anyRoused) due.forEach((agent) => (agent.roused = false));
     yield together(due);
-    for (let at = 0; at < due.size; at++) {
-      const agent = due.at(at);
-      if (agent.alive && agent.busy_until <= time) agent.busy_until = Math.ceil(time + settings.idle);
-    }
+    due.between('busy_until', -Infinity, time).forEach((agent) => (agent.busy_until = Math.ceil(time + settings.idle)));
   },
 });

@@ -39,7 +39,8 @@ export class WorldClock implements Clock {
   }
 
   get hour(): number {
-    return ((this.sinceMidnight + this.time) % UNITS.d) / UNITS.h;
+    // Not `%`, which on a float is a call into C.
+    return (this.sinceMidnight + this.time - this.day * UNITS.d) / UNITS.h;
   }
 
   get day(): number {

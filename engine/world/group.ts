@@ -46,7 +46,7 @@ export class Group<Item extends Row = Row> {
    * `at(index).age`. A missing value is NaN.
    */
   numbers(field: Numeric<Item>): Numbers {
-    const { values } = this.view.numbers[field as string] ?? notNumbers(field);
+    const { values } = this.view.numbers[field as string] ?? notNumbers(field, 'number()');
     return new Numbers(values, this.rows, this.start, this.size);
   }
 
@@ -140,6 +140,26 @@ export class Group<Item extends Row = Row> {
       rows[size++] = this.rows[this.start + index];
     }
     return new Group(this.view, rows, 0, size, weights);
+  }
+
+  /** Those whose `number` or `integer` field lies from `least` to `most`. Several times as fast as `filter`. */
+  between(field: Numeric<Item>, least: number, most: number): Group<Item> {
+    const { rows, start, view } = this;
+    const column = view.properties.get(field as string)?.column;
+    if (!['number', 'integer'].includes(column?.layout.field?.type ?? '')) notNumbers(field, 'number() or integer()');
+    const { values, blank } = column!;
+    const { kinds } = view;
+    const chosen = new Int32Array(this.size);
+    const weights = this.weights && new Float64Array(this.size);
+    let size = 0;
+    // Every row is written, and only those that pass are kept, so there is no branch to mispredict.
+    for (let at = start; at < start + this.size; at++) {
+      const row = (chosen[size] = rows[at]);
+      const value = values[row];
+      if (weights) weights[size] = this.weights![at];
+      size += +(value >= least) & +(value <= most) & +(value !== blank) & +(kinds[row] !== 0);
+    }
+    return new Group(view, chosen, 0, size, weights);
   }
 
   map<Result>(convert: (item: Item, index: number) => Result): Result[] {
@@ -239,8 +259,8 @@ function neverHolds(field: PropertyKey, value: unknown, { decoded }: Column): ne
   throw new Error(`${shown(field)} is never ${shown(value)}. ${suggest(String(value), decoded.slice(1).map(String))}`);
 }
 
-function notNumbers(field: PropertyKey): never {
-  throw new Error(`${shown(field)} is not a field that was declared with number().`);
+function notNumbers(field: PropertyKey, declarations: string): never {
+  throw new Error(`${shown(field)} is not a field that was declared with ${declarations}.`);
 }
 
 function outside(size: number, index: number): never {

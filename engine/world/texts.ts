@@ -17,7 +17,7 @@ export class Texts {
   private readonly codes = new Map<string | undefined, number>();
 
   read(code: number): string | undefined {
-    return (this.decoded[code] ??= decodeText(this.bytes.values, this.ends.values, code));
+    return code === 0 ? undefined : (this.decoded[code] ??= decodeText(this.bytes.values, this.ends.values, code));
   }
 
   codeOf(given: string): number {

@@ -52,6 +52,8 @@ export interface View {
    * Each class of view has its own code for it, which V8 can inline however many tables a mechanic has.
    */
   finder(rowOf: (id: number) => number): (id: number) => Handle;
+  /** This view's handle on an agent. Each view has its own copy of the code, so that V8 can inline it. */
+  readonly own: (agent: Agent) => Handle;
   /** Gives a new row its initial values. */
   initialise(row: number): void;
   bind(): void;
@@ -71,15 +73,16 @@ const faults = {
       `There is no field "${name}" here. ${suggest(name, view.properties.keys())} A field of the population is declared under \`persona\`.`,
     );
   },
+  stranger(): never {
+    throw new TypeError('An agent is needed here.');
+  },
   missing(name: string): never {
     throw new Error(
       `This agent's "${name}" is missing. Declare it with { optional: true }, or give every agent that is read a value.`,
     );
   },
-  /** Lets `undefined` into an optional field, as its blank, and refuses anything else. */
-  refuse(view: View, name: string, value: unknown): number {
-    const { column, field } = view.properties.get(name)!;
-    if (value === undefined && (field.optional || field.type === 'reference')) return column.blank;
+  refuse(view: View, name: string, value: unknown): never {
+    const { field } = view.properties.get(name)!;
     throw new Error(`${shown(value)} was written to "${name}", which takes ${accepted(field)}.`);
   },
 };
@@ -127,7 +130,9 @@ function getterSource({ name, field, column, readOnly }: Property, n: number): s
 }
 
 function setterSource({ name, field, column }: Property, n: number): string {
-  const refuse = `faults.refuse($, ${literal(name)}, value)`;
+  const fault = `faults.refuse($, ${literal(name)}, value)`;
+  const mayLack = field.optional || field.type === 'reference';
+  const refuse = mayLack ? `(value === undefined ? ${literal(column.blank)} : ${fault})` : fault;
   switch (field.type) {
     case 'number':
     case 'integer':
@@ -191,6 +196,7 @@ function viewSource(properties: readonly Property[]): string {
         this.properties = new Map(properties.map((property) => [property.name, property]));
         ${each((_, n) => `this.column${n} = properties[${n}].column;`)}
         this.numbers = { ${each(({ column }, n, name) => (column.layout.field!.type === 'number' ? `${name}: this.column${n},` : ''))} };
+        this.own = (agent) => (agent?.$?.table === table ? new Handle(this, agent.row) : faults.stranger());
         this.bind();
       }
       bind() {

@@ -80,11 +80,11 @@ export const town = defineMechanic({
     const { places } = atlas;
     const next = clock.time + clock.step;
     let [moves, visits] = [0, 0];
-    for (let at = 0; at < agents.size; at++) {
-      // Most stay where they are. A handle that is only read here is never allocated.
-      const activity = agents.at(at).next_activity;
+    const moving = agents.between('arrives', clock.time, Infinity);
+    for (let at = 0; at < moving.size; at++) {
+      const agent = moving.at(at);
+      const activity = agent.next_activity;
       if (activity === undefined) continue;
-      const agent = agents.at(at);
       const [from, to] = [places[agent.place_id], places[agent.heading_id]];
       moves = 1;
       if (agent.noticed !== undefined) agent.noticed = undefined;

@@ -112,7 +112,7 @@ export class Town {
 
   /** Seconds for so many metres. */
   timeFor(agent: Agent, metres: number): number {
-    return Math.ceil(metres / this.context.settingsOf(agent).speed);
+    return metres === 0 ? 0 : Math.ceil(metres / this.context.settingsOf(agent).speed);
   }
 
   /** Sends the agent to a room, where it will arrive at this time and take up an activity. */
@@ -120,7 +120,7 @@ export class Town {
     const me = this.context.own(agent);
     me.heading_id = room.id;
     me.next_activity = activity;
-    me.arrives = Math.ceil(arrives);
+    me.arrives = Math.ceil(Math.max(arrives, this.context.clock.time));
     if (doing !== me.doing) me.doing = doing;
   }
 
