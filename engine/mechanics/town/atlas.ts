@@ -41,6 +41,8 @@ export class Atlas {
   private readonly venues: readonly Place[];
   private readonly workplaces: readonly Place[];
   private readonly titles = new Map<string, Place>();
+  /** The few that are named all day long. A search among all the homes of a city misses the cache. */
+  private readonly venueTitles: ReadonlyMap<string, Place>;
   private readonly neighbourhoods: Neighbourhood[];
 
   constructor(readonly layout: Layout) {
@@ -49,6 +51,7 @@ export class Atlas {
     this.homes = buildings.filter(({ type }) => type === 'home');
     const publics = buildings.filter(({ type }) => type !== 'home');
     this.venues = publics.filter(({ purposes }) => purposes.length > 0);
+    this.venueTitles = new Map(this.venues.map((place) => [place.title, place]));
     this.workplaces = publics.filter(({ type }) => type !== 'park' && type !== 'square');
     for (const place of places)
       if (!isLand(place.type)) this.titles.set(place.title, place).set(plainName(place.title), place);
@@ -64,7 +67,7 @@ export class Atlas {
 
   /** A building, or a room as "building, room". */
   find(name: string): Place | undefined {
-    return this.titles.get(name) ?? this.titles.get(plainName(name));
+    return this.venueTitles.get(name) ?? this.titles.get(name) ?? this.titles.get(plainName(name));
   }
 
   /** For a scenario's author, who may know the whole map. */

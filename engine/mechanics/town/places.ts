@@ -63,31 +63,33 @@ export interface Sketch {
   source?: DataPath;
 }
 
+const NO_ROOMS: readonly Place[] = [];
+
+/** What every journey reads comes first, so that in a large city it shares a line of the processor's cache. */
 export class Place implements Box {
-  readonly name: string;
-  /** Unique in the town: a room's has its building's name before it. */
-  readonly title: string;
-  readonly type: PlaceType;
+  readonly id: number;
+  /** The place with the door: this one, or the one that it is a room of. */
+  readonly building: Place;
+  /** Hours of the day. A place that never closes has 0 and 24. */
+  readonly opens: number;
+  readonly closes: number;
+  private inner = NO_ROOMS;
+  readonly district: Place | undefined;
   readonly x: number;
   readonly y: number;
   readonly width: number;
   readonly height: number;
-  /** Hours of the day. A place that never closes has 0 and 24. */
-  readonly opens: number;
-  readonly closes: number;
+  readonly name: string;
+  /** Unique in the town: a room's has its building's name before it. */
+  readonly title: string;
+  readonly type: PlaceType;
   readonly appeal: number;
   readonly purposes: readonly Activity[];
-  /** The place with the door: this one, or the one that it is a room of. */
-  readonly building: Place;
-  readonly district: Place | undefined;
-  readonly rooms: Place[] = [];
+  readonly sketch: Sketch;
+  readonly parent: Place | undefined;
 
-  constructor(
-    readonly id: number,
-    readonly sketch: Sketch,
-    box: Box,
-    readonly parent: Place | undefined,
-  ) {
+  constructor(id: number, sketch: Sketch, box: Box, parent: Place | undefined) {
+    [this.id, this.sketch, this.parent] = [id, sketch, parent];
     const around = parent && !isLand(parent.type) ? parent : undefined;
     this.name = sketch.name;
     this.title = around ? `${around.title}, ${sketch.name}` : sketch.name;
@@ -98,7 +100,11 @@ export class Place implements Box {
     this.purposes = sketch.for ?? PURPOSES[sketch.type];
     this.building = around?.building ?? this;
     this.district = parent?.type === 'district' ? parent : parent?.district;
-    around?.rooms.push(this);
+    if (around) around.inner = [...around.inner, this];
+  }
+
+  get rooms(): readonly Place[] {
+    return this.inner;
   }
 
   /** The innermost room for an activity: one that is meant for it, or else the first. */
