@@ -176,3 +176,9 @@ test('a narrow, dark window has no barriers, and nothing sticks out of it', asyn
   expect(await page.getByRole('tabpanel').innerText()).toContain('Play or pause');
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });
+
+test("the scenario's own metrics come before its mechanics'", async ({ skip }) => {
+  const { page } = await replay(await recorded('town', { ticks: 2 }), skip);
+  const top = async (name) => (await page.getByRole('figure', { name }).boundingBox()).y;
+  expect(await top('party_aware')).toBeLessThan(await top('visits'));
+});

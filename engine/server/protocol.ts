@@ -107,6 +107,8 @@ export interface RunDetail extends RunListing {
   series: Series[];
   /** Names of the metrics whose parts are the bins of a histogram, in order. */
   histograms: string[];
+  /** The metrics that the scenario itself lists. The others come with its mechanics. */
+  ownMetrics: string[];
   interventions: { tick: number; name: string }[];
   /** `agents`, and the tables that mechanics and minds declare. */
   tables: string[];

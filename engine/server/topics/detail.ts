@@ -40,11 +40,12 @@ export async function detailOf(id: string, record: RunRecord): Promise<RunDetail
   const interventions = database
     .prepare(`SELECT tick, detail ->> 'name' AS name FROM notes WHERE type = 'intervention' ORDER BY id LIMIT ?`)
     .all(MOST_MARKS) as RunDetail['interventions'];
-  const { description, params } = header.study.document;
+  const { description, params, metrics } = header.study.document;
   const declared = params as Record<string, { description?: string } | null>;
   return {
     ...{ ...listing, sampled, interventions, histograms: header.histograms, calendar: header.calendar },
     standing: standingOfRun(header),
+    ownMetrics: Object.keys(metrics ?? {}),
     description: typeof description === 'string' ? description : null,
     params: Object.entries(paramsOf(header.study)).map(([name, value]) => ({
       name,

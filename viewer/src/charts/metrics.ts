@@ -18,8 +18,11 @@ export interface Metric {
 
 const DASHES = [undefined, '6 4', '1 4', '8 4 1 4', '12 5'];
 
+/** The scenario's own come first, as they are what it asks. */
 export function metricsOf(run: RunDetail, palette: Palette): Metric[] {
-  return groups(run.series, ({ metric, by }) => JSON.stringify([metric, by])).map(([, series]) => {
+  const rank = ({ metric }: Series) => +!run.ownMetrics.includes(metric.replace(/\.respondents$/, ''));
+  const ordered = run.series.toSorted((a, b) => rank(a) - rank(b));
+  return groups(ordered, ({ metric, by }) => JSON.stringify([metric, by])).map(([, series]) => {
     const { metric: name, by } = series[0];
     const type = run.histograms.includes(name) ? 'histogram' : 'lines';
     const parts = [...new Set(series.map(({ part }) => part))];
