@@ -6,7 +6,7 @@ import { limits } from '../world/limits.js';
 import { InputError, messageOf, suggest } from '../world/problems.js';
 import { readDataFiles } from './data-files.js';
 import { faultsOf } from './definition-faults.js';
-import { findDefinition } from './definitions.js';
+import { builtIn, findDefinition } from './definitions.js';
 import { isModulePath, sourceLineOf } from './modules.js';
 import { withInherited } from './plan-briefing.js';
 import { planAssignment, planKinds } from './plan-names.js';
@@ -281,6 +281,8 @@ function satisfy(
   const noun =
     need.role !== 'exposure' ? `"${need.name}" mechanic` : need.type === 'neighbours' ? 'exposure' : need.type;
   if (options.size === 0 && report.namesLost) return undefined;
+  if (options.size === 0 && need.role !== 'exposure' && builtIn.schedule.some((each) => each.name === need.name))
+    throw new InputError(`"${name}" works only under the schedule "${need.name}". Set schedule: ${need.name}.`);
   if (options.size === 0) throw new InputError(`"${name}" needs a ${noun}, and the scenario has none. Add one.`);
   if (chosen !== undefined)
     throw new InputError(

@@ -142,7 +142,7 @@ function describe(issue: z.core.$ZodIssue, path: Path, given: unknown): string {
     case 'invalid_type':
       return `${name} must be ${NOUNS[issue.expected] ?? issue.expected}, but is ${typeof given === 'number' ? given : is}.${issue.expected === 'number' && typeof given === 'string' ? numberAdvice(given.trim()) : ''}`;
     case 'invalid_value':
-      return `${name} cannot be ${is}. ${suggest(String(given), issue.values.map(String))}`;
+      return `${name} cannot be ${is}. ${suggest(typeof given === 'string' ? given : is, issue.values.map(String))}`;
     case 'too_big':
     case 'too_small': {
       const [bound, words] =
