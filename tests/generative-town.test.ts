@@ -59,6 +59,10 @@ test('a day with three conversations and a reflection each costs at most 5 calls
   const awake = 25 * 24 - asleep.size / 30;
   expect(awake / 25).toBeCloseTo(16, 0);
   expect(asked.length / awake).toBeLessThanOrEqual(5);
+  const { calls, busiest } = await estimate({ extends: 'town', clock: { run: '1d' }, minds: [{ use: 'generative' }] });
+  expect(calls).toBeLessThan(asked.length);
+  expect(busiest.calls / asked.length).toSatisfy((ratio) => ratio > 0.8 && ratio < 1.5);
+  await context.annotate(`estimated ${calls} to ${busiest.calls} calls, and made ${asked.length}`);
   await context.annotate(`${asked.length / 600} calls an agent-hour; ${asked.length / awake} a waking hour`);
 }, 60_000);
 
@@ -259,33 +263,30 @@ test('an interview draws on the memories that bear on its question', async () =>
   expect(await shown('What is on the noticeboard?')).not.toContain('having breakfast');
 });
 
+// What this model says is luck, so nothing here rests on it: a reply may be cut off or unusable, but never missing.
 test(
   'two people live two hours on the real small model, and are interviewed',
   { timeout: 480_000 },
   async (context) => {
     const model = realModel(context);
-    const mind = {
-      use: 'generative',
-      maxOutputTokens: 250,
-      temperature: 0.7,
-      recent: 3,
-      retrieved: 3,
-      refinement: false,
-    };
+    const mind = { use: 'generative', maxOutputTokens: 100, recent: 3, retrieved: 3, refinement: false };
     // Long ticks bound the calls, whatever the model chooses.
     const clock = { start: '2027-02-12T08:00', step: '1h', run: '2h' };
-    const scenario = hamlet({}, { clock, minds: [{ where: 'id < 2', ...mind }, { use: 'rule' }] });
-    scenario.mechanics.talk = { lines: 2 };
+    const minds = [{ where: 'id == 0', ...mind }, { where: 'id == 1', ...mind, planning: false }, { use: 'rule' }];
+    const scenario = hamlet({}, { clock, minds });
+    scenario.mechanics = { town: scenario.mechanics.town, needs: {}, routine: {} };
     const out = workspace().path('run.sqlite');
-    const { status, replies } = await simulate(scenario, { ...model, out, maxFailures: 1 });
-    await context.annotate(JSON.stringify(replies));
-    expect([status, replies.failures < replies.questions]).toEqual(['done', true]);
-    // This model may ramble past its output limit, which is then no answer. One of the two is enough.
+    const { status, hash, replies, model: used } = await simulate(scenario, { ...model, out, maxFailures: 1 });
+    await context.annotate(JSON.stringify({ replies, used }));
+    expect(status).toBe('done');
+    expect(replies.questions).toBeGreaterThanOrEqual(2);
+    expect(used.outputTokens).toBeGreaterThan(10 * used.calls);
+    expect((await fork(out, { ...model, at: 0, out: workspace().path('again.sqlite') })).hash).toBe(hash);
+
     const question = 'In one short sentence, what did you do today?';
-    const interviews = await Promise.all([0, 1].map((agent) => interview(out, { ...model, agent, question })));
-    await context.annotate(JSON.stringify(interviews.map(({ answer, fault }) => answer ?? fault)));
-    const prompts = interviews.map(({ messages }) => messages.at(-1).content);
-    expect(prompts.join()).toMatch(/Lately, oldest first:\n- \(day 1, 0[89]:00\)/);
-    expect(interviews.some(({ answer }) => answer)).toBe(true);
+    const { messages, answer, fault, spend } = await interview(out, { ...model, agent: 1, question });
+    await context.annotate(answer ?? fault);
+    expect(messages.at(-1).content).toMatch(/\(day 1, 08:00\) You saw "?Di Dale/);
+    expect(spend.outputTokens).toBeGreaterThan(0);
   },
 );

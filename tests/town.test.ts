@@ -1,4 +1,4 @@
-import { defineMind, loadScenario, simulate } from 'populace';
+import { defineMind, interviewPrompt, loadScenario, simulate } from 'populace';
 import { describe, expect, test } from 'vitest';
 
 import { mean, pooled, range, recorded } from './recorded.js';
@@ -71,6 +71,39 @@ describe('town', () => {
     expect(after.some(({ bridge }, id) => bridge !== before[id].bridge)).toBe(true);
   });
 
+  test('strangers do not speak of a shared past, and an interview recalls meetings and the party', async () => {
+    const { run } = await recorded({ extends: 'town', clock: { step: '10m' } });
+    const lines = await rows(run, "type like 'talk.%' and rejected is null");
+    const meeting = new Set();
+    const firstWords = lines.flatMap(({ type, agent, detail: { to, words } }) => {
+      const isFirst = /only ever nod|never spoken|Mind if I say hello/.test(words);
+      if (type === 'talk.talk') for (const each of [agent, to]) meeting[isFirst ? 'add' : 'delete'](each);
+      return meeting.has(agent) ? words : [];
+    });
+    expect(firstWords.length).toBeGreaterThan(100);
+    expect(firstWords.filter((words) => /book of yours|your cat|last time|last month/.test(words))).toEqual([]);
+
+    const people = await run.table('agents');
+    const recalled = async (agent) =>
+      (await interviewPrompt(run, { agent, question: 'How was your week?' })).messages.at(-1).content;
+    const guests = (await rows(run, "type = 'town.came'")).map(({ agent }) => agent);
+    const went = 'You went to "the lantern party", at "The Boathouse", yesterday at 18:00.';
+    expect(await recalled(guests.find((id) => id !== HOST))).toContain(went);
+    expect(await recalled(people.find(({ id }) => !guests.includes(id)).id)).not.toContain(went);
+    const { agent, detail } = lines.findLast(({ type }) => type === 'talk.talk');
+    const partners = lines.flatMap((line) =>
+      line.agent === agent ? line.detail.to : line.detail.to === agent ? line.agent : [],
+    );
+    const words = await recalled(agent);
+    expect(words).toContain(`You last talked with "${people[detail.to].name}"`);
+    expect(words).toContain(`You live at "${people[agent].address}`);
+    for (const { id, name } of people) if (!partners.includes(id)) expect(words).not.toContain(`with "${name}"`);
+  });
+
+  test('another schedule is refused, with the one to use', () => {
+    expect(() => loadScenario({ extends: 'city', schedule: 'shuffled' })).toThrow('Set schedule: when-free.');
+  });
+
   test('workers do not change it', async () => {
     const scenario = loadScenario({ extends: 'town', clock: { step: '15m' } });
     const [inline, spread] = [{ workers: 0 }, pooled(2)].map((options) =>
@@ -88,7 +121,7 @@ describe('a mind of its own in the town', () => {
       name: 'scripted',
       decide({ situations, persona }) {
         for (const situation of situations) {
-          const turn = { ...situation, name: persona().name, text: situation.describe() };
+          const turn = { ...situation, name: persona().name, text: situation.describe().replaceAll('"', '') };
           seen.push(turn);
           if (script(turn) === undefined && turn.mechanic === 'routine')
             turn.act('go', { place: 'home', activity: 'rest', minutes: 600 });
@@ -204,6 +237,25 @@ describe('city', () => {
     };
     expect(await outings(0)).toBe(0);
     expect(await outings(0.8)).toBeGreaterThan(1.2 * (await outings(0.2)));
+  });
+
+  test('nobody works through the day on an empty stomach', async () => {
+    const metrics = {
+      starving: { count: "activity == 'work' && hunger() == 0" },
+      working: { count: "activity == 'work'" },
+    };
+    const total = { starving: 0, working: 0 };
+    const onTick = (tick) => Object.keys(total).forEach((name) => (total[name] += tick.metrics[name]));
+    await outcome({ extends: 'city', metrics }, { agents: 300 }, { onTick });
+    expect(total.starving / total.working).toBeLessThan(0.02);
+  });
+
+  test('the tallied histogram agrees with one that reads every agent', async () => {
+    const metrics = { read: { histogram: 'activity', where: 'id >= 0' } };
+    const end = await outcome({ extends: 'city', metrics }, { agents: 200 }, { ticks: 36 });
+    const bins = (name) => Object.entries(end).flatMap(([key, count]) => (key.startsWith(`${name}.`) ? count : []));
+    expect(bins('activity')).toEqual(bins('read'));
+    expect(bins('activity').filter((count) => count > 0).length).toBeGreaterThan(2);
   });
 
   test('a storm cuts visits on its day alone, and with no storm they hold', async () => {

@@ -98,6 +98,7 @@ export interface Definition<Offer = unknown> {
   readonly display?: Display;
   readonly callDepth?: number;
   readonly longestStep?: number;
+  readonly busiest?: Readonly<Record<string, number | boolean>>;
   readonly tailor?: (settings: object) => Definition;
   readonly check?: (usage: Usage) => void;
   readonly start?: Hook;

@@ -94,6 +94,8 @@ interface Behaviour<Uses, Seen, Index, Happenings, Actions, Offer, Verbs, D exte
   nextTime?(context: Reading<D>): number | undefined;
   /** For a schedule that needs a clock with a step: the longest step, in seconds, at which it works. */
   longestStep?: number;
+  /** The settings at which the rule leads to the most turns. `estimate` plays these too, to give a range. */
+  busiest?: Readonly<Record<string, number | boolean>>;
 }
 
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- nothing is declared

@@ -29,12 +29,13 @@ export async function estimate(
 ): Promise<void> {
   const result = await estimateOf(scenario, options);
   if (json) return console.log(JSON.stringify(result));
-  const { fullLength, roles, notes } = result;
-  const forecasts = fullLength ? [result, fullLength] : [result];
+  const { fullLength, busiest, roles, notes } = result;
+  const columns = Object.entries({ 'as on rules': result, 'at full length': fullLength, 'at their busiest': busiest });
+  const forecasts = columns.flatMap(([, forecast]) => forecast ?? []);
   const row = (name: string, cell: (forecast: Forecast) => string) => [name, ...forecasts.map(cell)];
   const price = (cost: number | null) => (cost === null ? 'unknown' : dollars(cost));
   const rows = [
-    ...(fullLength ? [['', 'as on rules', 'at full length']] : []),
+    ...(forecasts.length > 1 ? [['', ...columns.flatMap(([heading, forecast]) => (forecast ? heading : []))]] : []),
     row('ticks', ({ ticks }) => counted(ticks)),
     row('calls', ({ calls }) => counted(calls)),
     row('input tokens', ({ inputTokens }) => about(inputTokens)),

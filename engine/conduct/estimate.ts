@@ -7,7 +7,7 @@ import { quote, type Quote } from '../models/quote.js';
 import { costOf, inputTokensOf, tokensIn, USUAL_OUTPUT_LIMIT } from '../models/tokens.js';
 import type { Scenario, ScenarioSource } from '../scenario/load.js';
 import { counted, InputError } from '../world/problems.js';
-import { Rehearsal, type RehearsalOptions } from './rehearsal.js';
+import { Rehearsal, scenarioOf, type RehearsalOptions } from './rehearsal.js';
 
 export interface EstimateOptions extends RehearsalOptions, ModelOptions {
   /** The seconds that one reply is taken to need. By default, 2. */
@@ -31,6 +31,8 @@ export interface Forecast {
 export interface Estimate extends Forecast {
   /** Where the rehearsal ended early, as by the scenario's `stop`: the same for a run that goes its full length. */
   fullLength?: Forecast;
+  /** Where a model's choices make more turns, as in talk: the same with every chance taken. It is no strict bound. */
+  busiest?: Forecast;
   roles: { role: string; model: string | null; calls: number }[];
   /** The ticks that were played, and not projected. */
   rehearsedTicks: number;
@@ -55,6 +57,31 @@ interface Account {
 
 /** What a run would ask of models. It calls none, and needs no key. */
 export async function estimate(source: ScenarioSource | Scenario, options: EstimateOptions = {}): Promise<Estimate> {
+  const { plan, data } = scenarioOf(source, options);
+  const usual = await rehearse({ plan, data }, options);
+  const changes = plan.instances.flatMap(({ name, definition }) =>
+    Object.entries(definition.busiest ?? {}).map(([key, value]) => [`${name}.${key}`, value] as const),
+  );
+  if (changes.length === 0) return usual;
+  const eager = await rehearse(
+    { plan: plan.changed({ params: {}, changes: Object.fromEntries(changes) }), data },
+    options,
+  );
+  const { ticks, calls, inputTokens, outputTokens, cost, costAtLimit, seconds } = eager.fullLength ?? eager;
+  if (calls <= (usual.fullLength ?? usual).calls) return usual;
+  const settings = changes.map((change) => change.join(' = ')).join(', ');
+  const overBudget = eager.notes.filter((note) => note.startsWith('The budget') && !usual.notes.includes(note));
+  return {
+    ...usual,
+    busiest: { ticks, calls, inputTokens, outputTokens, cost, costAtLimit, seconds },
+    notes: [
+      ...usual.notes,
+      [`At their busiest, the rules take every chance of another turn (${settings}).`, ...overBudget].join(' '),
+    ],
+  };
+}
+
+async function rehearse(scenario: Pick<Scenario, 'plan' | 'data'>, options: EstimateOptions): Promise<Estimate> {
   const { latency = 2, rehearsedCalls = 20_000 } = options;
   if (!(latency >= 0 && latency < Infinity)) throw new InputError('--latency takes seconds, such as 1.5.');
   const { limits } = quote(options);
@@ -62,7 +89,7 @@ export async function estimate(source: ScenarioSource | Scenario, options: Estim
   const embedded = new Set<string>();
   let round: { over: Promise<void>; calls: Map<Account, number> } | undefined;
   let calls = 0;
-  const rehearsal = new Rehearsal(source, options, (request, { tick }, reply) => {
+  const rehearsal = new Rehearsal(scenario, options, (request, { tick }, reply) => {
     if (request.type === 'embedding' && embedded.size === embedded.add(request.text).size) return;
     const role = request.type === 'embedding' && request.role === 'default' ? 'embedding' : request.role;
     if (!accounts.has(role))

@@ -19,17 +19,19 @@ export interface RehearsalOptions extends LoadOptions {
 const SENTENCE = 'This seems to me the best thing to do, given what I know just now.';
 const EMBEDDING_LENGTH = 384;
 
+export const scenarioOf = (source: ScenarioSource | Scenario, options: LoadOptions): Scenario =>
+  source instanceof Scenario ? source : loadScenario(source, options);
+
 /** Plays a scenario with no model: each request gets a made-up reply of the right form, and the rules act. */
 export class Rehearsal {
   readonly simulation: Simulation;
 
   constructor(
-    source: ScenarioSource | Scenario,
+    { plan, data }: Pick<Scenario, 'plan' | 'data'>,
     options: RehearsalOptions,
     /** Hears each request, with the text of its made-up reply. It can throw to end the rehearsal. */
     hear: (request: ModelRequest, question: Question, reply: string) => void | Promise<void>,
   ) {
-    const { plan, data } = source instanceof Scenario ? source : loadScenario(source, options);
     if (!plan.instances.some(({ role, definition }) => role === 'mind' && (definition.asks ?? asksModels(definition))))
       throw new InputError('no agent of this scenario has a mind that asks a model. Add --mind llm.');
     const end = options.ticks === undefined ? plan.end : { ticks: options.ticks };
@@ -105,7 +107,7 @@ export async function firstPrompt(
 ): Promise<Prompt> {
   let found: Prompt | undefined;
   let first: number | undefined;
-  const rehearsal = new Rehearsal(source, options, (request, question) => {
+  const rehearsal = new Rehearsal(scenarioOf(source, options), options, (request, question) => {
     const { version } = rehearsal.simulation.world;
     first ??= version;
     if (found || request.type !== 'chat' || (agent !== undefined && question.agent !== agent)) return;

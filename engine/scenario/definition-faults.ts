@@ -34,6 +34,7 @@ const DEFINITION_KEYS = Object.keys({
   ...{ persona: 0, tables: 0, globals: 0, sees: 0, actions: 0, happenings: 0, metrics: 0, functions: 0, callDepth: 0 },
   ...{
     longestStep: 0,
+    busiest: 0,
     tailor: 0,
     start: 0,
     arrive: 0,

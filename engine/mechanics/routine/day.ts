@@ -7,6 +7,10 @@ import type { Habits, Seen } from './surroundings.js';
 /** The satisfaction at which each need is seen to, as in AgentSociety. */
 const PRESSING = { hunger: 0.2, energy: 0.2, safety: 0.2, company: 0.3 };
 
+/** At work, one eats at this satisfaction rather than go hungry, unless only so many hours are left. */
+const PECKISH = 0.45;
+const LAST_STRETCH = 1.5;
+
 /** The boldness that it takes to go out for pleasure in the rain, and for anything in a storm. */
 const BRAVES_RAIN = 0.3;
 const BRAVES_STORM = 0.7;
@@ -52,7 +56,7 @@ export function nextInDay(day: Day): Plan {
   if (starts !== undefined && me.shift > 0 && hoursUntil(starts - COMMUTE, hour) < me.shift + COMMUTE - BRIEF) {
     const { hunger } = seen;
     const left = hoursUntil(hour, starts + me.shift);
-    if (hunger > PRESSING.hunger)
+    if (hunger > (left > LAST_STRETCH ? PECKISH : PRESSING.hunger))
       return plan('work', 'work', hunger > 0.6 && left > 5.5 ? Math.min(left / 2 + 0.5, 5) : Math.min(left, 5.5));
     return meal(day, shelters);
   }

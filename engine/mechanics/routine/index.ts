@@ -14,7 +14,7 @@ import { HOUR, hoursUntil, MINUTE, timeOfDay, within } from '../town/hours.js';
 import { town } from '../town/index.js';
 import { ACTIVITIES, type Activity } from '../town/places.js';
 import { nextInDay } from './day.js';
-import { percepts, recountGoing } from './memories.js';
+import { percepts, recall, recountGoing } from './memories.js';
 import { describe, sees, Surroundings } from './surroundings.js';
 
 const LONGEST_DOING = 120;
@@ -65,6 +65,8 @@ export const routine = defineMechanic({
       : undefined,
   describe,
   percepts,
+  recall,
+  busiest: { outgoing: 1 },
   abstain: 'Carry on as you are for a moment.',
   actions: {
     go: {

@@ -1,12 +1,14 @@
-import type { Percept } from '../../authoring/index.js';
-import { timeOfDay } from '../town/hours.js';
+import { quote, type Percept } from '../../authoring/index.js';
+import { spoken, timeOfDay } from '../town/hours.js';
 import type { Activity } from '../town/places.js';
-import { SKIES, type Seen } from './surroundings.js';
+import { describeHabits, SKIES, Surroundings, type Habits, type Seen, type Senses } from './surroundings.js';
 
 type Appointment = { what: string; place: string; when: string; hosting: boolean };
 
 /** Of more people than this, only the faces are remembered. */
 const CROWD = 3;
+
+const MOST_RECALLED = 8;
 
 const WEATHER = { rain: 4, storm: 8 };
 
@@ -53,4 +55,24 @@ export function recountGoing(
   const where = place === 'here' ? seen.place : place === 'work' ? (seen.work ?? place) : place;
   const until = timeOfDay(seen.hour + minutes / 60);
   return `You chose to ${AIMS[activity]} at ${where} until ${until}${doing ? `, ${doing}` : ''}.`;
+}
+
+/** What anyone can tell of their life, busy or not: where they are, their habits, and the gatherings they were part of. */
+export function recall(context: Senses & { readonly me: Habits }): string {
+  const { me, town, clock } = context;
+  const seen = new Surroundings(context);
+  const where = town.activityOf(me) === 'travel' ? 'on your way from' : `${quote(seen.doing)} at`;
+  const gatherings = town.diary.entriesOf(me).map(({ what, place, starts, ends, host, answer, came }) => {
+    const occasion = `${quote(what)}, at ${quote(place.title)}, ${spoken(clock, starts)}`;
+    const isOver = ends <= clock.time;
+    if (me.is(host)) return `You ${isOver ? 'were the host of' : 'are hosting'} ${occasion}.`;
+    if (came) return `You went to ${occasion}.`;
+    if (answer === 'declined') return `You turned down an invitation to ${occasion}.`;
+    return isOver ? `You had agreed to go to ${occasion}, but did not.` : `You have agreed to go to ${occasion}.`;
+  });
+  return [
+    `It is ${timeOfDay(seen.hour)} on day ${seen.day}. ${SKIES[seen.weather]} You are ${where} ${quote(seen.place)}.`,
+    describeHabits({ home: quote(seen.home), work: seen.work && quote(seen.work), workOpens: seen.workOpens }, me),
+    ...gatherings.slice(0, MOST_RECALLED).reverse(),
+  ].join('\n');
 }

@@ -166,8 +166,16 @@ export interface Habits {
 
 export const SKIES = { clear: 'The weather is fine.', rain: 'It is raining.', storm: 'A dangerous storm is blowing.' };
 
+export function describeHabits({ home, work, workOpens }: Pick<Seen, 'home' | 'work' | 'workOpens'>, me: Habits) {
+  const starts = me.starts ?? workOpens ?? 0;
+  const job = work
+    ? `You work at ${work} ("work"), usually from ${timeOfDay(starts)} to ${timeOfDay(starts + me.shift)}.`
+    : 'You have no workplace.';
+  return `You live at ${home} ("home"), and usually sleep from ${timeOfDay(me.sleeps)} to ${timeOfDay(me.rises)}. ${job}`;
+}
+
 export function describe(seen: Seen, { me }: { me: Habits }): string {
-  const { people, places, appointments, work, noticed } = seen;
+  const { people, places, appointments, noticed } = seen;
   const felt = (level: number, low: string, middling: string) => (level < 0.2 ? low : level < 0.4 ? middling : []);
   const wants = [
     felt(seen.hunger, 'very hungry', 'a little hungry'),
@@ -175,10 +183,6 @@ export function describe(seen: Seen, { me }: { me: Habits }): string {
     felt(seen.safety, 'unsafe', 'uneasy'),
     felt(seen.company, 'lonely', 'in want of company'),
   ].flat();
-  const starts = me.starts ?? seen.workOpens ?? 0;
-  const job = work
-    ? `You work at ${work} ("work"), usually from ${timeOfDay(starts)} to ${timeOfDay(starts + me.shift)}.`
-    : 'You have no workplace.';
   const hoursOf = (opens: number, closes: number) =>
     closes - opens === 24 ? 'always open' : `${timeOfDay(opens)}-${timeOfDay(closes)}`;
   return [
@@ -189,7 +193,7 @@ export function describe(seen: Seen, { me }: { me: Habits }): string {
       : 'Nobody else is here.',
     noticed,
     wants.length > 0 && `You feel ${wants.join(' and ')}.`,
-    `You live at ${seen.home} ("home"), and usually sleep from ${timeOfDay(me.sleeps)} to ${timeOfDay(me.rises)}. ${job}`,
+    describeHabits(seen, me),
     ...appointments.map(
       ({ what, place, when, hosting, leaveIn }) =>
         `You ${hosting ? 'are hosting' : 'have agreed to go to'} ${what}, at ${place}, ${when}.${leaveIn <= 0 ? ' It is time to be there.' : ''}`,

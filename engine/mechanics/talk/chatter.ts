@@ -1,12 +1,12 @@
 import type { Random } from '../../authoring/index.js';
-import { PHRASES, SMALL_TALK } from './phrases.js';
+import { isAtHome, PHRASES, SMALL_TALK } from './phrases.js';
 import type { Talker } from './state.js';
 import { FRIENDS, type Seen } from './view.js';
 
 interface Chat {
   readonly me: { readonly name: string };
   readonly seen: Seen;
-  readonly settings: { readonly sociability: number; readonly gossip: number; readonly lines: number };
+  readonly settings: { readonly [Key in 'sociability' | 'lingering' | 'gossip' | 'lines']: number };
   readonly random: Random;
 }
 
@@ -16,10 +16,9 @@ export type Choice =
   | { move: 'invite'; words: string; what: string }
   | { move: 'accept' | 'decline' | 'leave'; words: string };
 
-/** The chances of accepting an invitation from a friend and from anyone else, of airing a view, and of small talk. */
+/** The chances of accepting an invitation from a friend and from anyone else, and of airing a view. */
 const ACCEPTS = { friend: 0.7, other: 0.4 };
 const OPINES = 0.2;
-const CHATS = 0.7;
 
 const givenName = (name: string): string => name.split(' ')[0];
 
@@ -39,8 +38,8 @@ export function approach(chat: Chat): Choice | undefined {
   const { seen, settings, random } = chat;
   const urge = seen.appointments.some(({ hosting }) => hosting)
     ? 1
-    : settings.sociability * (seen.activity === 'work' ? 0.5 : 1);
-  if (!random.chance(seen.mood === undefined || seen.mood === 'joy' || seen.mood === 'surprise' ? urge : urge / 2))
+    : settings.sociability * (seen.activity === 'work' ? settings.sociability : 1);
+  if (!random.chance(seen.mood === undefined || seen.mood === 'joy' || seen.mood === 'surprise' ? urge : urge * urge))
     return undefined;
   let total = 0;
   let chosen: Seen['people'][number] | undefined;
@@ -75,8 +74,6 @@ export function reply(chat: Chat): Choice {
   const next = ownTopic ? { move: 'say' as const, words: '', topic: ownTopic } : contribution(chat);
   return { ...next, words: `${answer} ${next.words}`.trim() };
 }
-
-const isAtHome = ({ people, placeType }: Seen): boolean => people[0].housemate && placeType === 'home';
 
 function viewOn(chat: Chat, topic: string): string {
   const { attitude } = chat.seen.views.find((view) => view.topic === topic)!;
@@ -135,7 +132,7 @@ function contribution(chat: Chat): Choice {
   if (view && random.chance(OPINES)) return { move: 'say', topic: view.topic, words: viewOn(chat, view.topic) };
   const unsaid = SMALL_TALK.filter(({ when, says }) => when(seen) && !lines.some(({ words }) => words.endsWith(says)));
   const remark = random.pick(unsaid);
-  return remark && (lines.length < 2 || (lines.length < 5 && random.chance(CHATS)))
+  return remark && (lines.length < 2 || random.chance(settings.lingering))
     ? { move: 'say', words: remark.says }
     : leave();
 }

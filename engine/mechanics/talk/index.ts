@@ -13,7 +13,7 @@ import { HOUR, MINUTE, momentOf, parseTime } from '../town/hours.js';
 import { plainName } from '../town/map.js';
 import { approach, reply } from './chatter.js';
 import { begin, end, newsOf, outOfTurn, speak, unsayable, type Speaking } from './conversation.js';
-import { percepts, recount } from './memories.js';
+import { percepts, recall, recount } from './memories.js';
 import { canApproach, declared, isAtLeisure, meetingOf, MOST_LINES, MOVES } from './state.js';
 import { describe, sees, viewOf, type Seen } from './view.js';
 
@@ -100,6 +100,8 @@ export const talk = defineMechanic({
   },
   describe,
   percepts,
+  recall,
+  busiest: { sociability: 1, lingering: 1 },
   abstain: 'Say nothing.',
   actions: {
     talk: {

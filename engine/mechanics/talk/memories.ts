@@ -1,6 +1,10 @@
 import { quote, type Percept } from '../../authoring/index.js';
 import { impressionsOf } from '../routine/memories.js';
-import type { Seen } from './view.js';
+import { spoken } from '../town/hours.js';
+import type { Reader, Talker } from './state.js';
+import { acquaintance, describeView, MOODS, type Seen } from './view.js';
+
+const MOST_RECALLED = 12;
 
 const said = (name: string, words: string): string => `You said to ${name}: ${quote(words)}`;
 
@@ -25,4 +29,23 @@ export function percepts(seen: Seen): Percept[] {
       importance: 6,
     })),
   ];
+}
+
+/** The agent's mood and views, whom it talked with last, and the news that has come up with each. The words are not kept. */
+export function recall({ me, feelings, claims, network, clock }: Reader & { readonly me: Readonly<Talker> }): string {
+  const meetings = [];
+  for (let each = me.last_meeting; each; each = each.earlier) meetings.push(each);
+  const talks = meetings
+    .sort((a, b) => a.at - b.at)
+    .slice(-MOST_RECALLED)
+    .flatMap(({ other, at, covered }) => {
+      if (!other) return [];
+      const news = claims.known(me).flatMap(({ id, text }) => (covered.includes(` ${id} `) ? quote(text) : []));
+      const who = `${quote(other.name)} (${acquaintance(network.weight(me, other))})`;
+      return `You last talked with ${who} ${spoken(clock, at)}.${news.length > 0 ? ` You two have spoken of: ${news.join(', ')}` : ''}`;
+    });
+  const mood = feelings.moodOf(me);
+  return [...(mood ? [`You feel ${MOODS[mood]}.`] : []), ...feelings.viewsOf(me).map(describeView), ...talks].join(
+    '\n',
+  );
 }

@@ -84,8 +84,10 @@ interface Exchange {
   replies: readonly string[];
 }
 
-const atHome = (seen: Seen) => seen.placeType === 'home';
+export const isAtHome = ({ people, placeType }: Seen): boolean => people[0].housemate && placeType === 'home';
 const apart = (seen: Seen) => !seen.people[0].housemate;
+const acquainted = (seen: Seen) => apart(seen) && seen.people[0].closeness > 0;
+const strangers = (seen: Seen) => apart(seen) && seen.people[0].closeness === 0;
 const outdoors = (seen: Seen) => seen.placeType === 'park' || seen.placeType === 'square';
 
 /** Small talk: a remark, when it fits, and what can be said to it. */
@@ -115,17 +117,17 @@ export const SMALL_TALK: readonly Exchange[] = [
     replies: ['It always is.', "Don't tell me. I'm up early."],
   },
   {
-    when: (seen) => atHome(seen) && seen.hour >= 15,
+    when: (seen) => isAtHome(seen) && seen.hour >= 15,
     says: 'Have we anything in for tomorrow?',
     replies: ['Half an onion and good intentions.', "There's soup. There's always soup."],
   },
   {
-    when: atHome,
+    when: isAtHome,
     says: 'That tap is dripping again.',
     replies: ["I'd grown rather fond of it.", "It's on my list.", 'It stops if you look at it sternly.'],
   },
   {
-    when: atHome,
+    when: isAtHome,
     says: 'Have you seen my keys?',
     replies: ['Try your other coat.', 'They were in the fruit bowl last time.'],
   },
@@ -190,7 +192,22 @@ export const SMALL_TALK: readonly Exchange[] = [
     replies: ["There's plenty to go round.", 'So did I. The walls were closing in.'],
   },
   {
-    when: apart,
+    when: strangers,
+    says: 'Have you lived here long?',
+    replies: ['Long enough to have opinions.', 'I only meant to stay the one winter.'],
+  },
+  {
+    when: strangers,
+    says: "It's odd that we've never talked, in a place this size.",
+    replies: ['We must keep different hours.', "Well, that's mended now."],
+  },
+  {
+    when: strangers,
+    says: "I'm hopeless with names, so forgive me next time.",
+    replies: ["I'll answer to anything.", 'Then we can meet all over again.'],
+  },
+  {
+    when: acquainted,
     says: 'How is everyone at home?',
     replies: ['All quiet, thank you.', 'Much the same, which is how I like it.'],
   },
@@ -200,7 +217,7 @@ export const SMALL_TALK: readonly Exchange[] = [
     replies: ["Can't complain. I've tried.", 'Upright, most days.', 'Well enough, and better for being asked.'],
   },
   {
-    when: apart,
+    when: acquainted,
     says: 'You look well.',
     replies: [
       "It's the cold water.",
@@ -209,22 +226,22 @@ export const SMALL_TALK: readonly Exchange[] = [
     ],
   },
   {
-    when: apart,
+    when: acquainted,
     says: 'I still have that book of yours.',
     replies: ['I wondered where it had got to.', 'Keep it. I know who did it now.'],
   },
   {
-    when: apart,
+    when: acquainted,
     says: 'Did you ever find your cat?',
     replies: ['She was next door, under another name.', 'She came back when it suited her.'],
   },
   {
-    when: () => true,
+    when: (seen) => !strangers(seen),
     says: 'I had the oddest dream last night.',
     replies: ['Was I in it? No, better not say.', "That'll be the cheese."],
   },
   {
-    when: () => true,
+    when: (seen) => !strangers(seen),
     says: 'I keep meaning to write to my sister.',
     replies: ['You said so last month.', 'Start with the weather. The rest follows.'],
   },

@@ -36,7 +36,8 @@ const settings = z.strictObject({
   earshot: z.number().min(0).default(4).describe('The metres within which this agent overhears.'),
   sociability: chance
     .default(0.5)
-    .describe('On rules: the chance of starting a talk when it could. It halves at work.'),
+    .describe('On rules: the chance of starting a talk when it could. It is squared at work.'),
+  lingering: chance.default(0.5).describe('On rules: the chance of more small talk in place of a goodbye.'),
   gossip: chance.default(0.5).describe('On rules: the chance, in each line, of bringing up news.'),
 });
 

@@ -100,7 +100,7 @@ export type Seen = { readonly [Key in keyof View]: View[Key] extends (infer Item
 /** The weight of a tie at which two people are friends: it grows by 1 with each conversation. */
 export const FRIENDS = 3;
 
-const MOODS = {
+export const MOODS = {
   joy: 'cheerful',
   sadness: 'low',
   fear: 'afraid',
@@ -109,11 +109,17 @@ const MOODS = {
   surprise: 'surprised',
 };
 
+export const describeView = ({ topic, attitude }: Seen['views'][number]): string =>
+  `On "${topic}", from 0 (against) to 10 (for), you stand at ${Math.round(attitude)}.`;
+
+export const acquaintance = (closeness: number): string =>
+  closeness === 0 ? 'you have not met' : closeness < FRIENDS ? 'an acquaintance' : 'you know them well';
+
 export function describe(seen: Seen, { nameOf }: { nameOf: (person: Row) => string }): string {
   const { people, lines, news, views, appointments, invitation, mood } = seen;
   const who = ({ person, doing, closeness, free }: Seen['people'][number]) => {
     const name = nameOf(person);
-    const known = closeness === 0 ? 'you have not met' : closeness < FRIENDS ? 'an acquaintance' : 'you know them well';
+    const known = acquaintance(closeness);
     return lines.length > 0
       ? `${name} (${known})`
       : `${name} (${known}; ${doing}; ${free ? 'free to talk' : 'not free to talk'})`;
@@ -127,9 +133,7 @@ export function describe(seen: Seen, { nameOf }: { nameOf: (person: Row) => stri
       ({ claim, text, believes, covered }) =>
         `News ${claim}${believes ? '' : ', which you doubt'}${covered ? ', which you two have spoken of' : ''}: ${JSON.stringify(text)}`,
     ),
-    ...views.map(
-      ({ topic, attitude }) => `On "${topic}", from 0 (against) to 10 (for), you stand at ${Math.round(attitude)}.`,
-    ),
+    ...views.map(describeView),
     ...appointments.map(
       ({ what, place, when, hosting, asked }) =>
         `You ${hosting ? 'are hosting' : 'have agreed to go to'} "${what}", at ${place}, ${when}.${asked ? ' You two have spoken of coming.' : ''}`,

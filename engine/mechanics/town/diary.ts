@@ -52,6 +52,14 @@ export class Diary {
     return found.sort((a, b) => a.starts - b.starts);
   }
 
+  /** Every gathering that the agent was asked to or came upon, the latest entry first. */
+  entriesOf(agent: Agent): (Gathering & Pick<Appointment, 'answer' | 'came'>)[] {
+    const entries = [];
+    for (let each = this.context.own(agent).last_appointment; each; each = each.earlier)
+      entries.push({ ...this.get(each.gathering), answer: each.answer, came: each.came });
+    return entries;
+  }
+
   /** When to set out from a place, so as to be on time although turns come only once in a step. */
   leaveBy(agent: Agent, from: Place, { place, starts }: Gathering): number {
     const { settingsOf, clock } = this.context;

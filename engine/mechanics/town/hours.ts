@@ -13,7 +13,8 @@ export const within = (hour: number, from: number, to: number): boolean =>
 export function spoken(clock: Clock, time: number): string {
   const hour = Math.round((clock.hour * HOUR + time - clock.time) / MINUTE) / 60;
   const days = Math.floor(hour / 24);
-  return `${['yesterday', 'today', 'tomorrow'][days + 1] ?? `in ${days} days`} at ${timeOfDay(hour)}`;
+  const day = ['yesterday', 'today', 'tomorrow'][days + 1] ?? (days < 0 ? `${-days} days ago` : `in ${days} days`);
+  return `${day} at ${timeOfDay(hour)}`;
 }
 
 /** The moment of a time of day, so many days after today. */
