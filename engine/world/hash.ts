@@ -10,8 +10,6 @@ interface Digest {
   /** The blocks that differ from when they were last saved. The recorder clears them. */
   unsaved: Uint8Array;
   words: Int32Array;
-  /** The store's length when it was last hashed. */
-  rows: number;
   /** The sums of the blocks' words. */
   low: number;
   high: number;
@@ -33,7 +31,7 @@ export class StateHash {
     for (const { columns } of world.stores) {
       for (const column of columns.filter(({ layout }) => layout.tier === 'state')) {
         const none = new Int32Array(0);
-        this.digests.set(column, { blocks: none, unsaved: new Uint8Array(0), words: none, rows: 0, low: 0, high: 0 });
+        this.digests.set(column, { blocks: none, unsaved: new Uint8Array(0), words: none, low: 0, high: 0 });
       }
     }
   }
@@ -69,9 +67,9 @@ function update(digest: Digest, column: Column, length: number): void {
   const lastWord = Math.ceil((length * size) / 16) * 4;
   for (let block = dirty.indexOf(1); block >= 0; block = dirty.indexOf(1, block + 1)) {
     dirty[block] = 0;
-    // Four lanes, so that the multiplications overlap.
+    // Four lanes, so that the multiplications overlap. The length is mixed, or a new row's small code could cancel it.
     let a = block;
-    let b = Math.min(length, (block + 1) << BLOCK_SHIFT);
+    let b = mix(Math.min(length, (block + 1) << BLOCK_SHIFT));
     let c = 2;
     let d = 3;
     const end = Math.min((block + 1) * blockWords, lastWord);
@@ -84,8 +82,6 @@ function update(digest: Digest, column: Column, length: number): void {
     const inUse = block < blocksFor(length);
     const low = inUse ? mix(mix(mix(mix(a + 1) + b) + c) + d) : 0;
     const high = inUse ? mix(mix(mix(mix(d + block) ^ c) ^ b) ^ a) : 0;
-    // A new row's bytes can cancel the change of length in a block's digest, as a fifth row with the code 1 does.
-    if (inUse && length > digest.rows && block >= digest.rows >> BLOCK_SHIFT) digest.unsaved[block] = 1;
     if (low === blocks[2 * block] && high === blocks[2 * block + 1]) continue;
     digest.low = (digest.low - blocks[2 * block] + low) | 0;
     digest.high = (digest.high - blocks[2 * block + 1] + high) | 0;
@@ -93,7 +89,6 @@ function update(digest: Digest, column: Column, length: number): void {
     blocks[2 * block + 1] = high;
     digest.unsaved[block] = 1;
   }
-  digest.rows = length;
 }
 
 export const hex = ({ low, high }: Key): string =>
