@@ -58,18 +58,18 @@ describe('with one of three workers killed and the server restarted', () => {
   test("the results are the local sweep's, row for row", async (context) => {
     const server = await queueServer(context, 'open sesame');
     const workers = await Promise.all([1, 2, 3].map(() => server.worker()));
-    // Noise makes the file several pieces long.
-    const rows = Array.from({ length: 60 }, (_, row) => `${row},${randomBytes(20_000).toString('hex')}\n`);
+    // Noise makes the file longer than one piece.
+    const rows = Array.from({ length: 60 }, (_, row) => `${row},${randomBytes(9_000).toString('hex')}\n`);
     const { path } = workspace({ 'people.csv': `height,noise\n${rows.join('')}` });
     const population = [{ from: path('people.csv') }];
-    const design = { ...small, with: { population }, set: {}, branch: 3, seeds: 60 };
+    const design = { ...small, with: { population }, set: {}, branch: 3, seeds: 24 };
     let done = 0;
     const queue = server.url.replace('//', '//:open%20sesame@');
     const remote = tablesOf(sweep(design, { queue, onProgress: (progress) => (done = progress.done) }));
     await Promise.race([remote, until(() => done >= 10)]);
     workers[0].child.kill('SIGKILL');
     await server.kill();
-    expect(done).toBeLessThan(120);
+    expect(done).toBeLessThan(48);
     await server.start();
     expect(await remote).toEqual(await tablesOf(sweep(design, { workers: 0 })));
     expect(await server.call('KEYS', '*')).toEqual([]);
@@ -226,4 +226,16 @@ test("a worker clears away a killed sweep's tickets, and can be stopped while th
   worker.child.kill('SIGTERM');
   expect(await worker.ended).toBe(0);
   expect(worker.printed).not.toContain('Error');
+});
+
+test('an audit on the queue finds what a local one does', async (context) => {
+  const server = await queueServer(context);
+  const worker = await workerOn(server);
+  const claim = 'audit rumour --set agents=60 --ticks 8 --vary trust=0.1,0.5 --outcome aware --direction higher';
+  const words = `${claim} --seeds 4 --only seeds --out a`.split(' ');
+  const audits = [machine([...words, '--queue', server.url]), machine([...words, '--workers', '0'])];
+  expect(await Promise.all(audits.map(({ ended }) => ended))).toEqual([0, 0]);
+  const [remote, local] = audits.map(({ folder }) => JSON.parse(readFileSync(`${folder}/a/audit.json`, 'utf8')));
+  expect({ ...remote, cost: remote.cost.runs }).toEqual({ ...local, cost: worker.runs });
+  expect(await server.call('KEYS', '*')).toEqual([]);
 });

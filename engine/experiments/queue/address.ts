@@ -44,6 +44,8 @@ export function troubleWith({ shown, options: { password } }: Address, error: un
   if (/^NOAUTH/.test(said)) return `The queue server at ${shown} wants a password. Set ${PASSWORD}.`;
   if (/^WRONGPASS/.test(said)) return `The queue server at ${shown} refused the password. Set ${PASSWORD} to its own.`;
   const cause = (password ? said.replaceAll(password, '…') : said).replace(/\.$/, '');
+  if (/certificate/.test(said))
+    return `The queue server at ${shown} is not trusted (${cause}). Name the file of its CA in NODE_EXTRA_CA_CERTS.`;
   return /^(ERR|NOPERM|DENIED|OOM|READONLY|MISCONF)/.test(said)
     ? `The queue server at ${shown} refused a command (${cause}). Check its settings.`
     : `No queue server answers at ${shown} (${cause}). Start Valkey or Redis there, or check the address.`;

@@ -80,10 +80,10 @@ export class Line<Own, Other> {
       ...this.address.options,
       ...{ maxRetriesPerRequest: null, retryStrategy: () => BEAT_MS / 2, keepAlive: 10_000 },
       ...{ disconnectTimeout: 100, ...options },
-    } as RedisOptions & { replyMapping?: undefined });
+    });
     this.clients.push(client.on('error', (error) => this.complain(error)));
     // BullMQ makes a copy to block on, which it does not end while the server is down.
-    client.duplicate = ((more?: RedisOptions) => this.client(more)) as Redis['duplicate'];
+    client.duplicate = (more?: RedisOptions) => this.client(more);
     return client;
   }
 

@@ -60,7 +60,7 @@ export class Taker implements QueueWorker {
   private readonly fetching = new Map<string, Promise<Uint8Array>>();
   private readonly tasks = new Set<Promise<unknown>>();
   private readonly running = new Set<Promise<unknown>>();
-  private lone: Promise<unknown> | undefined;
+  private lone: Promise<unknown> = Promise.resolve();
   private stopping: Promise<void> | undefined;
 
   constructor(
