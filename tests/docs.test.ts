@@ -94,6 +94,7 @@ test.each([
   'docs/platforms.md',
   'docs/markets.md',
   'docs/reading.md',
+  'docs/reports.md',
   'docs/resume-verify-fork.md',
   'docs/surveys.md',
 ])('the examples of %s run', (page) => {

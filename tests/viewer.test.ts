@@ -2,3 +2,4 @@
 import './viewer-drawings.js';
 import './viewer-panels.js';
 import './viewer-runs.js';
+import './viewer-sweeps.js';

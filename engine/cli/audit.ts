@@ -1,7 +1,8 @@
 import { audit as runAudit, type Audit, type AuditOptions } from '../experiments/audit/audit.js';
 import type { Check, Reading, Trial } from '../experiments/audit/checks.js';
+import { claimInWords, readingInWords } from '../experiments/audit/findings.js';
 import { CAVEATS, type Caveat } from '../experiments/statistics/intervals.js';
-import { inWords, titleOf } from '../experiments/wording.js';
+import { inWords } from '../experiments/wording.js';
 import { counted } from '../world/problems.js';
 import { costInWords, launch, type CampaignFlags } from './campaign.js';
 import { aligned, figure } from './printing.js';
@@ -13,10 +14,7 @@ export const audit = (
   { otherModel, ...flags }: AuditOptions & CampaignFlags & { otherModel?: string[] },
 ): Promise<void> => launch({ ...flags, otherModels: otherModel }, (options) => runAudit(source, options), summaryOf);
 
-const readingOf = ({ name, estimate, low, high }: Reading): string[] => [
-  name,
-  low === null ? figure(estimate) : `${estimate!.toFixed(2)} (${low.toFixed(2)} to ${high!.toFixed(2)})`,
-];
+const readingOf = (reading: Reading): string[] => [reading.name, readingInWords(reading)];
 
 function summaryOf({ folder, scenario, description, claim, checks, seeds, negligible, models, cost }: Audit): string {
   const marks: Caveat[] = [];
@@ -46,11 +44,10 @@ function summaryOf({ folder, scenario, description, claim, checks, seeds, neglig
     ];
     return lines.join(`\n${MARGIN}`);
   });
-  const outcome = titleOf({ ...claim.outcome, name: claim.outcome.metric }, { group: claim.group, part: 'mean' });
   const head = [
     `${folder}: an audit of ${scenario}`,
     description?.trim(),
-    `The claim: ${outcome} is ${claim.direction} with ${claim.treatment} than with ${claim.control}.`,
+    `The claim: ${claimInWords(claim)}`,
     cost.model.calls > 0 && `Models: ${[...new Set(Object.values(models))].join(', ')}`,
   ];
   const foot = [

@@ -5,8 +5,7 @@ import {
   type CalibrateOptions,
   type Calibration,
 } from '../experiments/calibration/calibrate.js';
-import type { Fit } from '../experiments/calibration/fitting.js';
-import type { Estimate } from '../experiments/calibration/search.js';
+import { findingOf, verdictOf } from '../experiments/calibration/findings.js';
 import { inWords } from '../experiments/wording.js';
 import { counted } from '../world/problems.js';
 import { costInWords, launch, type CampaignFlags } from './campaign.js';
@@ -21,24 +20,6 @@ export const calibrate = (source: string, { fit, targets, ...flags }: Flags): Pr
     (options) => runCalibration(source, options),
     summaryOf,
   );
-
-function findingOf({ finding, tradesWith, acceptable }: Estimate): string {
-  const words = {
-    narrowed: '',
-    loose: 'not pinned down',
-    edge: 'at an end of its range: widen that',
-    few: acceptable ? 'too few acceptable points to bound it' : '',
-  }[finding];
-  return [words, tradesWith.length > 0 && `trades off with ${tradesWith.join(', ')}`].filter(Boolean).join('; ');
-}
-
-function verdictOf({ error, allowed, naive }: Fit): string {
-  if (error === null) return 'a run failed, or had no value';
-  return (
-    (error <= allowed! ? 'fits' : 'does not fit') +
-    (naive !== null && naive <= error ? ', and is no better than the naive guess' : '')
-  );
-}
 
 function summaryOf({
   folder,

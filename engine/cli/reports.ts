@@ -1,4 +1,4 @@
-import { join, parse } from 'node:path';
+import { normalize } from 'node:path';
 
 import * as reports from '../reports/index.js';
 import { InputError } from '../world/problems.js';
@@ -7,22 +7,29 @@ import { printable } from './printing.js';
 type PlotFlags = Omit<reports.PlotOptions, 'observed' | 'where'> & {
   observed?: string;
   column?: Record<string, string>;
+  read?: Record<string, string>;
   where?: Record<string, string>;
 };
 
-const beside = (file: string, ending: string): string => join(parse(file).dir, parse(file).name + ending);
+const beside = (file: string, ending: string): string => normalize(file).replace(/(\.(sqlite3?|db))?[\\/]?$/, ending);
 
-export async function plot(file: string, { observed, column, where, ...options }: PlotFlags): Promise<void> {
-  if (column && observed === undefined) throw new InputError('--column does nothing without --observed.');
+const listOf = (text: string): string[] => text.split(',').map((each) => each.trim());
+
+const tableOption = (text: string, name: string): unknown =>
+  name === 'missing' || name === 'text' ? listOf(text) : /^\d+$/.test(text) ? Number(text) : text;
+
+const mapped = <Value>(given: Record<string, string>, read: (text: string, name: string) => Value) =>
+  Object.fromEntries(Object.entries(given).map(([name, text]) => [name, read(text, name)]));
+
+export async function plot(file: string, { observed, column, read, where, ...options }: PlotFlags): Promise<void> {
+  if ((column ?? read) && observed === undefined)
+    throw new InputError(`--${column ? 'column' : 'read'} does nothing without --observed.`);
   const { files, width, height, caption, notes } = await reports.plot(file, {
     ...options,
     out: options.out ?? beside(file, `.figure.${options.dpi === undefined ? 'svg' : 'png'}`),
-    where:
-      where &&
-      Object.fromEntries(
-        Object.entries(where).map(([name, text]) => [name, text.split(',').map((each) => each.trim())]),
-      ),
-    observed: observed === undefined ? undefined : { file: observed, columns: column },
+    where: where && mapped(where, listOf),
+    observed:
+      observed === undefined ? undefined : { file: observed, columns: column, read: read && mapped(read, tableOption) },
   });
   for (const note of notes) console.error(printable(note));
   console.error(

@@ -8,5 +8,5 @@ export type { ReportOptions } from './report.js';
 /** Draws a figure for a paper from a run or a sweep. The chart library loads on first use. */
 export const plot: typeof drawFigure = async (...given) => (await import('./plot.js')).plot(...given);
 
-/** Makes one self-contained page of a run's or a sweep's results and methods, and returns its HTML. */
+/** Makes one self-contained page of a run, a sweep, a calibration or an audit, and returns its HTML. */
 export const report: typeof writeReport = async (...given) => (await import('./report.js')).report(...given);

@@ -4,7 +4,7 @@ import { extname } from 'node:path';
 import { collect, type Rows } from '../analysis/formats.js';
 import { deliver, writeOutput } from '../analysis/output.js';
 import { InputError } from '../world/problems.js';
-import { tableOf, type Chart, type ChartOptions } from './figures/chart.js';
+import { captionOf, tableOf, type Chart, type ChartOptions } from './figures/chart.js';
 import { figureOf, type PaperOptions } from './figures/figure.js';
 import { withObserved, type Observed } from './figures/observed.js';
 import { runChart } from './figures/run-charts.js';
@@ -58,5 +58,5 @@ export async function plot(results: Results, options: PlotOptions = {}): Promise
     await deliver(tableOf(chart), { out: files[1] }, { files: spared });
     await writeOutput(out, spared, (file) => writeFileSync(file, figure.image));
   }
-  return { ...figure, caption: chart.caption.join(' '), data: await collect(tableOf(chart)), files, notes };
+  return { ...figure, caption: captionOf(chart), data: await collect(tableOf(chart)), files, notes };
 }

@@ -1,9 +1,15 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 
 import { writeOutput } from '../analysis/output.js';
+import { openAudit } from '../experiments/audit/audit.js';
+import { openCalibration } from '../experiments/calibration/calibrate.js';
 import { InputError } from '../world/problems.js';
 import { markup, trusted } from './markup.js';
+import { auditFindings } from './pages/audit-findings.js';
 import { standing } from './pages/blocks.js';
+import { calibrationFindings } from './pages/calibration-findings.js';
+import { campaignSubject } from './pages/campaign-report.js';
 import { runSubject } from './pages/run-report.js';
 import { REPORT_STYLE } from './pages/style.js';
 import type { Subject } from './pages/subject.js';
@@ -42,11 +48,19 @@ ${sections.map((section) => markup`<section id="${anchorOf(section.title)}"><h2>
 </html>
 `.text;
 
-/** Makes one self-contained page of a run's or a sweep's results and methods, and returns its HTML. */
+function subjectIn(folder: string): Promise<Subject> {
+  if (existsSync(join(folder, 'audit.json'))) return campaignSubject(openAudit(folder), auditFindings);
+  if (existsSync(join(folder, 'calibration.json')))
+    return campaignSubject(openCalibration(folder), calibrationFindings);
+  throw new InputError(`${folder} is a folder, and holds no audit or calibration. Name a run's or a sweep's file.`);
+}
+
+/** Makes one self-contained page of results and methods, and returns its HTML. It also takes the folder of a calibration or an audit. */
 export async function report(results: Results, { out }: ReportOptions = {}): Promise<string> {
   if (out !== undefined && !/\.html?$/i.test(out))
     throw new InputError('a report is a web page, so end its name in .html. For PDF, print it from a browser.');
-  const subject = await reading(results, runSubject, sweepSubject);
+  const isFolder = typeof results === 'string' && statSync(results, { throwIfNoEntry: false })?.isDirectory();
+  const subject = await (isFolder ? subjectIn(results) : reading(results, runSubject, sweepSubject));
   const page = pageOf(subject);
   if (out !== undefined) await writeOutput(out, subject.inputs, (file) => writeFileSync(file, page));
   return page;

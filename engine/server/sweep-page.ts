@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { writeTable } from '../analysis/formats.js';
 import { openSweep, type Sweep } from '../experiments/reader.js';
 import { partsOf } from '../experiments/trace.js';
-import { distinct, tableOf, type ChartOptions } from '../reports/figures/chart.js';
+import { captionOf, distinct, tableOf, type ChartOptions } from '../reports/figures/chart.js';
 import { axesOf, sweepChart } from '../reports/figures/sweep-charts.js';
 import { markup } from '../reports/markup.js';
 import { picture, standing } from '../reports/pages/blocks.js';
@@ -42,7 +42,7 @@ export function detailOf(id: string, sweep: Sweep): SweepDetail {
 
 export function figureOf(sweep: Sweep, options: ChartOptions, pixels: number): SweepFigure {
   const chart = sweepChart(sweep, options);
-  return { svg: picture(chart, pixels).text, caption: chart.caption.join(' ') };
+  return { svg: picture(chart, pixels).text, caption: captionOf(chart) };
 }
 
 /** The report, or the figure or its data as `plot` writes them. */

@@ -31,6 +31,7 @@ export function reportCommands(program: Command): void {
     .option('--panels', 'give each series a panel')
     .option('--observed <table>', 'real values to draw on top')
     .option('--column <role=name>', 'the column of that table for x, y or series (repeatable)', assignment)
+    .option('--read <option=value>', 'how to read that table, such as header=4 or decimal=, (repeatable)', assignment)
     .optionsGroup('How it looks:')
     .option('--width <length>', 'such as 90mm or 3.5in (default: 90mm, or 180mm with panels)')
     .option('--height <length>', '(default: what suits the figure)')
@@ -45,7 +46,7 @@ export function reportCommands(program: Command): void {
   program
     .command('report')
     .description('write one web page of results and methods')
-    .argument('<results>', 'a run file, or the results of a sweep')
+    .argument('<results>', 'a run file, or the results of a sweep, a calibration or an audit')
     .option('--out <file>', 'where to write (default: beside the results, as .report.html)')
     .action(lazily(async () => (await import('../reports.js')).report));
 }

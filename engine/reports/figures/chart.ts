@@ -35,6 +35,10 @@ export interface Chart {
   title: string;
   /** What the marks are, in sentences for a caption. */
   caption: string[];
+  /** Reasons to trust its intervals less. A report has them under its tables. */
+  doubts?: string[];
+  /** Series in the order that gives each its look, so that an arm looks the same in every figure. */
+  order?: readonly string[];
   x: Axis;
   y: Axis;
   points: Point[];
@@ -72,11 +76,10 @@ export interface ChartOptions {
 
 /** More than these cannot be told apart in grey. */
 export const MOST_SERIES = 6;
-export const MOST_PANELS = 30;
-export const MOST_ROWS = 60;
+const MOST_PANELS = 30;
+const MOST_ROWS = 60;
 
-/** A figure that would hold too much to read. A page leaves it out, and says so. */
-export class Crowded extends InputError {}
+export const captionOf = ({ caption, doubts = [] }: Chart): string => [...caption, ...doubts].join(' ');
 
 export const distinct = <Value>(values: readonly Value[]): Value[] => [...new Set(values)];
 
@@ -121,7 +124,7 @@ export function arranged(chart: Chart, { panels }: ChartOptions): Chart {
   if (many > MOST_PANELS || rows > MOST_ROWS) {
     const excess =
       rows > MOST_ROWS ? `${rows} rows, of at most ${MOST_ROWS}` : `${many} panels, of at most ${MOST_PANELS}`;
-    throw new Crowded(`this figure would have ${excess}. Choose some with --where NAME=A,B.`);
+    throw new InputError(`this figure would have ${excess}. Choose some with --where NAME=A,B.`);
   }
   return { ...chart, points };
 }

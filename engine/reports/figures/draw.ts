@@ -57,6 +57,14 @@ function fitted(given: string, width: number): string {
   return cut(count);
 }
 
+/** On one line if it fits, and else on the two that are most alike in width. */
+function wrapped(text: string, width: number): string[] {
+  const words = text.split(' ');
+  const breaks = words.slice(1).map((_, at) => [words.slice(0, at + 1).join(' '), words.slice(at + 1).join(' ')]);
+  const widest = (lines: string[]) => Math.max(...lines.map(widthOf));
+  return widthOf(text) <= width ? [text] : breaks.reduce((a, b) => (widest(b) < widest(a) ? b : a), [text]);
+}
+
 function plotted(left: number, top: number, options: Plot.PlotOptions): Markup {
   const svg = Plot.plot({ ...options, document }) as unknown as Node;
   // The whole figure is one image to a screen reader.
@@ -69,9 +77,9 @@ function legendOf(chart: Chart, series: string[], left: number, top: number, { w
   const { form, points } = chart;
   const isObserved = points.some(({ role }) => role === 'observed');
   type Entry = [text: string, marks: (x: number, y: number) => Plot.Markish];
-  const keys = series.flatMap((name, at): Entry[] => {
+  const keys = series.flatMap((name): Entry[] => {
     if (form === 'heat' || (name === '' && !isObserved)) return [];
-    const { colour, dash, symbol } = lookOf(palette, at);
+    const { colour, dash, symbol } = lookOf(chart, series, name, palette);
     const line = {
       stroke: colour,
       strokeWidth: 1.4,
@@ -127,7 +135,13 @@ function ticksOf([low, high]: [number, number], count: number, { unit }: Partial
   const rough = (high - low) / Math.max(2, count);
   const power = Number(`1e${Math.floor(Math.log10(rough))}`);
   const clock = unit === 3_600 ? [1, 2, 3, 6, 12, 24, 48] : unit === 60 ? [1, 2, 5, 10, 15, 30, 60] : [];
-  const round = [...clock, ...[1, 2, 5, 10].map((each) => each * power)].find((each) => each >= rough * 0.8)!;
+  const steps = [...clock, ...[0.5, 1, 2, 5, 10].map((each) => each * power)];
+  const isEnough = (each: number) => Math.floor(high / each + 1e-9) > Math.ceil(low / each - 1e-9);
+  const wanted = steps.find((each) => each >= rough * 0.8)!;
+  // One label gives no scale.
+  const round =
+    steps.findLast((each) => each <= wanted && isEnough(each) && (clock.includes(each) || !clock.includes(wanted))) ??
+    wanted;
   const step = whole ? Math.max(1, round) : round;
   const first = Math.ceil(low / step - 1e-9);
   return Array.from(
@@ -157,8 +171,12 @@ export function draw(chart: Chart, canvas: Canvas): Drawing {
   const isRows = form === 'rows';
   const names = isRows ? distinct(points.map(({ x }) => x)) : form === 'heat' ? series : [];
   const within = (panel?: string) => points.filter((point) => point.panel === panel);
-  const valuesOf = (some: Point[]) =>
-    extentOf([...some.flatMap(({ y, low, high }) => [y, low, high]), chart.zero ? 0 : null]);
+  const valuesOf = (some: Point[]): [number, number] => {
+    const [low, high] = extentOf([...some.flatMap(({ y, low, high }) => [y, low, high]), chart.zero ? 0 : null]);
+    return [low > 0 && low < high / 4 ? 0 : low, high];
+  };
+  const isCounted =
+    points.every(({ y, low }) => Number.isInteger(y ?? 0) && low === undefined) && points.some(({ y }) => y! > 1);
   const domains = panels.map((panel) => valuesOf(chart.free ? within(panel) : points));
   const labelsOf = (ticks: number[]) => ticks.map(formatOf(ticks));
   const labels =
@@ -166,7 +184,8 @@ export function draw(chart: Chart, canvas: Canvas): Drawing {
       ? names.map((name) => fitted(String(name), width * 0.42))
       : domains.flatMap((domain) => labelsOf(ticksOf(domain, 8)));
   const gutter = Math.max(6, ...labels.map(widthOf)) + 8;
-  const side = isRows ? 0 : LINE + 1;
+  const upright = isRows ? [] : wrapped(chart.y.label, (canvas.height ?? Math.min(240, width * 0.62)) - 10);
+  const side = isRows ? 0 : 11 * upright.length + 4;
 
   const head = title ? LINE + 3 : 0;
   const legend = legendOf(chart, series, isRows ? 4 : side + gutter, head, canvas);
@@ -202,7 +221,7 @@ export function draw(chart: Chart, canvas: Canvas): Drawing {
     const yTicks =
       names.length > 0
         ? names.map((_, at) => at).filter((at) => isRows || at % every === 0)
-        : ticksOf(domains[index], Math.min(6, tall / 26));
+        : ticksOf(domains[index], Math.min(6, tall / 26), {}, isCounted);
     const yDomain = isRows ? [names.length - 0.5, -0.5] : form === 'heat' ? [-0.5, names.length - 0.5] : domains[index];
     const axis = { label: null, tickSize: 3, strokeWidth: 0.7, fontVariant: 'normal' };
     const faint = { strokeOpacity: 0.12, strokeWidth: 0.7 };
@@ -237,15 +256,15 @@ export function draw(chart: Chart, canvas: Canvas): Drawing {
   });
   const bottom = fitted((isRows ? chart.y : chart.x).label, width - 8);
   const centre = Math.min((width + side + gutter - 10) / 2, width - 4 - widthOf(bottom) / 2);
-  const upright = fitted(chart.y.label, height - 8);
-  const middle = Math.max((top + above + height - below - LINE) / 2, 4 + widthOf(upright) / 2);
+  const lines = upright.map((line) => fitted(line, height - 8));
+  const middle = Math.max((top + above + height - below - LINE) / 2, ...lines.map((line) => 4 + widthOf(line) / 2));
   const content = markup`<g color="${palette.ink}" fill="currentColor" font-size="10" text-anchor="middle">${[
     title &&
       markup`<text x="4" y="12" text-anchor="start" font-size="11" font-weight="700">${fitted(title, width / 1.2)}</text>`,
     legend.content,
     parts,
     markup`<text x="${centre}" y="${height - 5}">${bottom}</text>`,
-    !isRows && markup`<text transform="translate(10,${middle}) rotate(-90)">${upright}</text>`,
+    lines.map((line, at) => markup`<text transform="translate(${10 + 11 * at},${middle}) rotate(-90)">${line}</text>`),
   ]}</g>`;
   return { width, height, content };
 }

@@ -1,6 +1,6 @@
 import { counted, InputError } from '../../world/problems.js';
 import { markup } from '../markup.js';
-import type { Chart } from './chart.js';
+import { captionOf, type Chart } from './chart.js';
 import { draw, panelsOf } from './draw.js';
 import type { Palette } from './marks.js';
 
@@ -72,7 +72,7 @@ export async function figureOf(
   const inches = [wide, height / perInch];
   const size = { width: +(inches[0] * 25.4).toFixed(2), height: +(inches[1] * 25.4).toFixed(2) };
   const svg = ([x, y]: (string | number)[]) =>
-    markup`<svg xmlns="http://www.w3.org/2000/svg" width="${x}" height="${y}" viewBox="0 0 ${width} ${height}" font-family="Arial, Helvetica, Arimo, sans-serif" role="img"><title>${chart.title}</title><desc>${chart.caption.join(' ')}</desc><rect width="100%" height="100%" fill="#ffffff"/>${content}</svg>\n`
+    markup`<svg xmlns="http://www.w3.org/2000/svg" width="${x}" height="${y}" viewBox="0 0 ${width} ${height}" font-family="Arial, Helvetica, Arimo, sans-serif" role="img"><title>${chart.title}</title><desc>${captionOf(chart)}</desc><rect width="100%" height="100%" fill="#ffffff"/>${content}</svg>\n`
       .text;
   if (format === 'svg') return { ...size, image: Buffer.from(svg([`${size.width}mm`, `${size.height}mm`])) };
 

@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 
-import { distinct, type Chart, type Point } from './chart.js';
+import { distinct, MOST_SERIES, type Chart, type Point } from './chart.js';
 
 export interface Palette {
   ink: string;
@@ -12,17 +12,17 @@ export interface Palette {
 const DASHES = [undefined, '5 2.2', '1.3 1.9', '7 2 1.3 2', '11 2.5', '3 1.6 3 5'];
 const SYMBOLS = ['circle', 'square', 'triangle', 'cross', 'star', 'wye'] as const;
 
-export interface Look {
+interface Look {
   colour: string;
   dash?: string;
   symbol: (typeof SYMBOLS)[number];
 }
 
-export const lookOf = ({ series }: Palette, at: number): Look => ({
-  colour: series[at],
-  dash: DASHES[at],
-  symbol: SYMBOLS[at],
-});
+export function lookOf({ order = [] }: Chart, series: string[], name: string, palette: Palette): Look {
+  const isKnown = order.length <= MOST_SERIES && series.every((each) => order.includes(each));
+  const at = (isKnown ? order : series).indexOf(name);
+  return { colour: palette.series[at], dash: DASHES[at], symbol: SYMBOLS[at] };
+}
 
 export const observedLook = (colour: string, r = 3.4) => ({
   symbol: 'diamond2' as const,
@@ -78,8 +78,8 @@ export function marksOf(
   const value = ({ y }: Point) => missing(y);
   const [low, high] = [(point: Point) => missing(point.low), (point: Point) => missing(point.high)];
   const at = isRows ? { x: value, y: place } : { x: place, y: value };
-  const layers = series.map((name, index) => {
-    const { colour, dash, symbol } = lookOf(palette, index);
+  const layers = series.map((name) => {
+    const { colour, dash, symbol } = lookOf(chart, series, name, palette);
     const own = (role: Point['role']) => points.filter((point) => point.series === name && point.role === role);
     const estimates = isRows ? own('estimate') : own('estimate').sort((a, b) => place(a) - place(b));
     const spread = (point: Point, nth: number) => place(point) + (scattered(nth) * 0.5) / series.length;
@@ -130,7 +130,8 @@ export function marksOf(
   });
   const observed = points.filter(({ role }) => role === 'observed');
   const overlay = distinct(observed.map((point) => point.series)).map((name) => {
-    const colour = series.length > 1 && series.includes(name) ? palette.series[series.indexOf(name)] : palette.ink;
+    const colour =
+      series.length > 1 && series.includes(name) ? lookOf(chart, series, name, palette).colour : palette.ink;
     const own = observed.filter((point) => point.series === name);
     return Plot.dot(own, {
       ...at,

@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
 
-import type { DataColumn } from '../../files/table.js';
+import { z } from 'zod';
+
+import { tableOptions, type DataColumn, type TableOptions } from '../../files/table.js';
 import { countOf } from '../../files/text.js';
 import { readPeople } from '../../importers/index.js';
 import { displayed, readInput } from '../../scenario/source.js';
@@ -17,6 +19,8 @@ export interface Observed {
    * they are named like the figure's axes, and `arm` or `group`.
    */
   columns?: Readonly<Partial<Record<'x' | 'y' | 'series', string>>>;
+  /** As for any table: `header`, `separator`, `decimal`, `sheet` and so on. */
+  read?: TableOptions;
 }
 
 const MOST_OBSERVED = 20_000;
@@ -28,11 +32,17 @@ function cellOf(column: DataColumn, row: number): string | number | undefined {
 }
 
 /** The chart with the table's rows as observed points. `notes` says how it was read, and what was left out. */
-export function withObserved(chart: Chart, { file, columns: given = {} }: Observed): { chart: Chart; notes: string[] } {
+export function withObserved(
+  chart: Chart,
+  { file, columns: given = {}, read = {} }: Observed,
+): { chart: Chart; notes: string[] } {
   if (chart.form === 'heat') throw new InputError('observed values cannot be drawn over a histogram.');
   for (const role of Object.keys(given)) oneOf('--column called', role, ['x', 'y', 'series']);
+  for (const key of Object.keys(read)) oneOf('--read option', key, Object.keys(tableOptions));
+  const { data: options, error } = z.object(tableOptions).safeParse(read);
+  if (error) throw new InputError(`--read ${String(error.issues[0].path[0])}: ${error.issues[0].message}.`);
   const name = displayed(file);
-  const { rows, columns, notes } = readPeople(readInput(file, limits.dataFileBytes), name);
+  const { rows, columns, notes } = readPeople(readInput(file, limits.dataFileBytes), name, options);
   if (rows > MOST_OBSERVED) throw new InputError(`${name} has ${countOf(rows, 'row')}, and a figure takes 20,000.`);
   const find = (wanted: string) =>
     columns.find(({ header }) => header === wanted) ??

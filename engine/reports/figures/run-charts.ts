@@ -1,5 +1,5 @@
 import type { RunReader } from '../../record/reader.js';
-import { counted, InputError } from '../../world/problems.js';
+import { InputError } from '../../world/problems.js';
 import { arranged, distinct, kept, oneOf, refuseOptions, timeAxis } from './chart.js';
 import type { Chart, ChartOptions, Point } from './chart.js';
 
@@ -19,7 +19,12 @@ const seriesIn = ({ database }: RunReader) =>
     .prepare('SELECT id, metric, by_field AS "by", group_name AS "group", part FROM series ORDER BY id')
     .all() as Series[];
 
-export const metricsOf = (reader: RunReader): string[] => distinct(seriesIn(reader).map(({ metric }) => metric));
+/** Those that the scenario names come before those that its mechanics bring. */
+export function metricsOf(reader: RunReader): string[] {
+  const all = seriesIn(reader).map(({ metric }) => metric);
+  const own = Object.keys(reader.header.study.document.metrics ?? {});
+  return distinct([...own.filter((name) => all.includes(name)), ...all]);
+}
 
 /** The first, last, lowest and highest point of each of `spans` stretches, so that no peak or gap is lost. */
 function thinned(points: Point[], spans: number): Point[] {
@@ -75,9 +80,7 @@ export function runChart(reader: RunReader, options: ChartOptions, spans = 1_000
   const caption = [
     `${title} in one run of ${header.study.name}, with seed ${header.seed}.`,
     isHeat && `Each row is a bin, and its shade is its value${stride > 1 ? `, at one tick in ${stride}` : ''}.`,
-    !isHeat &&
-      lastTick >= 4 * spans &&
-      `Of its ${counted(lastTick)} ticks, each short stretch keeps its ends and extremes.`,
+    !isHeat && lastTick >= 4 * spans && 'Ticks are thinned, and extremes kept.',
     marked.length > 0 && `Upright lines mark: ${distinct(marked.map(({ name }) => name)).join('; ')}.`,
   ].filter((each) => each !== false);
   const y = names.length > 1 ? { name: 'value', label: 'Value' } : { name: names[0], label: names[0] };

@@ -2,7 +2,7 @@ import type { Summary } from '../../experiments/effects.js';
 import type { Layout } from '../../experiments/layout.js';
 import type { Values } from '../../experiments/points.js';
 import type { Sweep } from '../../experiments/reader.js';
-import { CAVEATS, type Interval } from '../../experiments/statistics/intervals.js';
+import { CAVEATS, type Caveat, type Interval } from '../../experiments/statistics/intervals.js';
 import { partsOf } from '../../experiments/trace.js';
 import { titleOf } from '../../experiments/wording.js';
 import { countOf } from '../../files/text.js';
@@ -71,12 +71,24 @@ function baselineOf({ layout }: Sweep, { baseline, difference }: ChartOptions): 
   return baseline ?? layout.baseline!;
 }
 
-const doubtsOf = (intervals: readonly Interval[]): string[] =>
-  distinct(intervals.flatMap(({ caveats }) => caveats)).map((caveat) =>
-    intervals.every(({ caveats }) => caveats.includes(caveat))
-      ? CAVEATS[caveat]
-      : `For some: ${CAVEATS[caveat].replace(/^./, (first) => first.toLowerCase())}`,
+function doubtsOf(intervals: readonly Interval[], only?: readonly Caveat[]): string[] {
+  const found = distinct(intervals.flatMap(({ caveats }) => caveats)).filter(
+    (caveat) => only?.includes(caveat) ?? true,
   );
+  const isOfAll = (caveat: Caveat) => intervals.every(({ caveats }) => caveats.includes(caveat));
+  const some = found.filter((caveat) => !isOfAll(caveat)).map((caveat) => CAVEATS[caveat]);
+  return [
+    ...found.filter(isOfAll).map((caveat) => CAVEATS[caveat]),
+    ...(some.length > 0 ? ['The following holds for only some of the estimates.', ...some] : []),
+  ];
+}
+
+/** The factors of the grid that have one value in all these rows, so that a caption can name them once. */
+const fixedIn = ({ factors }: Layout, rows: readonly Placed[]): string[] =>
+  factors.filter((name) => rows.every(({ values }) => values[name] === rows[0].values[name]));
+
+const settingOf = (layout: Layout, rows: readonly Placed[]): string =>
+  [layout.scenario, ...fixedIn(layout, rows).map((name) => `${name}=${rows[0].values[name]}`)].join(', with ');
 
 const sentences = (...given: (string | false | undefined)[]): string[] =>
   given.filter((each): each is string => !!each);
@@ -106,10 +118,16 @@ function overTime(sweep: Sweep, options: ChartOptions): Chart {
     layout.calendar,
     step * Math.max(0, ...bands.map(({ points }) => points.at(-1)?.time ?? 0)),
   );
+  if (bands.length === 0) throw new InputError('no condition meets all of --where.');
+  const fixed = ['group', ...fixedIn(layout, bands)];
+  const isCrossed = layout.arms.length > 1 && fixed.length <= layout.factors.length;
   const isAlone = distinct(bands.map((each) => nameOf(layout, each, ['group']))).length === 1;
   const points = bands.flatMap((each) => {
     const what = names.length === 1 ? undefined : asked.length === 1 ? each.group! : each.metric;
-    const about = isAlone && what ? { series: what } : { panel: what, series: nameOf(layout, each, ['group']) };
+    const point = isCrossed ? nameOf(layout, each, ['arm', ...fixed]) : undefined;
+    const panel = [what, point].filter(Boolean).join(', ') || undefined;
+    const about =
+      isAlone && what ? { series: what } : { panel, series: isCrossed ? each.arm : nameOf(layout, each, fixed) };
     return each.points.map(({ time, estimate, low, high, p10, p90, seeds }): Point => {
       const bounds = { interval: { low, high }, runs: { low: p10, high: p90 }, none: {} }[band];
       return { role: 'estimate', ...about, x: at(time * step), y: estimate, ...bounds, seeds };
@@ -119,21 +137,18 @@ function overTime(sweep: Sweep, options: ChartOptions): Chart {
   const label = baseline === undefined ? what : `${what}: change from ${baseline}`;
   const intervals = bands.flatMap((each) => each.points);
   const caption = sentences(
-    `${label} in ${layout.scenario}. Lines are means of ${countOf(sweep.seeds.length, 'seed')}${baseline ? ', paired' : ''}.`,
+    `${label} in ${settingOf(layout, bands)}. Lines are means of ${countOf(sweep.seeds.length, 'seed')}${baseline ? ', paired' : ''}.`,
     band === 'runs' && 'Bands hold the middle 80% of runs.',
     band === 'interval' && sweep.seeds.length > 1 && 'Bands are 95% intervals of the mean, for each time by itself.',
     layout.sample && 'Each seed is averaged over the rows of the sample.',
-    // Runs start alike, so every band is constant or skewed somewhere.
-    ...doubtsOf(
-      intervals.map((each) => ({
-        ...each,
-        caveats: each.caveats.filter((one) => ['failed', 'missing', 'one-seed'].includes(one)),
-      })),
-    ),
+    !!layout.branch && 'The arms share their past up to the upright line.',
   );
   return {
     ...{ form: 'lines', title: `${label} over time`, caption, points, x: axis },
     ...{ y: { name: asked.length > 1 ? 'value' : what, label }, zero: options.difference, free: asked.length > 1 },
+    // Runs start alike, so every band is constant or skewed somewhere.
+    doubts: doubtsOf(intervals, ['failed', 'missing', 'one-seed']),
+    order: layout.arms.map(({ name }) => name),
     events: layout.branch ? [{ x: at(layout.branch * step), name: 'the arms part' }] : [],
   };
 }
@@ -175,12 +190,13 @@ function outcomeChart(sweep: Sweep, name: string, options: ChartOptions): Chart 
   const levels = levelsOf(layout);
   const isOfArms = !eachRow && !layout.factors.includes(x);
   const form = x === 'arm' ? 'rows' : x === layout.armFactor || layout.factors.includes(x) ? 'curve' : 'scatter';
+  const fixed = fixedIn(layout, rows);
   const placeOf = (row: Summary) =>
     form === 'rows'
-      ? { x: nameOf(layout, row, ['group']) || layout.scenario, series: row.group ?? '' }
+      ? { x: nameOf(layout, row, ['group', ...fixed]) || layout.scenario, series: row.group ?? '' }
       : {
           x: (row.values[x] ?? levels.get(row.arm)![x]) as number,
-          series: nameOf(layout, row, isOfArms ? ['arm'] : [x]),
+          series: nameOf(layout, row, [isOfArms ? 'arm' : x, ...fixed]),
         };
   const hasBars = !eachRow || rows.length <= MOST_BARS;
   const [{ part }] = rows;
@@ -204,7 +220,7 @@ function outcomeChart(sweep: Sweep, name: string, options: ChartOptions): Chart 
   const title = titleOf(outcome, { ...rows[0], group: null }) + (baseline ? `, as a change from ${baseline}` : '');
   const what = labelOf(name, part, outcome.type === 'until');
   const caption = sentences(
-    `${title}, in ${layout.scenario}.`,
+    `${title}, in ${settingOf(layout, rows)}.`,
     `Marks are ${part === 'chance' ? 'shares' : 'means'} of ${part === 'size' ? 'up to ' : ''}${countOf(sweep.seeds.length, 'seed')}${baseline ? ', paired' : ''}${hasBars && sweep.seeds.length > 1 ? ', with 95% intervals' : ''}.`,
     has('run') && 'Faint dots are single runs.',
     layout.sample &&
@@ -212,10 +228,13 @@ function outcomeChart(sweep: Sweep, name: string, options: ChartOptions): Chart 
         ? 'Each mark is a row of the sample, in which any other params vary too.'
         : 'Each seed is averaged over the rows of the sample.'),
     has('observed') && `Observed: ${layout.source?.trim() ?? 'as the design gives them, with no source.'}`,
-    ...(hasBars ? doubtsOf(rows) : []),
   );
   const y = { name, label: baseline ? `${what}: change from ${baseline}` : what };
-  return { form, title, caption, points, x: { name: x, label: x }, y, zero: options.difference };
+  const [doubts, order] = [
+    doubtsOf(rows, hasBars ? undefined : ['failed', 'missing']),
+    layout.arms.map((arm) => arm.name),
+  ];
+  return { form, title, caption, doubts, order, points, x: { name: x, label: x }, y, zero: options.difference };
 }
 
 function sobolChart(sweep: Sweep, name: string, options: ChartOptions): Chart {

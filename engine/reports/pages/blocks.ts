@@ -1,4 +1,5 @@
 /** What pages are made of. The report and the viewer's sweep page share these, and `style.ts`. */
+import { displayed } from '../../scenario/source.js';
 import { counted, InputError } from '../../world/problems.js';
 import type { Chart } from '../figures/chart.js';
 import { draw } from '../figures/draw.js';
@@ -18,16 +19,26 @@ const PALETTE = { ink: 'var(--ink)', paper: 'var(--panel)', series: HUES.map((_,
 /** The widths at which a report's charts are drawn, in pixels. */
 const [WIDE, NARROW] = [720, 348];
 
-/** A path says where its user keeps things, so a page shows only the file's name. */
-export const withoutFolders = (text: string): string =>
-  /^(\/|~\/|[A-Za-z]:[\\/])[^\n]*[\\/][^\\/\n]+$/.test(text)
-    ? text.replace(/^.*[\\/]/, '')
-    : text.replace(/(?<=^|[\s"'(=])(?:~?\/|(?:\.\.\/)+|[A-Za-z]:[\\/])(?:[^\s\\/"']+[\\/])+(?=\S)/g, '');
+/** A file may come from a system with the other kind of slash. */
+export const nameOfFile = (path: string): string => path.replace(/^.*[\\/]/, '');
+
+const WHOLE_PATH = /^(\/|~\/|[A-Za-z]:[\\/])[^\n]*[\\/][^\\/\n]+$/;
+const FOLDERS = /(?<=^|[\s"'(=])(?:~?\/|(?:\.\.\/)+|[A-Za-z]:[\\/])(?:[^\s\\/"']+[\\/])+(?=\S)/g;
+
+/** A path says where its user keeps things, so a page shows only the file's name. One with spaces must be among `files`. */
+export function withoutFolders(text: string, files: readonly string[] = []): string {
+  const paths = files.flatMap((file) => [displayed(file), file]).sort((a, b) => b.length - a.length);
+  const plain = paths.reduce((rest, path) => rest.replaceAll(path, () => nameOfFile(path)), text);
+  return WHOLE_PATH.test(plain) ? nameOfFile(plain) : plain.replace(FOLDERS, '');
+}
 
 const isShown = (content: Content): boolean =>
   Array.isArray(content) ? content.some(isShown) : !!content || content === 0;
 
 export const code = (text: string): Markup => markup`<code>${text}</code>`;
+/** A declaration's description, in which backticks mark names. */
+export const described = (text?: string): Content =>
+  text?.split(/`([^`]+)`/).map((part, at) => (at % 2 ? code(part) : part));
 export const aside = (content: Content): Content => isShown(content) && markup`<p class="remark">${content}</p>`;
 export const paragraphs = (...texts: Content[]): Content => texts.filter(isShown).map((text) => markup`<p>${text}</p>`);
 export const listed = (items: readonly Content[]): Content => items.map((item, at) => [at > 0 && ', ', item]);
@@ -43,11 +54,14 @@ export const facts = (entries: Record<string, Content>): Markup =>
 export function table(headings: string[], rows: readonly Content[][]): Content {
   const shown = rows.slice(0, MOST_TABLE_ROWS);
   const used = headings.map((_, at) => at).filter((at) => shown.some((row) => isShown(row[at])));
+  // On a narrow screen, each row of a table of words becomes a list.
+  const isProse = used.length > 2 && !headings.some((heading) => heading.startsWith('#'));
   const kind = (at: number) => headings[at].startsWith('#') && markup` class="number"`;
   return (
     used.length > 0 && [
-      markup`<div class="table" tabindex="0"><table><thead><tr>${used.map((at) => markup`<th${kind(at)}>${headings[at].replace(/^#/, '')}</th>`)}</tr></thead><tbody>${shown.map(
-        (row) => markup`<tr>${used.map((at) => markup`<td${kind(at)}>${row[at]}</td>`)}</tr>`,
+      markup`<div class="table ${isProse && 'prose'}" tabindex="0"><table><thead><tr>${used.map((at) => markup`<th${kind(at)}>${headings[at].replace(/^#/, '')}</th>`)}</tr></thead><tbody>${shown.map(
+        (row) =>
+          markup`<tr>${used.map((at) => markup`<td${kind(at)}${at !== used[0] && isProse && markup` data-label="${headings[at]}"`}>${row[at]}</td>`)}</tr>`,
       )}</tbody></table></div>`,
       rows.length > shown.length && aside(`And ${counted(rows.length - shown.length)} more rows.`),
     ]

@@ -5,13 +5,14 @@ import type { Header } from '../../record/format.js';
 import { applyParams } from '../../scenario/params.js';
 import { asksModels } from '../../scenario/plan-briefing.js';
 import type { GroupPlan, Instance, MetricPlan, Plan } from '../../scenario/plan.js';
+import { RECIPE_KEY } from '../../scenario/recipes.js';
 import { Report } from '../../scenario/report.js';
 import { isMapping, type Mapping, type Path } from '../../scenario/source.js';
 import type { Standing } from '../../scenario/validation.js';
 import { formatTime } from '../../world/clock.js';
 import { counted } from '../../world/problems.js';
 import { markup, type Content } from '../markup.js';
-import { aside, code, facts, listed, paragraphs, table, under, withoutFolders } from './blocks.js';
+import { aside, code, described, facts, listed, paragraphs, table, nameOfFile, under } from './blocks.js';
 import { submodel } from './submodels.js';
 import { namesOf, typeOf, written } from './written.js';
 
@@ -66,7 +67,10 @@ const without = (entry: Mapping, keys: string[]): Content => {
 function entities(scenario: Described, { end }: Conditions): Content {
   const { population, kinds, fields, instances, calendar, stop, grid, plane, reads } = scenario.plan;
   const size = (kind: string) => population.reduce((sum, group) => sum + (group.kind === kind ? group.count : 0), 0);
-  const length = end.ticks === undefined ? `Until ${scenario.moment(end.time ?? 0)}` : countOf(end.ticks, 'tick');
+  const length =
+    end.ticks === undefined
+      ? `${calendar.start === undefined ? '' : 'Until '}${scenario.moment(end.time ?? 0)}`
+      : countOf(end.ticks, 'tick');
   const stores = instances.flatMap(({ name, definition: { tables, globals } }) => [
     ...Object.entries(tables).map(([store, columns]) => [code(store), name, namesOf(columns)]),
     ...(namesOf(globals) ? [['the world', name, namesOf(globals)]] : []),
@@ -95,7 +99,7 @@ function entities(scenario: Described, { end }: Conditions): Content {
           code(shortName(named, fields)),
           owner,
           typeOf(field, owner !== 'persona'),
-          [field.description, isUnread && ' Not read by any rule or metric.'],
+          [described(field.description), isUnread && ' Not read by any rule or metric.'],
         ];
       }),
     ),
@@ -126,7 +130,7 @@ function scheduling(scenario: Described, { happened }: Conditions): Content {
           code(stage.definition.name),
           [stage.kinds.join(', '), scenario.whereOf(stage)],
           stage.mechanics?.join(', '),
-          stage.definition.description,
+          described(stage.definition.description),
         ]),
     ),
     table(
@@ -163,7 +167,7 @@ function concepts(scenario: Described, { seeds, models }: Conditions): Content {
           ...minds.map((mind, at) => [
             [at > 0 ? 'Other agents' : 'Agents', ` of kind ${mind.kinds.join(', ')}`, scenario.whereOf(mind)],
             code(mind.definition.name),
-            mind.definition.description,
+            described(mind.definition.description),
           ]),
           ...(isCovered
             ? []
@@ -239,7 +243,7 @@ function sourceOf({ study }: Plan, { table: from }: GroupPlan): string {
   const how = from.drawn
     ? `drawn with replacement${from.weightIndex === undefined ? '' : ', by weight'}${from.margins ? ', raked' : ''}`
     : 'each used once';
-  return `${file.replace(/^.*[\\/]/, '')}: ${countOf(rows, 'row')}, ${how}`;
+  return `${nameOfFile(file)}: ${countOf(rows, 'row')}, ${how}`;
 }
 
 function initialisation(scenario: Described, { varied = [] }: Conditions): Content {
@@ -268,7 +272,7 @@ function initialisation(scenario: Described, { varied = [] }: Conditions): Conte
       ['Field or option', 'Group', 'Given as'],
       groups.flatMap((group, at) => {
         const options = Object.entries(group).filter(
-          ([key]) => !['name', 'kind', 'count', 'from', 'fields', 'codebook'].includes(key),
+          ([key]) => !['name', 'kind', 'count', 'from', RECIPE_KEY, 'fields', 'codebook'].includes(key),
         );
         const label = groups.length > 1 && ((group.name as string | undefined) ?? String(at + 1));
         return [...Object.entries(isMapping(group.fields) ? group.fields : {}), ...options].map(([key, value]) => [
@@ -296,7 +300,7 @@ function initialisation(scenario: Described, { varied = [] }: Conditions): Conte
 export const inputsOf = ({ inputs }: Pick<Conditions, 'inputs'>): Content =>
   table(
     ['File', 'SHA-256'],
-    inputs.map(({ file, sha256 }) => [withoutFolders(file), code(sha256)]),
+    inputs.map(({ file, sha256 }) => [nameOfFile(file), code(sha256)]),
   );
 
 export function methodsOf(plan: Plan, conditions: Conditions): Content {

@@ -44,9 +44,12 @@ export function callsOf(database: Database, spend?: Spend): Content {
         return [mind, model, version, sampling && code(sampling), counted(count)];
       }),
     ),
-    aside(
-      !!spend?.calls &&
-        `Requests: ${counted(spend.calls)}. Tokens in: ${counted(spend.inputTokens)}, and out: ${counted(spend.outputTokens)}.${spend.cost > 0 ? ` Cost: ${dollars(spend.cost)}.` : ''}`,
-    ),
+    spendOf(spend),
   ];
 }
+
+export const spendOf = (spend?: Spend): Content =>
+  aside(
+    !!spend?.calls &&
+      `Requests: ${counted(spend.calls)}. Tokens in: ${counted(spend.inputTokens)}, and out: ${counted(spend.outputTokens)}.${spend.cost > 0 ? ` Cost: ${dollars(spend.cost)}.` : ''}`,
+  );

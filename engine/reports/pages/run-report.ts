@@ -15,7 +15,19 @@ import { counted, figure } from '../../world/problems.js';
 import { panelsOf } from '../figures/draw.js';
 import { metricsOf, runChart } from '../figures/run-charts.js';
 import type { Content } from '../markup.js';
-import { aside, charted, code, facts, gallery, listed, paragraphs, table, under, withoutFolders } from './blocks.js';
+import {
+  aside,
+  charted,
+  code,
+  facts,
+  gallery,
+  listed,
+  nameOfFile,
+  paragraphs,
+  table,
+  under,
+  withoutFolders,
+} from './blocks.js';
 import { methodsOf } from './methods.js';
 import { callsOf, modelsIn } from './models.js';
 import { methodsSection, type Subject } from './subject.js';
@@ -126,7 +138,7 @@ export async function runSubject({ reader }: RunRecord): Promise<Subject> {
   const overview = facts({
     Status: [
       info.status === 'done' ? 'Done' : `Not finished (${info.status})`,
-      info.reason && `: ${withoutFolders(info.reason).replaceAll('`', '')}`,
+      info.reason && `: ${withoutFolders(info.reason, reader.files).replaceAll('`', '')}`,
     ],
     Run: `Seed ${seed}, ${countOf(info.ticks, 'tick')}, ${countOf(info.turns, 'turn')}`,
     'People at the end': counted(info.agents),
@@ -134,7 +146,7 @@ export async function runSubject({ reader }: RunRecord): Promise<Subject> {
     'Params changed': listed(
       changedParams(header.study).map((name) => [code(name), ' = ', written(info.params[name])]),
     ),
-    'Forked from': parent && `${parent.file.replace(/^.*[\\/]/, '')}, at tick ${counted(parent.tick)}`,
+    'Forked from': parent && `${nameOfFile(parent.file)}, at tick ${counted(parent.tick)}`,
   });
   const provenance = [
     facts({

@@ -23,7 +23,7 @@ export const DOCUMENT_STYLE = `
 .document th:last-child, .document td:last-child { padding-right: 0; }
 .document th { border-color: var(--edge); font-weight: 600; color: var(--muted); }
 .document td:not(:first-child) code { overflow-wrap: anywhere; }
-.document td:not(.number) { min-width: 5em; }
+.document td:not(.number) { min-width: 6.5em; }
 .document .number { text-align: right; font-variant-numeric: tabular-nums; }
 .document td.number { white-space: nowrap; }
 .document sup { color: var(--mark); line-height: 0; }
@@ -35,6 +35,11 @@ export const DOCUMENT_STYLE = `
 .document .for-narrow { display: none; }
 @media screen and (width < 600px) {
   .document .gallery { grid-template-columns: 1fr; }
+  .document .prose :is(thead, td:empty) { display: none; }
+  .document .prose tr { display: block; padding: .4em 0; border-top: 1px solid var(--rule); }
+  .document .prose td { display: block; padding: 0; border: 0; }
+  .document .prose td:first-child { font-weight: 650; }
+  .document .prose td[data-label]::before { content: attr(data-label) ': '; color: var(--muted); }
   .document .for-wide { display: none; }
   .document .for-narrow { display: block; }
   .document dl { grid-template-columns: 7em minmax(0, 1fr); }

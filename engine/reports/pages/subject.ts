@@ -32,7 +32,10 @@ export async function methodsSection(
     plan = await compile();
   } catch (error) {
     const reason = paragraphs(
-      `The methods cannot be generated, because ${withoutFolders(messageOf(error))}`,
+      `The methods cannot be generated, because ${withoutFolders(
+        messageOf(error),
+        conditions.inputs.map(({ file }) => file),
+      )}`,
       'This is what the file holds of the scenario.',
     );
     const sections = Object.entries(study.document).map(([key, value]) => [code(key), written(value)]);

@@ -5,7 +5,7 @@ import { mapInstances } from '../../scenario/plan-settings.js';
 import { Replaceable } from '../../authoring/replaceable.js';
 import { isMapping, type Path } from '../../scenario/source.js';
 import type { Content } from '../markup.js';
-import { aside, code, listed, paragraphs, table, under } from './blocks.js';
+import { aside, code, described, listed, paragraphs, table, under } from './blocks.js';
 import { namesOf, typeOf, written } from './written.js';
 
 /** A description may lie beneath a default, or on either side of a transform. */
@@ -35,21 +35,21 @@ export function submodel(
       code(action),
       kind,
       namesOf(takes),
-      description,
+      described(description),
     ]);
   const needs = Object.entries(uses).map(([key, need]) => code('instance' in need ? need.instance : key));
   return under(
     4,
     `${own} (${role})`,
-    paragraphs(definition.description ?? 'Its author gave no description.', ...parts),
+    paragraphs(described(definition.description) ?? 'Its author gave no description.', ...parts),
     aside(needs.length > 0 && ['It uses: ', listed(needs), '.']),
     table(
-      ['Setting', 'Value', 'From param', 'Meaning'],
+      ['Setting', 'At the start', 'From param', 'Meaning'],
       values.map(([key, value]) => [
         code(key),
         [written(value), settings.perAgent.some((each) => each.key === key) && ', for each agent'],
         listed(paramsAt([...path, key]).map(code)),
-        meaningOf(definition.settings.shape[key] as z.ZodType | undefined),
+        described(meaningOf(definition.settings.shape[key] as z.ZodType | undefined)),
       ]),
     ),
     table(
@@ -57,7 +57,7 @@ export function submodel(
       Object.entries(definition.sees).map(([key, field]) => [
         code(key),
         typeOf(field),
-        'description' in field && field.description,
+        'description' in field && described(field.description),
       ]),
     ),
     table(

@@ -11,7 +11,7 @@ import { distinct, type ChartOptions } from '../figures/chart.js';
 import { panelsOf } from '../figures/draw.js';
 import { axesOf, sweepChart } from '../figures/sweep-charts.js';
 import type { Content } from '../markup.js';
-import { aside, charted, code, facts, gallery, table } from './blocks.js';
+import { aside, charted, code, facts, gallery, table, type Section } from './blocks.js';
 import { methodsOf } from './methods.js';
 import { callsOf, modelsIn } from './models.js';
 import { methodsSection, type Subject } from './subject.js';
@@ -154,8 +154,9 @@ async function otherParts(sweep: Sweep, first: Plan): Promise<Instance[]> {
   return [...parts.values()].filter((instance) => !first.instances.includes(instance));
 }
 
-export async function sweepSubject(sweep: Sweep): Promise<Subject> {
-  const { layout, database, spend } = sweep;
+/** The sections that say what a sweep ran. */
+export async function studyOf(sweep: Sweep): Promise<Section[]> {
+  const { layout } = sweep;
   const { conditions, versions } = layout;
   const [{ values, recipe, arm }] = conditions;
   const standing = standingOfSweep(sweep);
@@ -194,6 +195,13 @@ export async function sweepSubject(sweep: Sweep): Promise<Subject> {
       }),
     ],
   );
+  return [{ title: 'Design', content: designOf(sweep, varied) }, methods];
+}
+
+export async function sweepSubject(sweep: Sweep): Promise<Subject> {
+  const { layout, database, spend } = sweep;
+  const { versions } = layout;
+  const standing = standingOfSweep(sweep);
   const provenance = facts({
     File: sweep.file && nameOf(sweep),
     'Made with': `Populace ${versions.populace} on Node ${versions.node}`,
@@ -211,8 +219,7 @@ export async function sweepSubject(sweep: Sweep): Promise<Subject> {
     sections: [
       { title: 'Results', content: [outcomesOf(sweep, (first) => illustrated(sweep, first)), failedRunsOf(sweep)] },
       ...(sweep.seeds.length > 0 ? [{ title: 'Over time', content: overTime(sweep) }] : []),
-      { title: 'Design', content: designOf(sweep, varied) },
-      methods,
+      ...(await studyOf(sweep)),
       { title: 'Provenance', content: [provenance, callsOf(database, spend)] },
     ],
     inputs: layout.files,

@@ -54,7 +54,7 @@ export function overviewOf({ layout, cells, seeds, status, reason }: Sweep): Con
       ? 'Done'
       : [
           `Not finished (${status}): ${countOf(cells.length, 'run')} so far, and ${countOf(seeds.length, 'whole seed')}. `,
-          reason && withoutFolders(reason),
+          reason && withoutFolders(reason, layout.files),
         ],
     'Failed runs': failed > 0 && counted(failed),
     'Language models': modelsIn([{ since: 0, roles: layout.roles }]) ?? 'None',
@@ -154,7 +154,7 @@ export const failedRunsOf = (sweep: Sweep): Content =>
         return [
           counted(same.length),
           `cell ${id} (${sweep.layout.conditions[condition].arm}, seed ${seed})`,
-          withoutFolders(reason),
+          withoutFolders(reason, sweep.layout.files),
         ];
       }),
     ),
