@@ -8,6 +8,7 @@ import { ModelHalt } from '../models/halt.js';
 import { givenOf, limitsShape, type Limits } from '../models/options.js';
 import type { Spend } from '../record/calls.js';
 import type { Destination } from '../record/destination.js';
+import { beingWritten, isBeingWritten } from '../record/lock.js';
 import { isSweepFile } from '../record/sweep-file.js';
 import type { Path, Source } from '../scenario/source.js';
 import { InputError, messageOf } from '../world/problems.js';
@@ -100,6 +101,8 @@ export class Campaign<Kind extends CampaignResult['kind']> {
       throw new InputError(`${this.folder} is a file, and the results are a folder. Choose another name.`);
     const found =
       existsSync(this.folder) && readdirSync(this.folder).length > 0 ? resultIn(this.folder, kind) : undefined;
+    const busy = found?.files.map((file) => join(this.folder, basename(file))).find((file) => existsSync(file) && isBeingWritten(file));
+    if (busy) throw beingWritten(busy);
     if (overwrite)
       for (const file of found?.files ?? [])
         for (const ending of ['', '-wal', '-shm']) rmSync(join(this.folder, basename(file) + ending), { force: true });
@@ -120,6 +123,11 @@ export class Campaign<Kind extends CampaignResult['kind']> {
       });
       return this.save({ status: 'done', reason: null }, found);
     } catch (error) {
+      // A command that is refused must not undo the results of an earlier one.
+      if (error instanceof InputError && this.earlier) {
+        this.write({ ...this.earlier, files: [...this.files], spends: Object.fromEntries(this.spends) });
+        throw error;
+      }
       // A stage knows only what was left for it.
       const [[name, raised] = []] = Object.entries((error instanceof ModelHalt && error.raise) || {}) as [
         keyof Limits,
@@ -208,10 +216,14 @@ export class Campaign<Kind extends CampaignResult['kind']> {
         notes: [...this.notes],
       },
     };
-    const [file, whole] = [join(folder, RESULT_FILES[kind]), { ...result, ...found! }];
-    writeFileSync(`${file}.part`, `${JSON.stringify(whole, null, 2)}\n`);
+    return this.write({ ...result, ...found! });
+  }
+
+  private write<Result extends CampaignResult>(result: Result): Result {
+    const file = join(this.folder, RESULT_FILES[this.kind]);
+    writeFileSync(`${file}.part`, `${JSON.stringify(result, null, 2)}\n`);
     renameSync(`${file}.part`, file);
-    return whole;
+    return result;
   }
 }
 

@@ -67,8 +67,8 @@ const STATEMENTS: Readonly<Record<CheckName, string>> = {
 const MEANINGS: Partial<Record<CheckName, Record<'remains' | 'vanishes', string>>> = {
   interaction: {
     remains:
-      'The effect is there with nobody exposed to anybody, so at least part of it does not come from that exposure.',
-    vanishes: 'With nobody exposed to anybody the effect is gone, so it comes from interaction.',
+      'The effect is there with no ties and no neighbours. So part of it comes from agents on their own, or through a market, a feed or a place, which are not cut.',
+    vanishes: 'With no ties and no neighbours the effect is gone, so it comes from interaction.',
   },
   rules: {
     remains: 'Plain rules give the effect too, so it is no finding about the model.',

@@ -138,7 +138,7 @@ function optionsOf(turn: Turn): { options: readonly string[]; taken: (answer: An
     const slot = turn.situations.filter(({ actions }) => actions.length > 0).indexOf(situation);
     const actions = situation.actions.filter(({ available }) => available);
     const [name, field] = Object.entries(actions[0].takes).find(([, { labels }]) => labels && labels.length > 1) ?? [];
-    if (field && actions.length === 1)
+    if (field && actions.length === 1 && situation.abstain === false)
       return { options: field.labels!, taken: ({ picks }) => picks[slot].given[name!] };
     const options = [...actions.map((action) => action.name), ...(situation.abstain === false ? [] : ['nothing'])];
     if (options.length > 1) return { options, taken: ({ picks }) => picks[slot].action ?? 'nothing' };
