@@ -10,15 +10,24 @@ async function audited(design, options = {}) {
   return Object.fromEntries(result.checks.map((check) => [check.check, check]));
 }
 const verdictsOf = (checks) =>
-  Object.fromEntries(Object.values(checks).flatMap(({ check, verdict }) => (verdict === 'not run' ? [] : [[check, verdict]])));
+  Object.fromEntries(
+    Object.values(checks).flatMap(({ check, verdict }) => (verdict === 'not run' ? [] : [[check, verdict]])),
+  );
 const findingsOf = ({ trials }) => Object.fromEntries(trials.map(({ name, finding }) => [name, finding]));
 
 /** A contagion from `off` to `on`, with the claim that `$push` leaves more of it on. */
 const planted = (rate, more = {}) => ({
   scenario: {
-    ...{ params: { push: 0, agents: 40 }, clock: { run: 1 }, population: { count: '$agents' }, schedule: 'simultaneous' },
+    ...{
+      params: { push: 0, agents: 40 },
+      clock: { run: 1 },
+      population: { count: '$agents' },
+      schedule: 'simultaneous',
+    },
     network: { 'small-world': { degree: 2, rewire: 0 } },
-    mechanics: { contagion: { states: ['off', 'on'], transitions: [{ from: 'off', to: 'on', rate: `$push * (${rate})` }] } },
+    mechanics: {
+      contagion: { states: ['off', 'on'], transitions: [{ from: 'off', to: 'on', rate: `$push * (${rate})` }] },
+    },
     ...{ metrics: { on: { share: "state == 'on'" } }, ...more },
   },
   ...{ treatment: { set: { push: 1 } }, outcome: 'on', direction: 'higher' },
@@ -28,7 +37,14 @@ describe('an audit on rules', () => {
   test('passes a true claim', async () => {
     const claim = { vary: { r0: [0.5, 4] }, outcome: 'attack_rate', direction: 'higher' };
     const checks = await audited({ scenario: 'epidemic', set: { agents: 120 }, ticks: 15, ...claim });
-    expect(verdictsOf(checks)).toEqual({ claim: 'held', seeds: 'held', schedules: 'held', networks: 'held', sizes: 'held', interaction: 'held' });
+    expect(verdictsOf(checks)).toEqual({
+      claim: 'held',
+      seeds: 'held',
+      schedules: 'held',
+      networks: 'held',
+      sizes: 'held',
+      interaction: 'held',
+    });
     expect(checks.sizes.trials.map(({ agents }) => agents)).toEqual([60, 240]);
     expect(checks.observation).toMatchObject({ verdict: 'not run', because: 'No model decides.' });
   });
@@ -36,13 +52,24 @@ describe('an audit on rules', () => {
   test('fails a claim that was planted to depend on the schedule', async () => {
     // Each turns on while its neighbours are off. Only on a frozen state do two neighbours both do so.
     const metrics = { on: { share: "state == 'on' && neighbours.count(state == 'on') > 0" } };
-    const checks = await audited({ ...planted("neighbours.count(state == 'on') == 0", { metrics }), only: ['seeds', 'schedules', 'sizes'] });
+    const checks = await audited({
+      ...planted("neighbours.count(state == 'on') == 0", { metrics }),
+      only: ['seeds', 'schedules', 'sizes'],
+    });
     expect(verdictsOf(checks)).toEqual({ claim: 'held', seeds: 'held', schedules: 'failed', sizes: 'held' });
-    expect(findingsOf(checks.schedules)).toEqual({ shuffled: 'vanishes', 'random-picks': 'vanishes', 'round-robin': 'vanishes' });
+    expect(findingsOf(checks.schedules)).toEqual({
+      shuffled: 'vanishes',
+      'random-picks': 'vanishes',
+      'round-robin': 'vanishes',
+    });
   });
 
   test.each([
-    ['networks', 'neighbours.count() > 0 && count(neighbours.count() != 2) == 0', { random: 'vanishes', 'scale-free': 'vanishes' }],
+    [
+      'networks',
+      'neighbours.count() > 0 && count(neighbours.count() != 2) == 0',
+      { random: 'vanishes', 'scale-free': 'vanishes' },
+    ],
     ['sizes', 'count() < 50', { 'agents=20': 'remains', 'agents=80': 'vanishes' }],
     ['interaction', '0.5', { 'no neighbours': 'remains' }],
   ])('fails one that is planted for %s', async (check, rate, findings) => {
@@ -52,17 +79,25 @@ describe('an audit on rules', () => {
   });
 
   test('takes what the claim expects of a control', async () => {
-    const { interaction } = await audited({ ...planted('0.5'), only: ['interaction'], expect: { interaction: 'remains' } });
+    const { interaction } = await audited({
+      ...planted('0.5'),
+      only: ['interaction'],
+      expect: { interaction: 'remains' },
+    });
     expect(interaction).toMatchObject({ verdict: 'held', statement: 'It remains with no interaction' });
   });
 
   test('fails chosen seeds, a wide interval and the wrong direction', async () => {
-    const luck = planted('1', { metrics: { on: { mean: 'z * $push' } }, population: { count: 3, fields: { z: 'normal(0, 1)' } } });
+    const luck = planted('1', {
+      metrics: { on: { mean: 'z * $push' } },
+      population: { count: 3, fields: { z: 'normal(0, 1)' } },
+    });
     const all = await audited({ ...luck, only: ['seeds'] });
     expect(all.claim).toMatchObject({ verdict: 'failed', trials: [{ finding: 'unclear' }] });
     expect(all.seeds.because).toContain('did not hold');
     const seeds = [];
-    for (let seed = 1; seeds.length < 6; seed++) if ((await simulate(luck.scenario, { seed, set: { push: 1 } })).metrics.on > 0.5) seeds.push(seed);
+    for (let seed = 1; seeds.length < 6; seed++)
+      if ((await simulate(luck.scenario, { seed, set: { push: 1 } })).metrics.on > 0.5) seeds.push(seed);
     expect(verdictsOf(await audited({ ...luck, seeds, only: ['seeds'] }))).toEqual({ claim: 'held', seeds: 'failed' });
     const { claim } = await audited({ ...planted('0.5'), direction: 'lower', only: ['claim'] });
     expect(claim).toMatchObject({ verdict: 'failed', trials: [{ finding: 'reverses' }] });
@@ -70,7 +105,11 @@ describe('an audit on rules', () => {
   });
 
   test('does not run a check that could not fail', async () => {
-    const contrast = { control: { schedule: 'round-robin' }, only: ['schedules', 'sizes'], variants: { sizes: { same: { set: { agents: 40 } } } } };
+    const contrast = {
+      control: { schedule: 'round-robin' },
+      only: ['schedules', 'sizes'],
+      variants: { sizes: { same: { set: { agents: 40 } } } },
+    };
     const { schedules, sizes } = await audited({ ...planted('0.5'), ...contrast });
     expect(schedules).toMatchObject({ verdict: 'not run', because: 'The contrast itself sets schedule.' });
     expect(sizes).toMatchObject({ verdict: 'not run', because: '"same" is what the claim has already.' });
@@ -103,12 +142,19 @@ const firstListed = (prompt) => /one of "(\w+)"/.exec(prompt)[1];
 const sturdy = ({ prompt }) => saying(prompt.includes('Sun is kind') ? 'agree' : 'disagree');
 
 describe('an audit of a model', () => {
-  const reruns = { only: ['rules', 'blank-personas', 'shuffled-personas', 'wording', 'order', 'models'], otherModels: ['other'] };
+  const reruns = {
+    only: ['rules', 'blank-personas', 'shuffled-personas', 'wording', 'order', 'models'],
+    otherModels: ['other'],
+  };
 
   test('passes one whose effect is sturdy, and finds that rules do not give it', async () => {
     const server = await modelServer({ answer: sturdy });
     const checks = await audited({ ...stances, ...reruns }, server.options);
-    expect(verdictsOf(checks)).toEqual({ claim: 'held', ...Object.fromEntries(reruns.only.map((check) => [check, 'held'])), rules: 'failed' });
+    expect(verdictsOf(checks)).toEqual({
+      claim: 'held',
+      ...Object.fromEntries(reruns.only.map((check) => [check, 'held'])),
+      rules: 'failed',
+    });
     expect(checks.rules.because).toContain("rests on the model's behaviour");
   });
 
@@ -117,9 +163,18 @@ describe('an audit of a model', () => {
       ['role: chair', 'Answer as that person'].every((words) => prompt.includes(words)) && body.model !== 'other';
     const server = await modelServer({ answer: (request) => (holds(request) ? sturdy(request) : saying('unsure')) });
     const checks = await audited({ ...stances, ...reruns, group: 'chair' }, server.options);
-    expect(verdictsOf(checks)).toMatchObject({ claim: 'held', 'blank-personas': 'failed', 'shuffled-personas': 'failed', wording: 'failed', order: 'held', models: 'failed' });
+    expect(verdictsOf(checks)).toMatchObject({
+      claim: 'held',
+      'blank-personas': 'failed',
+      'shuffled-personas': 'failed',
+      wording: 'failed',
+      order: 'held',
+      models: 'failed',
+    });
 
-    const first = await modelServer({ answer: ({ prompt }) => saying(prompt.includes('Sun') ? firstListed(prompt) : 'unsure') });
+    const first = await modelServer({
+      answer: ({ prompt }) => saying(prompt.includes('Sun') ? firstListed(prompt) : 'unsure'),
+    });
     const { order } = await audited({ ...stances, seeds: 10, only: ['order'] }, first.options);
     expect([order.verdict, findingsOf(order)]).toEqual(['failed', { declared: 'remains', reversed: 'vanishes' }]);
   });
@@ -134,7 +189,9 @@ describe('an audit of a model', () => {
 
   const probing = { ...stances, experiment: ['voter model'], probes: 60, only: ['observation', 'bias', 'recognition'] };
   const probed = async (choose, answer, more = {}) => {
-    const server = await modelServer({ answer: ({ prompt, schema }) => (schema.properties.answer ? { answer } : saying(choose(prompt))) });
+    const server = await modelServer({
+      answer: ({ prompt, schema }) => (schema.properties.answer ? { answer } : saying(choose(prompt))),
+    });
     return audited({ ...probing, ...more }, server.options);
   };
 
@@ -145,7 +202,11 @@ describe('an audit of a model', () => {
   });
 
   test('flags one that takes the first option, and passes one that reads', async () => {
-    expect(verdictsOf(await probed(firstListed, 'No idea'))).toEqual({ observation: 'failed', bias: 'held', recognition: 'held' });
+    expect(verdictsOf(await probed(firstListed, 'No idea'))).toEqual({
+      observation: 'failed',
+      bias: 'held',
+      recognition: 'held',
+    });
     const reading = (prompt) => /At present you (?:are )?(\w+)/.exec(prompt)?.[1] ?? firstListed(prompt);
     expect((await probed(reading, '', { only: ['observation'] })).observation.verdict).toBe('held');
     expect((await probed(firstListed, '', { only: ['bias'], probes: 16 })).bias.because).toContain('too few');
@@ -160,9 +221,14 @@ describe('an audit of a model', () => {
       'real.csv': ['mood', ...Array.from({ length: 100 }, (_, at) => 1 + (at % 5))].join('\n'),
     });
     const random = sequence('1', 'answers');
-    const server = await modelServer({ answer: (request) => (request.schema.properties.answer ? { answer: `${draw(random)}` } : sturdy(request)) });
+    const server = await modelServer({
+      answer: (request) => (request.schema.properties.answer ? { answer: `${draw(random)}` } : sturdy(request)),
+    });
     const respondents = { questions: path('poll.yaml'), from: path('real.csv') };
-    const { spread } = await audited({ ...stances, set: { agents: 40 }, seeds: 2, respondents, only: ['spread'] }, server.options);
+    const { spread } = await audited(
+      { ...stances, set: { agents: 40 }, seeds: 2, respondents, only: ['spread'] },
+      server.options,
+    );
     expect(spread.verdict, spread.because).toBe(verdict);
   });
 

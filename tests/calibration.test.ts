@@ -38,7 +38,10 @@ describe('calibrate', () => {
     expect(result.cost.runs).toBe(6 * result.candidates.length + 16);
     expect(openCalibration(result.folder)).toEqual(JSON.parse(JSON.stringify(result)));
 
-    const next = await sweep({ scenario: 'epidemic', set, ticks: 1, seeds: 1, rows: `${result.folder}/accepted.csv` }, { workers: 0 });
+    const next = await sweep(
+      { scenario: 'epidemic', set, ticks: 1, seeds: 1, rows: `${result.folder}/accepted.csv` },
+      { workers: 0 },
+    );
     expect(next.layout.conditions.map(({ values }) => values)).toEqual(result.accepted);
     next.close();
   });
@@ -46,7 +49,10 @@ describe('calibrate', () => {
   test('keeps held-out groups from the search, and scores them beside a naive guess', async () => {
     const design = { scenario: world('$a * k * clock.tick'), ranges: { a: bounds } };
     // With a = 2, the young would have 4 and 8.
-    const result = await calibrated(design, 'Time,Band,Y\n2,Adult,8\n4,Adult,16\n2,old,12\n4,old,24\n2,young,104\n4,young,108');
+    const result = await calibrated(
+      design,
+      'Time,Band,Y\n2,Adult,8\n4,Adult,16\n2,old,12\n4,old,24\n2,young,104\n4,young,108',
+    );
     expect(result.best.a).toBeCloseTo(2, 1);
     const [fitted, held] = result.fits;
     expect(fitted.error).toBeLessThan(fitted.allowed);
@@ -72,18 +78,32 @@ describe('calibrate', () => {
     ['maximise', '0 - ($a - 3) * ($a - 3) + random()', 4],
     ['minimise', '($a - 3) * ($a - 3) + random()', -4],
   ])('can %s an outcome', async (aim, formula, change) => {
-    const { best, gain } = await calibrated({ scenario: world(formula), ranges: { a: bounds }, [aim]: 'y', points: 10 });
+    const { best, gain } = await calibrated({
+      scenario: world(formula),
+      ranges: { a: bounds },
+      [aim]: 'y',
+      points: 10,
+    });
     expect(best.a).toBeCloseTo(3, 0);
     expect(gain.change.estimate).toBeCloseTo(change, 1);
   });
 
   test('goes on after a stop to the same result, and not with other inputs', async () => {
     const { path } = workspace({ 'y.csv': 'y\n4' });
-    const design = { ...quick, scenario: world('$a + random()'), ranges: { a: bounds }, targets: path('y.csv'), points: 6 };
+    const design = {
+      ...quick,
+      scenario: world('$a + random()'),
+      ranges: { a: bounds },
+      targets: path('y.csv'),
+      points: 6,
+    };
     const stop = new AbortController();
     const onProgress = ({ file, done }) => file.endsWith('round-2.sqlite') && done === 5 && stop.abort('enough');
     const options = { out: path('out'), workers: 0 };
-    expect(await calibrate(design, { ...options, signal: stop.signal, onProgress })).toMatchObject({ status: 'stopped', reason: 'enough' });
+    expect(await calibrate(design, { ...options, signal: stop.signal, onProgress })).toMatchObject({
+      status: 'stopped',
+      reason: 'enough',
+    });
     const begun = [];
     const resumed = await calibrate(design, { ...options, onStart: ({ done }) => begun.push(done) });
     expect(begun.slice(0, 3)).toEqual([18, 5, 0]);
@@ -102,6 +122,8 @@ describe('calibrate', () => {
     [{ holdout: { groups: ['old'] } }, 'group,y\nold,1', 'leaves none to fit'],
     [{ maximise: 'y' }, 'y\n1', 'exactly one of'],
   ])('refuses %j with %j', async (change, table, message) => {
-    await expect(calibrated({ scenario: world('$a'), ranges: { a: bounds }, points: 4, ...change }, table)).rejects.toThrow(message);
+    await expect(
+      calibrated({ scenario: world('$a'), ranges: { a: bounds }, points: 4, ...change }, table),
+    ).rejects.toThrow(message);
   });
 });

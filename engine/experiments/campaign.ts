@@ -101,7 +101,9 @@ export class Campaign<Kind extends CampaignResult['kind']> {
       throw new InputError(`${this.folder} is a file, and the results are a folder. Choose another name.`);
     const found =
       existsSync(this.folder) && readdirSync(this.folder).length > 0 ? resultIn(this.folder, kind) : undefined;
-    const busy = found?.files.map((file) => join(this.folder, basename(file))).find((file) => existsSync(file) && isBeingWritten(file));
+    const busy = found?.files
+      .map((file) => join(this.folder, basename(file)))
+      .find((file) => existsSync(file) && isBeingWritten(file));
     if (busy) throw beingWritten(busy);
     if (overwrite)
       for (const file of found?.files ?? [])
