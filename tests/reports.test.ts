@@ -259,13 +259,20 @@ events: [{ name: closing, at: 2, change: { confidence: 0.05 } }, { name: never, 
 
   test('names the model and its premise, and holds none of its answers', async () => {
     const { path } = workspace();
-    const { baseUrl } = await modelServer({ answer: () => 'an answer of its own' });
-    const options = { mind: 'llm', model: 'small-one', baseUrl, maxFailures: 1, set: { agents: 2 }, ticks: 1 };
+    const server = await modelServer({ answer: () => 'an answer of its own' });
+    const options = {
+      ...server.options,
+      mind: 'llm',
+      model: 'small-one',
+      maxFailures: 1,
+      set: { agents: 2 },
+      ticks: 1,
+    };
     await simulate('conventions', { ...options, out: path('run.sqlite') });
     const html = await report(path('run.sqlite'));
     for (const words of ['Language models: small-one', 'test-model-0104', 'told this premise'])
       expect(textOf(html)).toContain(words);
-    for (const words of ['an answer of its own', baseUrl]) expect(html).not.toContain(words);
+    for (const words of ['an answer of its own', '127.0.0.1']) expect(html).not.toContain(words);
   });
 
   test('still gives results when a module has changed, and says why the methods are missing', async () => {
@@ -303,9 +310,9 @@ describe('validation', () => {
   test('does not pass to a variant or to another mind', async () => {
     expect(await stated({ extends: 'tipping' })).not.toContain('Centola');
     expect(await stated('tipping', { mind: 'rule' })).toContain('Centola');
-    expect(
-      await stated('tipping', { mind: 'llm', ticks: 0, model: 'any', baseUrl: (await modelServer()).baseUrl }),
-    ).not.toContain('Centola');
+    expect(await stated('tipping', { mind: 'llm', ticks: 0, ...(await modelServer()).options })).not.toContain(
+      'Centola',
+    );
   });
 
   test('needs its result', () => {

@@ -192,7 +192,7 @@ export function draw(chart: Chart, canvas: Canvas): Drawing {
   const fit = Math.max(1, Math.floor((width - side - gutter) / (chart.free ? 170 : 112)));
   const down = Math.ceil(panels.length / Math.min(fit, panels.length > 4 ? 5 : panels.length === 4 ? 2 : 3));
   const across = Math.ceil(panels.length / down);
-  const inner = chart.free ? gutter : 4;
+  const inner = chart.free ? gutter : 9;
   const area = (width - side - gutter - (across - 1) * inner) / across - 10;
   const [above, below] = [panels.some(Boolean) ? LINE + 6 : 5, LINE + 4];
   const usual = isRows ? names.length * Math.max(17, 9 * series.length + 4) : Math.max(75, Math.min(210, area * 0.62));

@@ -4,7 +4,7 @@ import type { Values } from '../../experiments/points.js';
 import type { Sweep } from '../../experiments/reader.js';
 import { CAVEATS, type Caveat, type Interval } from '../../experiments/statistics/intervals.js';
 import { partsOf } from '../../experiments/trace.js';
-import { titleOf } from '../../experiments/wording.js';
+import { grouped, titleOf } from '../../experiments/wording.js';
 import { countOf } from '../../files/text.js';
 import { InputError } from '../../world/problems.js';
 import { arranged, distinct, kept, oneOf, refuseOptions, timeAxis } from './chart.js';
@@ -17,10 +17,9 @@ const MOST_RUNS = 2_000;
 const MOST_BARS = 100;
 
 /** For each arm, the values that all its conditions share. */
-function levelsOf({ arms, conditions }: Layout): Map<string, Values> {
+export function levelsOf({ conditions }: Layout): Map<string, Values> {
   return new Map(
-    arms.map(({ name }) => {
-      const own = conditions.filter(({ arm }) => arm === name);
+    [...grouped(conditions, ({ arm }) => arm)].map(([name, own]) => {
       const shared = Object.entries(own[0].values).filter(([key, value]) =>
         own.every(({ values }) => values[key] === value),
       );

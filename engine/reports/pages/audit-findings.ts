@@ -63,10 +63,13 @@ export const auditFindings = (audit: Audit): Findings => ({
   overview: { Scenario: audit.scenario, 'The claim': claimInWords(audit.claim) },
   results: [
     table(
-      ['Check', 'Verdict', 'What held would mean', 'Why it was not run'],
+      ['Check', 'Verdict', 'What is checked'],
       audit.checks.map(({ check, verdict, statement, because }) => [
         ...[code(check), verdict === 'not run' ? verdict : markup`<strong>${verdict}</strong>`],
-        ...[described(statement), verdict === 'not run' && described(withoutFolders(because))],
+        [
+          described(statement),
+          verdict === 'not run' && markup`. <span class="remark">${described(withoutFolders(because))}</span>`,
+        ],
       ]),
     ),
     aside(

@@ -4,12 +4,13 @@ import { loadSetup, scenarioOf } from '../../experiments/runner.js';
 import { bundlesOf } from '../../experiments/setups.js';
 import { inputIn } from '../../experiments/store.js';
 import { partsOf } from '../../experiments/trace.js';
+import { grouped } from '../../experiments/wording.js';
 import { countOf } from '../../files/text.js';
 import type { Instance, Plan } from '../../scenario/plan.js';
 import { counted, figure } from '../../world/problems.js';
 import { distinct, type ChartOptions } from '../figures/chart.js';
 import { panelsOf } from '../figures/draw.js';
-import { axesOf, sweepChart } from '../figures/sweep-charts.js';
+import { axesOf, levelsOf, sweepChart } from '../figures/sweep-charts.js';
 import type { Content } from '../markup.js';
 import { aside, charted, code, facts, gallery, table, type Section } from './blocks.js';
 import { methodsOf } from './methods.js';
@@ -110,16 +111,16 @@ function designOf(sweep: Sweep, varied: string[]): Content {
       .filter((key) => JSON.stringify(document[key]) !== JSON.stringify(first[key]))
       .map((key) => [conditions[condition].arm, code(key), written(document[key]) ?? 'none']);
   };
-  const armRows = arms.map(({ name }) => {
-    const own = conditions.filter(({ arm }) => arm === name);
-    const [{ values, recipe, models }] = own;
-    const set = Object.entries(values).filter(([key, value]) => own.every((each) => each.values[key] === value));
+  const shared = levelsOf(sweep.layout);
+  const armRows = [...grouped(conditions, ({ arm }) => arm)].map(([name, own]) => {
+    const [{ recipe, models }] = own;
+    const set = shared.get(name)!;
     const ticks =
       own.every((each) => each.recipe.ticks === recipe.ticks) && recipe.ticks !== undefined && counted(recipe.ticks);
     const events = recipe.changes?.events;
     return [
       name,
-      set.length > 0 && written(Object.fromEntries(set)),
+      Object.keys(set).length > 0 && written(set),
       ticks,
       !!events?.length && written(events),
       !varied.includes('model') && modelsIn([{ since: 0, roles: models ?? {} }]),
