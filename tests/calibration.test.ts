@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 
 import { calibrate, openCalibration, simulate, sweep } from '../engine/index.js';
+import { modelServer } from './model-server.js';
 import { workspace } from './workspace.js';
 
 /** A world of three groups, in which `y` is a formula of the params, the group's number `k` and the time. */
@@ -126,4 +127,16 @@ describe('calibrate', () => {
       calibrated({ scenario: world('$a'), ranges: { a: bounds }, points: 4, ...change }, table),
     ).rejects.toThrow(message);
   });
+});
+
+test('the commands print what they found, and stop with status 3 when the budget is spent', async () => {
+  const server = await modelServer();
+  const { populace } = workspace({ 'world.json': JSON.stringify(world('$a')), 'y.csv': 'y\n20' });
+  const fit = populace('calibrate', 'world.json', '--fit', 'a=1:5:whole', '--targets', 'y.csv', '--workers', '0');
+  expect(fit.stdout).toContain('Nothing fits: none of 5 points');
+  const claim = ['--vary', 'degree=2,4', '--outcome', 'agree', '--direction', 'higher', '--workers', '0'];
+  const model = ['--mind', 'llm', ...server.flags, '--max-calls', '0'];
+  const { status, stdout, stderr } = populace('audit', 'beliefs', ...claim, ...model);
+  expect([status, stderr]).toEqual([3, expect.stringContaining('--max-calls 2')]);
+  expect(stdout).toMatch(/^not run +claim/m);
 });
