@@ -20,7 +20,7 @@ const MOST_REASONS = 5;
 /** From this many comparisons on, one that clears zero by chance is to be expected. */
 const MANY_EFFECTS = 10;
 
-export const several = (count: number, noun: string): string => `${counted(count)} ${noun}${count === 1 ? '' : 's'}`;
+const several = (count: number, noun: string): string => `${counted(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const objectOf = (sweep: Sweep) => ({
   ...{ sweep: sweep.file, status: sweep.status, reason: sweep.reason, scenario: sweep.layout.scenario },

@@ -8,7 +8,7 @@ import { queueing } from './queue.js';
 const NUMBER = String.raw`\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*`;
 
 /** A number of steps, or a time on the clock. */
-export const moment = (text: string): string | number => (/^\s*\d+\s*$/.test(text) ? Number(text) : text.trim());
+const moment = (text: string): string | number => (/^\s*\d+\s*$/.test(text) ? Number(text) : text.trim());
 
 export function factor(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
   const [[name, values]] = Object.entries(assignment(text));

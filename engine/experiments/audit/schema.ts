@@ -11,7 +11,7 @@ export const RERUNS = [
   ...['blank-personas', 'shuffled-personas', 'wording', 'order', 'models'],
 ] as const;
 /** Those of them for which either finding can be what a claim predicts. */
-export const CONTROLS = ['interaction', 'rules', 'blank-personas', 'shuffled-personas'] as const;
+const CONTROLS = ['interaction', 'rules', 'blank-personas', 'shuffled-personas'] as const;
 /** The checks that question the model outside a run. */
 export const PROBES = ['observation', 'bias', 'spread', 'recognition'] as const;
 export const CHECKS = ['claim', 'seeds', ...RERUNS, ...PROBES] as const;
