@@ -88,7 +88,7 @@ export const routine = defineMechanic({
           );
         if (!town.isSettled(me)) return reject('you have chosen where to go already');
         const room = place.roomFor(activity);
-        const journey = town.timeFor(me, town.atlas.distance(town.placeOf(me), room));
+        const journey = town.timeFor(town.atlas.distance(town.placeOf(me), room));
         const arrives = clock.time + journey;
         // However long the way, there is a little time for what the agent came to do.
         let until = Math.max(clock.time + minutes * MINUTE, arrives + Math.min(minutes, 15) * MINUTE);

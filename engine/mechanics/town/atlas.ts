@@ -94,8 +94,10 @@ export class Atlas {
   /** The places that come to mind somewhere: the strongest in pull for each kind of outing, and for other districts. */
   known(from: Place): readonly Known[] {
     const around = this.neighbourhoods[from.id];
-    if (around.known) return around.known;
-    const { origin } = around;
+    return (around.known ??= this.strongestAround(around.origin));
+  }
+
+  private strongestAround(origin: Place): Known[] {
     const all = this.venues.map((place) => ({ place, metres: this.distance(origin, place), abroad: false }));
     const strongest = (count: number, test: (place: Place) => boolean): Known[] => {
       const best: Known[] = [];
@@ -113,7 +115,7 @@ export class Atlas {
     );
     const far = strongest(KNOWN_TOWNS, (place) => place.type === 'square' && isAbroad(place, origin));
     for (const square of far) square.abroad = true;
-    return (around.known = [...new Set([...near, ...far])]);
+    return [...new Set([...near, ...far])];
   }
 
   /** A workplace by gravity, for a draw between 0 and 1. */

@@ -43,8 +43,11 @@ export class Diary {
 
   /** What the agent has agreed to, and is not over, the soonest first. */
   upcoming(agent: Agent): readonly Gathering[] {
+    return this.context.tables.gatherings.size === 0 ? NONE : this.promised(agent);
+  }
+
+  private promised(agent: Agent): Gathering[] {
     const { own, clock, tables } = this.context;
-    if (tables.gatherings.size === 0) return NONE;
     const found: Gathering[] = [];
     for (let each = own(agent).last_appointment; each; each = each.earlier)
       if (each.answer === 'accepted' && tables.gatherings.at(each.gathering).ends > clock.time)

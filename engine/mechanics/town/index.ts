@@ -18,7 +18,8 @@ const hosting = z.strictObject({
 
 /** People spread evenly over a room, by Roberts's R2 sequence, and each has the same spot on every visit. */
 function standIn(agent: Resident, room: Place): void {
-  const [across, down] = [agent.id * 0.7548776662466927 + room.id * 0.37, agent.id * 0.5698402909980532 + 0.5];
+  const across = agent.id * 0.7548776662466927 + room.id * 0.37;
+  const down = agent.id * 0.5698402909980532 + 0.5;
   agent.x = room.x + room.width * (0.12 + 0.76 * (across - Math.floor(across)));
   agent.y = room.y + room.height * (0.12 + 0.76 * (down - Math.floor(down)));
   agent.place_id = room.id;
@@ -85,7 +86,8 @@ export const town = defineMechanic({
       const agent = moving.at(at);
       const activity = agent.next_activity;
       if (activity === undefined) continue;
-      const [from, to] = [places[agent.place_id], places[agent.heading_id]];
+      const from = places[agent.place_id];
+      const to = places[agent.heading_id];
       moves = 1;
       if (agent.noticed !== undefined) agent.noticed = undefined;
       if (agent.arrives > next) {

@@ -110,9 +110,9 @@ export class Town {
       .map(({ other }) => other);
   }
 
-  /** Seconds for so many metres. */
-  timeFor(agent: Agent, metres: number): number {
-    return metres === 0 ? 0 : Math.ceil(metres / this.context.settingsOf(agent).speed);
+  /** The seconds that the acting agent takes for so many metres. */
+  timeFor(metres: number): number {
+    return Math.ceil(metres / this.context.settings.speed);
   }
 
   /** Sends the agent to a room, where it will arrive at this time and take up an activity. */

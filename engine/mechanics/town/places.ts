@@ -109,8 +109,11 @@ export class Place implements Box {
 
   /** The innermost room for an activity: one that is meant for it, or else the first. */
   roomFor(activity: Activity): Place {
-    if (this.rooms.length === 0) return this;
-    return (this.rooms.find((room) => room.serves(activity)) ?? this.rooms[0]).roomFor(activity);
+    return this.inner === NO_ROOMS ? this : this.partFor(activity).roomFor(activity);
+  }
+
+  private partFor(activity: Activity): Place {
+    return this.rooms.find((room) => room.serves(activity)) ?? this.rooms[0];
   }
 
   private serves(activity: Activity): boolean {
