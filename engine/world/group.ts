@@ -156,7 +156,7 @@ export class Group<Item extends Row = Row> {
     for (let at = start; at < start + this.size; at++) {
       const row = (chosen[size] = rows[at]);
       const value = values[row];
-      if (weights) weights[size] = this.weights![at];
+      if (weights) weights[size] = this.weights[at];
       size += +(value >= least) & +(value <= most) & +(value !== blank) & +(kinds[row] !== 0);
     }
     return new Group(view, chosen, 0, size, weights);
