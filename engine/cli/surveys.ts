@@ -2,7 +2,6 @@ import { deliver, formatOf } from '../analysis/output.js';
 import type { Format } from '../analysis/formats.js';
 import type { TidyTable } from '../analysis/tidy.js';
 import { flagOf } from '../models/options.js';
-import type { Asked, AskingOptions } from '../questions/asking.js';
 import { labelTexts, type LabelOptions } from '../questions/label.js';
 import { grouped } from '../questions/summary.js';
 import { survey, waveResults, type SurveyOptions } from '../questions/survey.js';
@@ -11,7 +10,7 @@ import { RunReader } from '../record/reader.js';
 import { InputError, suggest } from '../world/problems.js';
 import { accuracyInWords, figuresInWords } from './figures.js';
 import { printable, typed } from './printing.js';
-import { argumentsAgain, spendInWords } from './spend.js';
+import { watched } from './watching.js';
 
 interface Printing {
   table?: string;
@@ -19,8 +18,6 @@ interface Printing {
   format?: Format;
   json?: boolean;
 }
-
-const STOPPED = 3;
 
 /** Refuses what could not be written, before anything is paid for. */
 function checkPrinting({ table, out, format }: Printing, tables: string[]): void {
@@ -42,34 +39,6 @@ async function print(
   if (isPiped || out !== undefined)
     await deliver(tables[table ?? Object.keys(tables)[0]], { out: out ?? process.stdout, format }, { files });
   if (!isPiped) console.log(json ? JSON.stringify(result) : printable(words));
-}
-
-/** Shows the spend as it grows, lets Ctrl-C stop the work, and says how it ended. Undefined if it was stopped. */
-async function watched<Result extends Asked>(
-  ask: (watching: AskingOptions) => Promise<Result>,
-): Promise<Result | undefined> {
-  const { stderr } = process;
-  const draw = (line: string) => void (stderr.isTTY && stderr.write(`\r${line}\x1b[K`));
-  const controller = new AbortController();
-  const interrupt = () => controller.abort('it was interrupted');
-  const result = await ask({
-    signal: controller.signal,
-    onTrouble: (message) => console.error(printable(message)),
-    onSpend(spend) {
-      // Until a call is made there is nothing to keep, and Ctrl-C ends the process at once.
-      if (!controller.signal.aborted && process.listenerCount('SIGINT') === 0) process.once('SIGINT', interrupt);
-      draw(spendInWords(spend));
-    },
-  }).finally(() => {
-    process.off('SIGINT', interrupt);
-    draw('');
-  });
-  for (const note of result.notes) console.error(printable(note));
-  if (result.spend.calls > 0) console.error(`${spendInWords(result.spend)}. The calls are kept in ${result.calls}.`);
-  if (result.status === 'done') return result;
-  console.error(`Stopped, because ${printable(result.reason!)}.\nGo on with: populace ${argumentsAgain(result.raise)}`);
-  process.exitCode = STOPPED;
-  return undefined;
 }
 
 export async function surveyRun(run: string, file: string | undefined, given: SurveyOptions & Printing): Promise<void> {

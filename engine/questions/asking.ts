@@ -1,13 +1,18 @@
 import { format, parse } from 'node:path';
 
-import type { Inquiry } from '../authoring/prompts/inquiry.js';
+import { z } from 'zod';
+
+import type { Json } from '../authoring/contexts.js';
+import type { Fault } from '../authoring/mind.js';
+import { inquireAsync, type Finding, type Inquiry } from '../authoring/prompts/inquiry.js';
+import { voiceSettings, type Voice } from '../authoring/prompts/voice.js';
 import { Stopped } from '../master/failure.js';
 import { ReplyTally, USUAL_MAX_FAILURES } from '../master/replies.js';
-import { byModel } from '../master/surveys/poll.js';
+import { outcomeOf } from '../master/surveys/poll.js';
 import { NO_SPEND } from '../models/budget.js';
 import { openCalls, type Asker, type CallsOptions } from '../models/calls.js';
 import { ModelHalt } from '../models/halt.js';
-import type { Limits } from '../models/options.js';
+import { flagOf, type Limits } from '../models/options.js';
 import { splitModel } from '../models/providers.js';
 import type { Spend } from '../record/calls.js';
 import type { Answer } from '../record/waves.js';
@@ -50,32 +55,49 @@ export function callsFile(run: string, source: QuestionSource, usual: string, { 
   return format({ dir, name: `${name}.${typeof source === 'string' ? parse(source).name : usual}.calls` });
 }
 
-/** Fills in each question's `answer`. */
-export async function askAll(
-  questions: readonly Question[],
-  file: string | null,
+/** For a question that no scenario words. What is read from a text should depend on the text, and not on luck. */
+export function plainVoice(given: { maxOutputTokens?: number; language?: string }): Voice {
+  const { data, error } = z.object(voiceSettings).safeParse({ ...given, temperature: 0 });
+  if (!error) return data;
+  throw new InputError(error.issues.map(({ path, message }) => ({ where: flagOf(String(path[0])), message })));
+}
+
+/** The JSON Schema of a reply, without the bounds on numbers that some servers refuse. */
+export function schemaOf(reply: z.ZodType): Json {
+  const unwanted = ['$schema', 'minimum', 'maximum'];
+  return JSON.parse(
+    JSON.stringify(z.toJSONSchema(reply), (key, value: unknown) => (unwanted.includes(key) ? undefined : value)),
+  ) as Json;
+}
+
+interface Sitting {
+  /** The name of the model that plays the sitting's role. */
+  model: string;
+  /** Asks, and counts the outcome among the failures, unless it is a fault that the asker has `expected`. */
+  inquire: <Value>(inquiry: Inquiry<Value>, asker: Asker, expected?: readonly Fault[]) => Promise<Finding<Value>>;
+}
+
+/** Does some work with a file of calls. There is no result if a budget, a server or too many failures stopped it. */
+export async function inSitting<Result>(
+  { file, role, consequence }: { file: string | null; role: string; /** Of a failed question. */ consequence: string },
   options: AskingOptions,
-): Promise<Asked> {
-  const { maxFailures = USUAL_MAX_FAILURES } = options;
-  if (!(maxFailures >= 0 && maxFailures <= 1))
-    throw new InputError(`the most failures is a share from 0 to 1, such as 0.2, and not ${maxFailures}.`);
-  if (questions.length === 0) return { status: 'done', reason: null, calls: null, spend: NO_SPEND, notes: [] };
-  const needs = [{ type: 'chat', role: questions[0].inquiry().voice.model }] as const;
-  const calls = openCalls(file ?? undefined, { ...options, needs });
+  work: (sitting: Sitting) => Promise<Result>,
+): Promise<{ result?: Result; asked: Asked }> {
   const tally = new ReplyTally();
-  tally.stopPast(maxFailures);
-  let next = 0;
-  const lane = async (): Promise<void> => {
-    while (next < questions.length) {
-      const { answer, asker, inquiry: make } = questions[next++];
-      const inquiry = make();
-      answer.answered_by = `model ${splitModel(calls.modelFor({ type: 'chat', role: inquiry.voice.model })).name}`;
-      Object.assign(answer, await byModel(inquiry, (request) => calls.ask(request, asker), tally));
-    }
-  };
+  tally.stopPast(mostFailures(options));
+  const need = { type: 'chat', role } as const;
+  const calls = openCalls(file ?? undefined, { ...options, needs: [need] });
+  let result: Result | undefined;
   let ending: Pick<Asked, 'status' | 'reason' | 'raise'> = { status: 'done', reason: null };
   try {
-    await Promise.all(Array.from({ length: LANES }, lane));
+    result = await work({
+      model: splitModel(calls.modelFor(need)).name,
+      async inquire(inquiry, asker, expected = []) {
+        const finding = await inquireAsync((request) => calls.ask(request, asker), inquiry);
+        if (!finding.fault || !expected.includes(finding.fault)) tally.add(finding);
+        return finding;
+      },
+    });
   } catch (error) {
     if (!(error instanceof ModelHalt || error instanceof Stopped)) throw error;
     ending =
@@ -83,9 +105,35 @@ export async function askAll(
         ? { status: 'stopped', reason: error.message, raise: error.raise }
         : { status: 'stopped', reason: `${error.message}, or another file for --calls` };
   } finally {
-    next = Infinity;
     await calls.close();
   }
-  const notes = [...calls.notes, ...(ending.status === 'done' ? tally.notes('Their answers are missing.') : [])];
-  return { ...ending, calls: file, spend: calls.spend, notes };
+  const notes = [...calls.notes, ...(ending.status === 'done' ? tally.notes(consequence) : [])];
+  return { result, asked: { ...ending, calls: file, spend: calls.spend, notes } };
+}
+
+function mostFailures({ maxFailures = USUAL_MAX_FAILURES }: AskingOptions): number {
+  if (maxFailures >= 0 && maxFailures <= 1) return maxFailures;
+  throw new InputError(`the most failures is a share from 0 to 1, such as 0.2, and not ${maxFailures}.`);
+}
+
+/** Fills in each question's `answer`. */
+export async function askAll(
+  questions: readonly Question[],
+  file: string | null,
+  options: AskingOptions,
+): Promise<Asked> {
+  mostFailures(options);
+  if (questions.length === 0) return { status: 'done', reason: null, calls: null, spend: NO_SPEND, notes: [] };
+  let next = 0;
+  const lane = async ({ model, inquire }: Sitting): Promise<void> => {
+    while (next < questions.length) {
+      const { answer, asker, inquiry } = questions[next++];
+      Object.assign(answer, { answered_by: `model ${model}` }, outcomeOf(await inquire(inquiry(), asker)));
+    }
+  };
+  const about = { file, role: questions[0].inquiry().voice.model, consequence: 'Their answers are missing.' };
+  const { asked } = await inSitting(about, options, (sitting) =>
+    Promise.all(Array.from({ length: LANES }, () => lane(sitting))).finally(() => (next = Infinity)),
+  );
+  return asked;
 }

@@ -12,6 +12,10 @@ export const limits = {
   dataFileBytes: 500_000_000,
   /** A file that a mechanic's setting names. Its text goes to every worker. */
   settingFileBytes: 20_000_000,
+  /** A document that personas are extracted from, and the text of all of them together. */
+  documentBytes: 50_000_000,
+  documentPages: 1_000,
+  documentCharacters: 1_000_000,
   columns: 1_000,
   yamlAliases: 100,
   nesting: 32,

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 
-import { assignment, wholeNumber } from '../arguments.js';
+import { amount, assignment, wholeNumber } from '../arguments.js';
 import { lazily, writing } from './declaring.js';
+import { withModelFlags } from './models.js';
 
 export function personaCommands(program: Command): void {
   const personas = program.command('personas').description('write a population, and compare it with its source');
@@ -19,4 +20,19 @@ export function personaCommands(program: Command): void {
   personasCommand('import', "read the people of a table, or of another simulator's files")
     .argument('<path>', 'a file or a folder')
     .action(lazily(async () => (await import('../personas.js')).importFrom));
+
+  withModelFlags(personas.command('extract'))
+    .description('have a model draft a cast, a network and a scenario from documents')
+    .argument('<documents...>', 'text, Markdown or PDF files')
+    .requiredOption('--question <text>', 'what the study asks')
+    .option('--out <folder>', "where to write (default: the first document's name, as NAME-world)")
+    .option('--force', 'replace the files in that folder')
+    .option('--cast <count>', 'the most entities that get an account (default: 40)', wholeNumber)
+    .option('--crowd <count>', 'how many sampled people surround them (default: 200)', wholeNumber)
+    .option('--language <name>', 'the language that agents write on a model, such as French')
+    .option('--calls <file>', 'where the calls are kept (default: in the folder, as extract.calls)')
+    .option('--max-output-tokens <count>', 'the longest reply, with any reasoning (default: 2,048)', wholeNumber)
+    .option('--max-failures <share>', 'stop once this share of the replies are invalid (default: 0.2)', amount)
+    .option('--json', 'print the result as one JSON object')
+    .action(lazily(async () => (await import('../extract.js')).extract));
 }

@@ -1,5 +1,5 @@
 import type { ChatReply, ChatRequest } from '../../authoring/model.js';
-import { inquireAsync, type Inquiry } from '../../authoring/prompts/inquiry.js';
+import { inquireAsync, type Finding, type Inquiry } from '../../authoring/prompts/inquiry.js';
 import { selectRows, splitRows } from '../../population/select.js';
 import type { Answer } from '../../record/waves.js';
 import { ruled, type Item, type Scored } from '../../scenario/items.js';
@@ -95,5 +95,8 @@ export async function byModel(
 ): Promise<Omit<Outcome, 'answered_by'>> {
   const finding = await inquireAsync(ask, inquiry);
   tally.add(finding);
-  return finding.fault ? { answer: null, value: null, missing: finding.fault } : { ...finding.value, missing: null };
+  return outcomeOf(finding);
 }
+
+export const outcomeOf = (finding: Finding<Scored>): Omit<Outcome, 'answered_by'> =>
+  finding.fault ? { answer: null, value: null, missing: finding.fault } : { ...finding.value, missing: null };

@@ -1,0 +1,33 @@
+import type { Asked, AskingOptions } from '../questions/asking.js';
+import { printable } from './printing.js';
+import { argumentsAgain, spendInWords } from './spend.js';
+
+const STOPPED = 3;
+
+/** Shows the spend as it grows, lets Ctrl-C stop the work, and says how it ended. Undefined if it was stopped. */
+export async function watched<Result extends Asked>(
+  ask: (watching: AskingOptions) => Promise<Result>,
+): Promise<Result | undefined> {
+  const { stderr } = process;
+  const draw = (line: string) => void (stderr.isTTY && stderr.write(`\r${line}\x1b[K`));
+  const controller = new AbortController();
+  const interrupt = () => controller.abort('it was interrupted');
+  const result = await ask({
+    signal: controller.signal,
+    onTrouble: (message) => console.error(printable(message)),
+    onSpend(spend) {
+      // Until a call is made there is nothing to keep, and Ctrl-C ends the process at once.
+      if (!controller.signal.aborted && process.listenerCount('SIGINT') === 0) process.once('SIGINT', interrupt);
+      draw(spendInWords(spend));
+    },
+  }).finally(() => {
+    process.off('SIGINT', interrupt);
+    draw('');
+  });
+  for (const note of result.notes) console.error(printable(note));
+  if (result.spend.calls > 0) console.error(`${spendInWords(result.spend)}. The calls are kept in ${result.calls}.`);
+  if (result.status === 'done') return result;
+  console.error(`Stopped, because ${printable(result.reason!)}.\nGo on with: populace ${argumentsAgain(result.raise)}`);
+  process.exitCode = STOPPED;
+  return undefined;
+}

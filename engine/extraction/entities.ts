@@ -1,0 +1,124 @@
+import { grouped } from '../questions/summary.js';
+import { distinctBy, joined, listed, type Dropped, type Entity, type Sifted } from './findings.js';
+import { folded, isPhrase, placesOf, spelling, wordsOf } from './mentions.js';
+import { sectionsOf, type Passage } from './passages.js';
+import type { Ask, Reply } from './prompts.js';
+
+interface Mention {
+  name: string;
+  type: Entity['type'];
+  passage: Passage;
+  /** Another name for it, by the model's word. */
+  alias?: string;
+}
+
+/** The most names that the model chooses among for one short name. */
+const MOST_CANDIDATES = 5;
+
+/** A name that is in the section is kept even if the model miscounted: it gets the passage that does hold it. */
+function sift({ entities }: Reply<'entities'>, passages: readonly Passage[]): Sifted<Mention> {
+  const dropped: Dropped[] = [];
+  const find = (kind: 'entity' | 'alias', given: string, cited: number) => {
+    const passage = [passages[cited - 1], ...passages].find((each) => each && spelling(given, each.text));
+    const name = passage && spelling(given, passage.text)!;
+    if (name && isPhrase(name)) return { name, passage };
+    dropped.push({ kind, given, reason: name ? 'it is not a name' : 'it is not in the passages' });
+    return undefined;
+  };
+  const kept = distinctBy(entities, ({ name }) => folded(name)).flatMap(({ name, type, passage, alias }): Mention[] => {
+    const own = find('entity', name, passage);
+    if (!own) return [];
+    const other = alias?.trim() && folded(alias) !== folded(name) ? find('alias', alias, passage) : undefined;
+    return other
+      ? [
+          { ...own, type, alias: other.name },
+          { ...other, type, alias: own.name },
+        ]
+      : [{ ...own, type }];
+  });
+  return { kept, dropped };
+}
+
+/** All the mentions of one spelling. */
+interface Name {
+  name: string;
+  key: string;
+  words: string[];
+  type: Entity['type'];
+  passage: Passage;
+  aliases: Set<string>;
+}
+
+function namesOf(mentions: Mention[]): Name[] {
+  return [...grouped(mentions, ({ name }) => folded(name))].map(([key, own]) => {
+    const [[type]] = [...grouped(own, (each) => each.type)].sort(([, a], [, b]) => b.length - a.length);
+    // A heading in capitals is not how a name is written.
+    const { name, passage } = own.find(({ name }) => name !== name.toUpperCase()) ?? own[0];
+    const aliases = new Set(own.flatMap(({ alias }) => (alias ? folded(alias) : [])));
+    return { name, key, words: wordsOf(name), type, passage, aliases };
+  });
+}
+
+const initialsOf = (name: string): string => folded(name.match(/(?<![\p{L}\p{M}])\p{Lu}/gu)?.join('') ?? '');
+
+const isPartOf = (short: Name, long: Name): boolean =>
+  placesOf(short.key, long.key).length > 0 || short.words.every((word) => long.words.includes(word));
+
+/**
+ * The longer name that a short one stands for. Code settles initials that follow a name in brackets, and a part of only
+ * one person's name. Other parts, initials and aliases are put to the model. Names with no such link never merge.
+ */
+async function fullerName(ask: Ask, short: Name, longer: Name[], text: string): Promise<Name | undefined> {
+  const hasInitials = ({ name }: Name) => short.key.length > 1 && initialsOf(name) === short.words.join('');
+  const candidates = longer.filter((long) => isPartOf(short, long) || hasInitials(long) || short.aliases.has(long.key));
+  const defined = candidates.find((long) => hasInitials(long) && text.includes(`${long.key} (${short.key})`));
+  if (defined || candidates.length === 0) return defined;
+  const people = candidates.filter((long) => long.type === 'person' && isPartOf(short, long));
+  // "Ana Ruiz" is part of "Ana Ruiz Ortega", who may be another, so only a single word is settled.
+  if (short.type === 'person' && short.words.length === 1 && people.length === 1) return people[0];
+  const offered = candidates.slice(0, MOST_CANDIDATES);
+  const passages = [...new Set([short, ...offered].map(({ passage }) => passage))];
+  const finding = await ask('sameness', { passages, names: offered.map(({ name }) => name), name: short.name });
+  return finding.fault ? undefined : offered[finding.value.same - 1];
+}
+
+/** Gives each entity the passages that name it. "Varga" inside "Teo Varga" is a mention of the longer name alone. */
+function locate(passages: readonly Passage[], owners: ReadonlyMap<Name, Entity>): void {
+  for (const passage of passages) {
+    let text = folded(passage.text);
+    for (const [{ key }, entity] of owners) {
+      for (const at of placesOf(key, text)) {
+        if (entity.passages.at(-1) !== passage) entity.passages.push(passage);
+        text = text.slice(0, at) + ' '.repeat(key.length) + text.slice(at + key.length);
+      }
+    }
+  }
+}
+
+/** The entities of the documents, the most mentioned first. */
+export async function findEntities(ask: Ask, passages: readonly Passage[]): Promise<Sifted<Entity>> {
+  const step = { names: () => [], sift };
+  const { kept, dropped } = joined(
+    await Promise.all(sectionsOf(passages).map((section) => listed(ask, 'entities', section, step))),
+  );
+  const names = namesOf(kept).sort((a, b) => b.key.length - a.key.length);
+  const text = folded(passages.map((passage) => passage.text).join('\n'));
+  const fuller = await Promise.all(names.map((name, at) => fullerName(ask, name, names.slice(0, at), text)));
+  const owners = new Map<Name, Entity>();
+  names.forEach((each, at) => {
+    const known = fuller[at] && owners.get(fuller[at]);
+    known?.aliases.push(each.name);
+    owners.set(each, known ?? { name: each.name, aliases: [], type: each.type, passages: [] });
+  });
+  locate(passages, owners);
+  const entities = [...new Set(owners.values())];
+  for (const { name } of entities.filter((entity) => entity.passages.length === 0))
+    dropped.push({ kind: 'entity', given: name, reason: 'it is only a part of a longer name' });
+  const order = new Map(passages.map((passage, at) => [passage, at]));
+  return {
+    kept: entities
+      .filter((entity) => entity.passages.length > 0)
+      .sort((a, b) => b.passages.length - a.passages.length || order.get(a.passages[0])! - order.get(b.passages[0])!),
+    dropped,
+  };
+}
