@@ -216,6 +216,8 @@ test('another mechanic can make dozens of claims in mid-run and carry them, with
           claims.tell(agents.at(at), [agents.at(at + 1)], id, random);
     },
   });
+  const unsaid = { population: 4, schedule: 'simultaneous', mechanics: { claims: {}, relay } };
+  await expect(recorded(unsaid)).rejects.toThrow(/"relay" carries claims. Add gossip: false/);
   const mechanics = { claims: { gossip: false, trust: 1 }, relay };
   const { run } = await recorded({ clock: { run: 40 }, population: 4, schedule: 'simultaneous', mechanics });
   expect(await run.claims()).toHaveLength(40);

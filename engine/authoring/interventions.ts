@@ -21,6 +21,8 @@ type Refuse = (message: string, ...inside: (string | number)[]) => void;
 export interface Usage<Settings = object, Verbs = Record<string, unknown>> {
   readonly settings: Settings;
   readonly refuse: Refuse;
+  /** The names of the mechanics that have this one in their `uses`. */
+  readonly users: readonly string[];
   readonly interventions: readonly {
     [Verb in keyof Verbs]: {
       readonly verb: Verb;

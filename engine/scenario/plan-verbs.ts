@@ -42,6 +42,9 @@ export function checkUsage(report: Report, instances: readonly Instance[], event
     definition.check?.({
       settings: settings.values,
       refuse: refusing(path),
+      users: instances
+        .filter(({ uses }) => Object.values(uses).some((use) => 'instance' in use && use.instance === name))
+        .map((user) => user.name),
       interventions: events
         .flatMap(({ at, verbs }) => verbs.filter(({ owner }) => owner === index).map((verb) => ({ ...verb, at })))
         .map(({ name, at, given, path }) => ({ verb: name, at, given, refuse: refusing(path) })),

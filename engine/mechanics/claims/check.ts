@@ -10,7 +10,7 @@ export const telling = content.partial().extend({
 type Asked = Usage<z.output<typeof schema>, { tell: z.output<typeof telling> }>;
 
 /** Refuses the name of a claim that nothing defines, and two definitions of one claim that differ. */
-export function check({ settings, refuse, interventions, assignments, calls }: Asked): void {
+export function check({ settings, refuse, users, interventions, assignments, calls }: Asked): void {
   for (const { field, refuse } of assignments)
     refuse(`"${field}" follows from what an agent has heard, and cannot be set. Use an event with tell: { claim: … }.`);
   const defined = new Map<string, Partial<z.output<typeof content>>>();
@@ -51,9 +51,13 @@ export function check({ settings, refuse, interventions, assignments, calls }: A
     if (given.firsthand && given.source !== undefined && given !== first)
       refuse('with `firsthand` each agent is its own source. Remove one of the two.', 'source');
   }
+  if (settings.gossip === undefined && users.length > 0)
+    refuse(
+      `"${users[0]}" carries claims. Add gossip: false for that alone, or gossip: true if they also pass along ties with no meeting.`,
+    );
   const usual = schema.parse({});
   for (const key of ['talk', 'listeners', 'acting'] as const) {
-    if (!settings.gossip && settings[key] !== usual[key])
+    if (settings.gossip === false && settings[key] !== usual[key])
       refuse(`\`${key}\` does nothing with gossip: false, since agents then take no turns of this mechanic.`, key);
   }
   if (settings.focus !== undefined && !defined.has(settings.focus)) refuse(unknown(settings.focus), 'focus');

@@ -222,7 +222,7 @@ const general = defineTailored({
   settings,
   worldwide: ['gossip'],
   fixed: ['claims', 'focus', 'gossip'],
-  tailor: ({ gossip }) => (gossip ? gossiping : carried),
+  tailor: ({ gossip = true }) => (gossip ? gossiping : carried),
 });
 
 // The JSON Schema lists a mechanic's verbs before any settings are known.

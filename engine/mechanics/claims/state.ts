@@ -35,8 +35,10 @@ export const settings = z.strictObject({
   forget: chance.default(0).describe('The chance of forgetting a claim in one tick.'),
   gossip: z
     .boolean()
-    .default(true)
-    .describe('Whether neighbours tell each other. If not, other mechanics carry claims.'),
+    .optional()
+    .describe(
+      'Whether neighbours tell each other. They do by default, unless another mechanic carries claims: then say.',
+    ),
   talk: chance.default(0.5).describe('On rules: the chance that a believer passes a claim on in one turn.'),
   listeners: z
     .int()
