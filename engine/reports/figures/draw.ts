@@ -4,8 +4,10 @@ import { parseHTML } from 'linkedom';
 
 import { figure, InputError } from '../../world/problems.js';
 import { markup, trusted, type Markup } from '../markup.js';
-import { distinct, type Axis, type Chart, type Point } from './chart.js';
+import { distinct, type Chart, type Point } from './chart.js';
+import { fitted, widthOf, wrapped } from './lettering.js';
 import { lookOf, marksOf, mostOf, observedLook, type Palette } from './marks.js';
+import { extentOf, formatOf, ticksOf } from './scales.js';
 
 /** Lengths are in units of a tenth of the text's size. Without a height, the chart takes what it needs. */
 export interface Canvas {
@@ -31,39 +33,6 @@ interface Node {
 
 const LINE = 14;
 const { document } = parseHTML('<html></html>') as unknown as { document: never };
-
-/** About how wide text is in Arial, since there is no browser to ask. */
-const widthOf = (text: string): number =>
-  [...text].reduce(
-    (sum, letter) =>
-      sum +
-      (/[ijltfr.,:;'|! ()[\]]/.test(letter)
-        ? 3.1
-        : /[mwMW%]|[^\0-\u2e7f]/u.test(letter)
-          ? 9.6
-          : /[A-Z]/.test(letter)
-            ? 7
-            : 5.6),
-    0,
-  );
-
-/** On one line, and with its middle cut out if it is too wide, since names often differ only at an end. */
-function fitted(given: string, width: number): string {
-  const letters = [...given.replace(/\s+/g, ' ')];
-  const cut = (count: number) => `${letters.slice(0, count).join('')}…${letters.slice(-count).join('')}`;
-  if (widthOf(letters.join('')) <= width) return letters.join('');
-  let count = Math.min(letters.length >> 1, Math.ceil(width / 6));
-  while (count > 1 && widthOf(cut(count)) > width) count--;
-  return cut(count);
-}
-
-/** On one line if it fits, and else on the two that are most alike in width. */
-function wrapped(text: string, width: number): string[] {
-  const words = text.split(' ');
-  const breaks = words.slice(1).map((_, at) => [words.slice(0, at + 1).join(' '), words.slice(at + 1).join(' ')]);
-  const widest = (lines: string[]) => Math.max(...lines.map(widthOf));
-  return widthOf(text) <= width ? [text] : breaks.reduce((a, b) => (widest(b) < widest(a) ? b : a), [text]);
-}
 
 function plotted(left: number, top: number, options: Plot.PlotOptions): Markup {
   const svg = Plot.plot({ ...options, document }) as unknown as Node;
@@ -118,47 +87,6 @@ function legendOf(chart: Chart, series: string[], left: number, top: number, { w
     height,
     content: height ? plotted(0, top, { width, height, x: identity, y: identity, marks }) : markup``,
   };
-}
-
-function extentOf(values: (number | string | null | undefined)[]): [number, number] {
-  const known = values.filter((value): value is number => Number.isFinite(value));
-  if (known.length === 0) return [0, 1];
-  const [low, high] = [known.reduce((a, b) => Math.min(a, b)), known.reduce((a, b) => Math.max(a, b))];
-  // A conserved quantity still wobbles in its last digits.
-  return high - low > 1e-9 * Math.abs(high)
-    ? [low, high]
-    : [Math.min(0, 2 * low), Math.max(0, 2 * high) || +(low === 0)];
-}
-
-/** Round values within a domain, about `count` of them. Hours and minutes go by the clock's own steps. */
-function ticksOf([low, high]: [number, number], count: number, { unit }: Partial<Axis> = {}, whole = false): number[] {
-  const rough = (high - low) / Math.max(2, count);
-  const power = Number(`1e${Math.floor(Math.log10(rough))}`);
-  const clock = unit === 3_600 ? [1, 2, 3, 6, 12, 24, 48] : unit === 60 ? [1, 2, 5, 10, 15, 30, 60] : [];
-  const steps = [...clock, ...[0.5, 1, 2, 5, 10].map((each) => each * power)];
-  const isEnough = (each: number) => Math.floor(high / each + 1e-9) > Math.ceil(low / each - 1e-9);
-  const wanted = steps.find((each) => each >= rough * 0.8)!;
-  // One label gives no scale.
-  const round =
-    steps.findLast((each) => each <= wanted && isEnough(each) && (clock.includes(each) || !clock.includes(wanted))) ??
-    wanted;
-  const step = whole ? Math.max(1, round) : round;
-  const first = Math.ceil(low / step - 1e-9);
-  return Array.from(
-    { length: Math.floor(high / step + 1e-9) - first + 1 },
-    (_, at) => +((first + at) * step).toPrecision(12),
-  );
-}
-
-function formatOf(ticks: number[]): (value: number) => string {
-  const most = Math.max(...ticks.map(Math.abs));
-  const places = Math.max(0, ...ticks.map((tick) => tick.toFixed(10).replace(/0+$/, '').split('.')[1]?.length ?? 0));
-  const options: Intl.NumberFormatOptions =
-    most >= 1e7 || (most > 0 && most < 1e-4)
-      ? { notation: 'scientific', maximumSignificantDigits: 8 }
-      : { minimumFractionDigits: places, maximumFractionDigits: places };
-  const { format } = new Intl.NumberFormat('en', options);
-  return (value) => (value === 0 ? '0' : format(value).replaceAll('-', '−').replace('E', 'e'));
 }
 
 export const panelsOf = ({ points }: Chart): (string | undefined)[] => distinct(points.map(({ panel }) => panel));

@@ -136,7 +136,7 @@ function overTime(sweep: Sweep, options: ChartOptions): Chart {
   const label = baseline === undefined ? what : `${what}: change from ${baseline}`;
   const intervals = bands.flatMap((each) => each.points);
   const caption = sentences(
-    `${label} in ${settingOf(layout, bands)}. Lines are means of ${countOf(sweep.seeds.length, 'seed')}${baseline ? ', paired' : ''}.`,
+    `${label} in ${settingOf(layout, bands)}. Each line is the mean over ${countOf(sweep.seeds.length, 'seed')}${baseline ? ', paired' : ''}.`,
     band === 'runs' && 'Bands hold the middle 80% of runs.',
     band === 'interval' && sweep.seeds.length > 1 && 'Bands are 95% intervals of the mean, for each time by itself.',
     layout.sample && 'Each seed is averaged over the rows of the sample.',
