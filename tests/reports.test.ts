@@ -137,7 +137,7 @@ describe('plot', () => {
         [30, 0.8],
       ]),
     );
-    expect(notes.at(-1)).toMatch(/1 row left out/);
+    expect(notes.at(-1)).toMatch(/1 row left out.*"1 of 99"/);
   });
 
   test('keeps a spike of one tick when it thins a long run', async () => {

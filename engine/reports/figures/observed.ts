@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { z } from 'zod';
 
 import { tableOptions, type DataColumn, type TableOptions } from '../../files/table.js';
-import { countOf } from '../../files/text.js';
+import { countOf, quoted } from '../../files/text.js';
 import { readPeople } from '../../importers/index.js';
 import { displayed, readInput } from '../../scenario/source.js';
 import { parseDate } from '../../world/clock.js';
@@ -29,6 +29,13 @@ function cellOf(column: DataColumn, row: number): string | number | undefined {
   if (column.type === 'text') return column.labels[column.codes[row]];
   const value = column.values[row];
   return Number.isNaN(value) ? undefined : column.type === 'flag' ? String(value === 1) : value;
+}
+
+/** The items with this name, or else with the same but for case and a full stop. */
+function called<Item>(name: string, items: readonly Item[], namesOf: (item: Item) => string[]): Item[] {
+  const folded = (text: string) => text.normalize('NFKC').toLowerCase().replace(/\.$/, '');
+  const exact = items.filter((item) => namesOf(item).includes(name));
+  return exact.length > 0 ? exact : items.filter((item) => namesOf(item).map(folded).includes(folded(name)));
 }
 
 /** The chart with the table's rows as observed points. `notes` says how it was read, and what was left out. */
@@ -75,6 +82,7 @@ export function withObserved(
   const refuse = (row: number, value: unknown, fault: string) =>
     new InputError({ where: `${name}, data row ${row + 1}`, message: `"${String(value)}" ${fault}` });
 
+  const strangers = new Set<string>();
   const points = Array.from({ length: rows }, (_, row): Point[] => {
     const [cell, y] = [xOf(row), yOf(row)];
     if (cell === undefined || y === undefined) return [];
@@ -86,12 +94,18 @@ export function withObserved(
       if (date === undefined) throw refuse(row, x, 'is no number, and no date such as 2027-02-13T06:00.');
       x = (date - origin) / unit!;
     }
-    if (chart.form === 'rows' && !named.includes(x)) return [];
+    if (chart.form === 'rows') {
+      const [known] = called(String(x), named, (each) => [String(each)]);
+      if (known === undefined) strangers.add(String(x));
+      if (known === undefined) return [];
+      x = known;
+    }
     const label = seriesOf && String(seriesOf(row));
     const own =
       label === undefined || places.every(({ panel, series }) => !panel && !series)
         ? distinct(places.map(({ panel }) => panel)).map((panel) => ({ panel, series: '' }))
-        : places.filter(({ panel, series }) => [panel, series, `${panel}, ${series}`].includes(label));
+        : called(label, places, ({ panel = '', series }) => [panel, series, `${panel}, ${series}`]);
+    if (own.length === 0) strangers.add(label!);
     return own.map((place) => ({ role: 'observed', ...place, x, y }));
   });
   const unused = points.filter((some) => some.length === 0).length;
@@ -101,7 +115,8 @@ export function withObserved(
       `no row of ${name} has both values and belongs to this figure, which has: ${names.slice(0, 12).join('; ')}.`,
     );
   }
-  const left = `${name}: ${countOf(unused, 'row')} left out, for a missing value or a name that the figure does not have.`;
+  const unknown = [...strangers].slice(0, 5).map(quoted).join(', ');
+  const left = `${name}: ${countOf(unused, 'row')} left out, for a missing value${unknown && ` or a name that the figure does not have, such as ${unknown}`}.`;
   return {
     chart: {
       ...chart,

@@ -4,7 +4,7 @@ import { crc32 } from 'node:zlib';
 
 import { initWasm, Resvg } from '@resvg/resvg-wasm';
 
-const packaged = (file: string) => readFileSync(createRequire(import.meta.url).resolve(file));
+const require = createRequire(import.meta.url);
 let loaded: Promise<void> | undefined;
 
 /** The signature and the IHDR chunk. */
@@ -23,10 +23,11 @@ function densityChunk(dpi: number): Buffer {
 
 /** Takes SVG whose size is in pixels. Arimo has the widths of Arial, which the SVG asks for. */
 export async function pngOf(svg: string, dpi: number): Promise<Buffer> {
-  await (loaded ??= initWasm(packaged('@resvg/resvg-wasm/index_bg.wasm')));
-  const fontBuffers = ['400Regular', '700Bold'].map((face) =>
-    packaged(`@expo-google-fonts/arimo/${face}/Arimo_${face}.ttf`),
-  );
+  await (loaded ??= initWasm(readFileSync(require.resolve('@resvg/resvg-wasm/index_bg.wasm'))));
+  const fontBuffers = [
+    readFileSync(require.resolve('@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf')),
+    readFileSync(require.resolve('@expo-google-fonts/arimo/700Bold/Arimo_700Bold.ttf')),
+  ];
   const renderer = new Resvg(svg, { background: 'white', font: { fontBuffers, defaultFontFamily: 'Arimo' } });
   const image = renderer.render();
   const png = image.asPng();
