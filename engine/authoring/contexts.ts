@@ -67,7 +67,7 @@ type Used<Need, Other extends Agent> =
   Need extends ExposureNeed<infer Type>
     ? { neighbours: Neighbours<Other>; network: Network<Other>; grid: Grid<Other>; plane: Plane<Other> }[Type]
     : Need extends { readonly offered?: infer Offer }
-      ? Offer
+      ? Offer | (Need extends { optional: true } ? undefined : never)
       : never;
 
 /** What can be read of the world. Each entry of `uses` is here too, under its own name. */

@@ -11,7 +11,14 @@ import type { DeclaredNote } from './notes.js';
 import type { Percept, Planning } from './mind.js';
 import type { ModelRequest } from './model.js';
 
-export type Need = ExposureNeed<'neighbours' | 'network' | 'grid' | 'plane'> | Definition;
+export type Need = ExposureNeed<'neighbours' | 'network' | 'grid' | 'plane'> | (Definition & { optional?: true });
+
+/** For `uses`: a mechanic that the scenario may lack. It is then `undefined` in the context. */
+export const optional = <Offer>(mechanic: Definition<Offer>): Definition<Offer> & { optional: true } => ({
+  ...mechanic,
+  optional: true,
+});
+
 export type Sees = Readonly<Record<string, Field | List>>;
 
 /** What mechanics and minds both declare: settings, state, and what happens outside turns. */
@@ -113,6 +120,7 @@ export interface Definition<Offer = unknown> {
   readonly describe?: (seen: object, context: object) => string;
   readonly percepts?: (seen: object, context: object) => readonly Percept[];
   readonly abstain?: string | false;
+  readonly recaps?: boolean;
   readonly recall?: Hook<string>;
   readonly rule?: Hook;
   readonly batches?: Hook<Iterable<Batch>>;

@@ -16,7 +16,7 @@ export type { Agent, Row } from '../world/view.js';
 export { inTurn, together, type Batch } from './batches.js';
 export type { DeclaredTable, Json } from './contexts.js';
 export { dataFile, type DataFile, type DataPath, type DataSource } from './data-file.js';
-export type { Definition } from './definition.js';
+export { optional, type Definition } from './definition.js';
 export type { Display } from './display.js';
 export type { Usage } from './interventions.js';
 export { defineFeed, type Feed, type RankedPost, type Ranking, type Viewer } from './feed.js';

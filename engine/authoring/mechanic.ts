@@ -72,6 +72,8 @@ interface Behaviour<Uses, Seen, Index, Happenings, Actions, Offer, Verbs, D exte
   ): readonly Percept[];
   /** How taking no action is worded for a model, such as "Stay where you are." False makes it choose an action. */
   abstain?: string | false;
+  /** True if the observation retells the earlier turns, as a transcript does, so that `llm` need not show them again. */
+  recaps?: boolean;
   /** What agents can choose to do. */
   actions?: { [Name in keyof Actions]: Action<Actions[Name], Seen, D> };
   /** How an agent decides when it has no other mind. */

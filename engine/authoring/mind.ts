@@ -74,6 +74,8 @@ export interface Situation {
   percepts(): readonly Percept[] | undefined;
   /** The wording of taking no action, or false where a model must take one. */
   readonly abstain?: string | false;
+  /** Whether the observation retells this mechanic's earlier turns. */
+  readonly recaps?: boolean;
   /** There are none where the mechanic only informs. */
   readonly actions: readonly (Planning & {
     name: string;

@@ -12,6 +12,7 @@ export class Formula {
     /** @internal Whether it may give text, as well as numbers. */ readonly labels = false,
     private readonly evaluate: (row: number) => number | string | undefined = () => NaN,
     private readonly where?: () => string,
+    /** @internal Whether it is expected to be missing at the start. */ readonly later = false,
   ) {}
 
   /** Its value for an agent. True is 1 and false is 0. */
@@ -33,10 +34,11 @@ const expression = z.union([z.string(), z.number(), z.boolean()], { error: 'expe
 
 /**
  * A setting that is an expression, at any depth. A number or a flag at the top level of the settings needs none of
- * this: a scenario can always give an expression for it.
+ * this: a scenario can always give an expression for it. One that is missing at the start gets a warning, unless it is
+ * only read `later`.
  */
-export const formula = (): z.ZodType<Formula, string | number | boolean> =>
-  expression.transform((source) => new Formula(String(source)));
+export const formula = ({ later = false } = {}): z.ZodType<Formula, string | number | boolean> =>
+  expression.transform((source) => new Formula(String(source), false, undefined, undefined, later));
 
 /** A setting that is an expression for a name or a number, such as the field that holds each agent's address. */
 export const label = (): z.ZodType<Label, string | number | boolean> =>

@@ -35,8 +35,8 @@ export function checkSettings({ parts, stage }: Cast): string[] {
     for (const { key } of instance.settings.perAgent) {
       stage.world.reading(() => members.toArray().forEach((row) => settingsOf({ row })[key]));
     }
-    for (const [{ labels }, formula] of instance.settings.formulas) {
-      if (labels) continue;
+    for (const [{ labels, later }, formula] of instance.settings.formulas) {
+      if (labels || later) continue;
       const value = formula.bind(stage);
       const missing = stage.world.reading(
         () => selectRows(members.toArray(), (row) => +Number.isNaN(value(row))).length,

@@ -150,28 +150,31 @@ export class Thinker {
   /** What a mind is given of one mechanic's observation. */
   situation(part: Part, seen: object): Situation {
     const { instance, me, settings } = part;
-    const { sees, actions, abstain, persona } = instance.definition;
+    const { sees, actions, abstain, recaps, persona } = instance.definition;
     const { acts, follows } = this.pipeline();
     const index = this.parts.indexOf(part);
     const named = () =>
       'name' in persona || this.plan.briefing.shown.some(({ field }) => field.column === 'persona.name');
     const disclosure = (this.disclosures[index] ??= new Disclosure(part, named()));
     const { seen: copy, references } = disclosure.of(seen);
+    const offered = Object.entries(actions).map(
+      ([name, { description, takes = NO_ARGUMENTS, available, step, incidental, recount }]) => ({
+        ...{ name, description, takes, step, incidental },
+        recount: recount && ((given: object) => recount(given, copy)),
+        available: available?.({ me, seen, settings }) ?? true,
+      }),
+    );
     return {
       mechanic: instance.name,
       sees,
       seen: copy,
       references,
       abstain,
+      recaps,
       describe: (by) => disclosure.describe(seen, references, by),
       percepts: () => disclosure.percepts(seen, references),
-      actions: Object.entries(actions).map(
-        ([name, { description, takes = NO_ARGUMENTS, available, step, incidental, recount }]) => ({
-          ...{ name, description, takes, step, incidental },
-          recount: recount && ((given: object) => recount(given, copy)),
-          available: available?.({ me, seen, settings }) ?? true,
-        }),
-      ),
+      // Where an action must be taken and none can be, any reply would be refused. So none is asked for.
+      actions: abstain === false && !offered.some(({ available }) => available) ? [] : offered,
       act(action, given) {
         if (!Object.hasOwn(actions, action))
           throw new Error(`There is no action "${action}". ${suggest(action, Object.keys(actions))}`);

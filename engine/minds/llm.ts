@@ -6,6 +6,7 @@ import {
   defineMind,
   FAULTS,
   fill,
+  flag,
   inquire,
   oneLine,
   reference,
@@ -66,14 +67,24 @@ export const llm = defineMind({
   actions: {
     decide: {
       description: 'Come to a decision, and remember it. The reason is recorded, but not remembered.',
-      takes: { saw: text(), did: text(), reason: text(), failure: category(FAULTS, { optional: true }) },
-      resolve({ me, tables: { memories }, settings, note }, { saw, did, failure }) {
+      takes: {
+        saw: text(),
+        did: text(),
+        reason: text(),
+        failure: category(FAULTS, { optional: true }),
+        retold: flag({ optional: true, description: 'Whether the mechanics will retell this turn themselves.' }),
+      },
+      resolve({ me, tables: { memories }, settings, note }, { saw, did, failure, retold }) {
         // With no memory, one blank row is still there to hold a refusal.
-        const kept = settings.memory > 0 && {
-          saw: clippedQuoting(saw, LONGEST_MEMORY),
-          did: clippedQuoting(did, LONGEST_MEMORY),
-        };
-        me.last_memory = memories.add({ agent: me, earlier: me.last_memory, ...kept });
+        const kept = settings.memory > 0 &&
+          !retold && {
+            saw: clippedQuoting(saw, LONGEST_MEMORY),
+            did: clippedQuoting(did, LONGEST_MEMORY),
+          };
+        const last = me.last_memory;
+        const blank = last && isBlank(last) ? last : undefined;
+        me.last_memory = memories.add({ agent: me, earlier: blank ? blank.earlier : last, ...kept });
+        if (blank) memories.remove(blank);
         for (const old of chainOf(me.last_memory).slice(Math.max(1, settings.memory))) memories.remove(old as never);
         if (failure) note('failure', { agent: me, detail: failure });
       },
@@ -86,7 +97,9 @@ export const llm = defineMind({
     const { templates } = settings;
     const decision = new Decision(situations, { templates, random, each: settings.actions, order: settings.order });
     const saw = decision.descriptions.filter(Boolean).join('\n');
-    if (!decision.isOpen) return act.decide({ saw, did: '', reason: '', failure: undefined });
+    const undecided = { saw, did: '', reason: '', failure: undefined, retold: undefined };
+    if (!decision.isOpen) return act.decide(undecided);
+    const retold = situations.every((situation) => situation.recaps ?? !decision.isOpenIn(situation)) || undefined;
 
     const system = systemMessage(settings, turn.briefing(), decision.describeAnswer());
     const now = decision.describeSituations();
@@ -103,11 +116,11 @@ export const llm = defineMind({
         return [system, { role: 'user', content: fill(templates.turn, { memory, refusal, situations: now }) }];
       },
     });
-    if (finding.fault) return act.decide({ saw, did: '', reason: '', failure: finding.fault });
+    if (finding.fault) return act.decide({ ...undecided, failure: finding.fault, retold });
 
     const choices = decision.choicesOf(finding.value);
     const did = choices.map(({ words }) => words).join('; ');
-    act.decide({ saw, did, reason: clipped(finding.value.reason, LONGEST_REASON), failure: undefined });
+    act.decide({ saw, did, reason: clipped(finding.value.reason, LONGEST_REASON), failure: undefined, retold });
     if (finding.rehearsal) return situations.forEach((situation) => situation.followRule());
     for (const { situation, action, given, refusal } of choices) {
       if (refusal) act.misname({ reason: refusal });
@@ -125,6 +138,8 @@ export const llm = defineMind({
   },
 });
 
+const isBlank = ({ saw, did }: Memory): boolean => saw === '' && did === '';
+
 /** The latest first. */
 function chainOf(latest: Memory | undefined): Memory[] {
   const chain = [];
@@ -133,12 +148,14 @@ function chainOf(latest: Memory | undefined): Memory[] {
 }
 
 function describeMemories(latestFirst: readonly Memory[], templates: Templates): string {
-  const turns = latestFirst.map(({ saw, did, refused }) =>
-    fill(templates.remembered, {
-      saw: saw.replaceAll('\n', ' '),
-      choice: did && fill(templates.choice, { did }),
-      refusal: refused && fill(templates.refused, { reasons: refused }),
-    }),
-  );
+  const turns = latestFirst
+    .filter((memory) => !isBlank(memory))
+    .map(({ saw, did, refused }) =>
+      fill(templates.remembered, {
+        saw: saw.replaceAll('\n', ' '),
+        choice: did && fill(templates.choice, { did }),
+        refusal: refused && fill(templates.refused, { reasons: refused }),
+      }),
+    );
   return turns.length === 0 ? '' : fill(templates.memory, { turns: turns.reverse().join('\n') });
 }

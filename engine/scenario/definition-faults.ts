@@ -59,6 +59,7 @@ const DEFINITION_KEYS = Object.keys({
     check: 0,
     notes: 0,
     abstain: 0,
+    recaps: 0,
     percepts: 0,
     recall: 0,
     display: 0,

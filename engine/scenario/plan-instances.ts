@@ -280,7 +280,7 @@ function satisfy(
   if (typeof chosen === 'string' && options.has(chosen)) return options.get(chosen);
   const noun =
     need.role !== 'exposure' ? `"${need.name}" mechanic` : need.type === 'neighbours' ? 'exposure' : need.type;
-  if (options.size === 0 && report.namesLost) return undefined;
+  if (options.size === 0 && (report.namesLost || ('optional' in need && chosen === undefined))) return undefined;
   if (options.size === 0 && need.role !== 'exposure' && builtIn.schedule.some((each) => each.name === need.name))
     throw new InputError(`"${name}" works only under the schedule "${need.name}". Set schedule: ${need.name}.`);
   if (options.size === 0) throw new InputError(`"${name}" needs a ${noun}, and the scenario has none. Add one.`);
