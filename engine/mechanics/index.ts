@@ -23,6 +23,7 @@ import { objects } from './objects.js';
 import { opinion } from './opinion.js';
 import { platform } from './platform/index.js';
 import { routine } from './routine/index.js';
+import { scenes } from './scenes/index.js';
 import { segregation } from './segregation.js';
 import { talk } from './talk/index.js';
 import { town } from './town/index.js';
@@ -57,4 +58,5 @@ export const mechanics: Definition[] = [
   firms,
   bank,
   government,
+  scenes,
 ];
