@@ -1,8 +1,10 @@
 import { normalize } from 'node:path';
 
+import { flagOf } from '../models/options.js';
 import * as reports from '../reports/index.js';
 import { InputError } from '../world/problems.js';
 import { printable } from './printing.js';
+import { watched } from './watching.js';
 
 type PlotFlags = Omit<reports.PlotOptions, 'observed' | 'where'> & {
   observed?: string;
@@ -40,8 +42,15 @@ export async function plot(file: string, { observed, column, read, where, ...opt
 
 export async function report(
   file: string,
-  { out = beside(file, '.report.html') }: reports.ReportOptions,
+  {
+    out = beside(file, '.report.html'),
+    account,
+    ...asking
+  }: reports.ReportOptions & reports.AccountOptions & { account?: boolean },
 ): Promise<void> {
-  await reports.report(file, { out });
+  const [stray] = Object.keys(asking);
+  if (stray && !account) throw new InputError(`${flagOf(stray)} does nothing without --account.`);
+  if (!account) await reports.report(file, { out });
+  else if (!(await watched((watching) => reports.reportWithAccount(file, { ...asking, ...watching, out })))) return;
   console.log(out);
 }

@@ -14,28 +14,35 @@ interface Mention {
 
 /** The most names that the model chooses among for one short name. */
 const MOST_CANDIDATES = 5;
+/** A whole passage can be a name, as under a letter. One that ends in a small word or a stop is a sentence or a headline. */
+const SENTENCE = / \p{Ll}+$|\p{Ll}{4}\.$/u;
 
-/** A name that is in the section is kept even if the model miscounted: it gets the passage that does hold it. */
+/**
+ * A name that is in the section is kept even if the model miscounted: it gets the passage that does hold it. An alias
+ * must share a passage with its name, and not be another entry of the list.
+ */
 function sift({ entities }: Reply<'entities'>, passages: readonly Passage[]): Sifted<Mention> {
-  const dropped: Dropped[] = [];
-  const find = (kind: 'entity' | 'alias', given: string, cited: number) => {
-    const passage = [passages[cited - 1], ...passages].find((each) => each && spelling(given, each.text));
+  const [kept, dropped]: [Mention[], Dropped[]] = [[], []];
+  const find = (kind: 'entity' | 'alias', given: string, among: readonly Passage[], absent: string) => {
+    const passage = among.find(({ text }) => spelling(given, text));
     const name = passage && spelling(given, passage.text)!;
-    if (name && isPhrase(name)) return { name, passage };
-    dropped.push({ kind, given, reason: name ? 'it is not a name' : 'it is not in the passages' });
+    if (name && isPhrase(name) && !(name === passage.text && SENTENCE.test(name))) return { name, passage };
+    dropped.push({ kind, given, reason: name ? 'it is not a name' : absent });
     return undefined;
   };
-  const kept = distinctBy(entities, ({ name }) => folded(name)).flatMap(({ name, type, passage, alias }): Mention[] => {
-    const own = find('entity', name, passage);
-    if (!own) return [];
-    const other = alias?.trim() && folded(alias) !== folded(name) ? find('alias', alias, passage) : undefined;
-    return other
-      ? [
-          { ...own, type, alias: other.name },
-          { ...other, type, alias: own.name },
-        ]
-      : [{ ...own, type }];
-  });
+  const entries = new Set(entities.map(({ name }) => folded(name)));
+  for (const { name, type, passage, alias } of distinctBy(entities, ({ name }) => folded(name))) {
+    const cited = passages.filter((_, at) => at === passage - 1);
+    const own = find('entity', name, [...cited, ...passages], 'it is not in the passages');
+    if (!own) continue;
+    const shared = passages.filter(({ text }) => spelling(name, text));
+    const other =
+      alias?.trim() && !entries.has(folded(alias))
+        ? find('alias', alias, shared, 'no passage has both names')
+        : undefined;
+    kept.push({ ...own, type, alias: other?.name });
+    if (other) kept.push({ ...other, type, alias: own.name });
+  }
   return { kept, dropped };
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 
+import type { Message } from '../authoring/model.js';
 import type { Finding, Inquiry } from '../authoring/prompts/inquiry.js';
 import { quote } from '../authoring/prompts/quotation.js';
 import { fill } from '../authoring/prompts/templates.js';
@@ -28,7 +29,7 @@ const QUESTIONS = {
       'Passages:\n{passages}\n\nList the people, organisations and groups that these passages name, each once.\n' +
       '"entities" is a list. Each has "name", copied from a passage, with no title; "type", one of person, organisation, ' +
       'group and other; "passage", the number of a passage with that name; and "alias", another name that the passages ' +
-      'use for it, or null.',
+      'use for it in the same passage, or null.',
     reply: z.object({
       entities: list(
         z.object({ name: z.string(), type: z.enum(TYPES), passage: number, alias: z.string().nullable() }),
@@ -68,6 +69,24 @@ const QUESTIONS = {
   },
 };
 
+/** A worked example, shown first. Without it, the smallest model that was tried gave whole sentences as names. */
+const EXAMPLES: { [Of in Kind]?: { passages: string[]; reply: Reply<Of> } } = {
+  entities: {
+    passages: [
+      'Rents are to rise',
+      'Brightwell Homes will raise rents in May.',
+      'Odile Ferrand says that she will write to Kwame Asante.',
+    ],
+    reply: {
+      entities: [
+        { name: 'Brightwell Homes', type: 'organisation', passage: 2, alias: null },
+        { name: 'Odile Ferrand', type: 'person', passage: 3, alias: null },
+        { name: 'Kwame Asante', type: 'person', passage: 3, alias: null },
+      ],
+    },
+  },
+};
+
 type Kind = keyof typeof QUESTIONS;
 export type Reply<Of extends Kind> = z.output<(typeof QUESTIONS)[Of]['reply']>;
 
@@ -93,10 +112,14 @@ export function inquiryOf<Of extends Kind>(kind: Of, shown: Shown, voice: Voice)
     names: numbered(names),
     ...Object.fromEntries(Object.entries(phrases).map(([slot, text]) => [slot, quote(text)])),
   });
-  const messages = [
-    { role: 'system', content: SYSTEM },
-    { role: 'user', content },
-  ] as const;
+  const example = EXAMPLES[kind];
+  const messages: Message[] = [{ role: 'system', content: SYSTEM }];
+  if (example)
+    messages.push(
+      { role: 'user', content: fill(prompt, { passages: numbered(example.passages) }) },
+      { role: 'assistant', content: JSON.stringify(example.reply) },
+    );
+  messages.push({ role: 'user', content });
   return {
     voice,
     schema: schemaOf(reply),

@@ -42,7 +42,7 @@ function yamlOf(value: object, heading: string, comments: Record<string, string>
   });
   for (const { key } of isMap(document.contents) ? document.contents.items : [])
     if (isScalar(key)) key.commentBefore = comments[key.value as string]?.replace(/^/gm, ' ');
-  return document.toString({ lineWidth: 0 });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }
 
 function castOf({ cast, relations }: Findings, accounts: ReadonlyMap<Entity, string>): string {
@@ -75,7 +75,7 @@ function scenarioOf(found: Findings, setting: Setting, announcer: string, hasTie
   };
   const platform = { use: 'platform', issue, topics, carry: true, own: 1, characters: 280 };
   const publish = { claim: 'news' };
-  const follow = (name: string, where: string, to: string, count: number) =>
+  const follow = (name: string, where: string | undefined, to: string, count: number) =>
     ['follows', 'friends'].map((network) => ({
       name: `${name} (${network})`,
       at: 0,
@@ -128,7 +128,7 @@ function scenarioOf(found: Findings, setting: Setting, announcer: string, hasTie
     },
     events: [
       ...follow('the crowd follows the cast', isCrowd, isCast, Math.min(2, cast.length)),
-      ...follow('everyone follows some of the crowd', 'true', isCrowd, 4),
+      ...follow('everyone follows some of the crowd', undefined, isCrowd, 4),
       {
         name: 'announcement',
         at: 0,

@@ -15,17 +15,24 @@ export interface Utterance {
   text: string;
 }
 
+/** Every argument that is text, as `mechanic.action.argument`. */
+const textArguments = (header: Header): string[] =>
+  header.eventTypes.flatMap(({ name, takes }) =>
+    Object.keys(takes).flatMap((argument) => (takes[argument].type === 'text' ? `${name}.${argument}` : [])),
+  );
+
+/** Those that mechanics declare as speech. */
+export const speechArguments = (header: Header): string[] =>
+  Object.entries(header.displays).flatMap(([mechanic, { speech = {} }]) =>
+    Object.entries(speech).map(([action, { text }]) => `${mechanic}.${action}.${text}`),
+  );
+
 /**
  * The arguments whose text is labelled: those named, or else what mechanics declare as speech, or else all text that
  * their actions take. What a mind writes for itself is labelled only if it is named.
  */
 export function spokenArguments(header: Header, plan: Plan, named: readonly string[], report: Report): string[] {
-  const all = header.eventTypes.flatMap(({ name, takes }) =>
-    Object.keys(takes).flatMap((argument) => (takes[argument].type === 'text' ? `${name}.${argument}` : [])),
-  );
-  const speech = Object.entries(header.displays).flatMap(([mechanic, { speech = {} }]) =>
-    Object.entries(speech).map(([action, { text }]) => `${mechanic}.${action}.${text}`),
-  );
+  const [all, speech] = [textArguments(header), speechArguments(header)];
   const under = (name: string, among: string[]) => among.filter((each) => `${each}.`.startsWith(`${name}.`));
   const usualOf = (name: string) => (under(name, speech).length > 0 ? under(name, speech) : under(name, all));
   for (const name of named.filter((each) => under(each, all).length === 0))

@@ -4,7 +4,11 @@ import { join } from 'node:path';
 import { writeOutput } from '../analysis/output.js';
 import { openAudit } from '../experiments/audit/audit.js';
 import { openCalibration } from '../experiments/calibration/calibrate.js';
+import type { RunRecord } from '../analysis/record.js';
+import type { Asked } from '../questions/asking.js';
 import { InputError } from '../world/problems.js';
+import { accountSection } from './account/section.js';
+import type { AccountOptions } from './account/writing.js';
 import { markup, trusted } from './markup.js';
 import { auditFindings } from './pages/audit-findings.js';
 import { standing } from './pages/blocks.js';
@@ -55,13 +59,40 @@ function subjectIn(folder: string): Promise<Subject> {
   throw new InputError(`${folder} is a folder, and holds no audit or calibration. Name a run's or a sweep's file.`);
 }
 
-/** Makes one self-contained page of results and methods, and returns its HTML. It also takes the folder of a calibration or an audit. */
-export async function report(results: Results, { out }: ReportOptions = {}): Promise<string> {
+function checkOut(out?: string): void {
   if (out !== undefined && !/\.html?$/i.test(out))
     throw new InputError('a report is a web page, so end its name in .html. For PDF, print it from a browser.');
-  const isFolder = typeof results === 'string' && statSync(results, { throwIfNoEntry: false })?.isDirectory();
-  const subject = await (isFolder ? subjectIn(results) : reading(results, runSubject, sweepSubject));
+}
+
+const isFolder = (results: Results): results is string =>
+  typeof results === 'string' && !!statSync(results, { throwIfNoEntry: false })?.isDirectory();
+
+async function published(subject: Subject, out?: string): Promise<string> {
   const page = pageOf(subject);
   if (out !== undefined) await writeOutput(out, subject.inputs, (file) => writeFileSync(file, page));
   return page;
+}
+
+/** Makes one self-contained page of results and methods, and returns its HTML. It also takes the folder of a calibration or an audit. */
+export async function report(results: Results, { out }: ReportOptions = {}): Promise<string> {
+  checkOut(out);
+  return published(await (isFolder(results) ? subjectIn(results) : reading(results, runSubject, sweepSubject)), out);
+}
+
+/** A run's report that opens with a model-written account. Where the asking was stopped, there is no page. */
+export async function reportWithAccount(
+  run: Results,
+  options: ReportOptions & AccountOptions = {},
+): Promise<Asked & { html: string | null }> {
+  checkOut(options.out);
+  const refuse = (): never => {
+    throw new InputError('an account quotes the events of one run. Name a run file, or leave out --account.');
+  };
+  const ofRun = async (record: RunRecord) => ({
+    subject: await runSubject(record),
+    ...(await accountSection(record, options)),
+  });
+  const { subject, section, asked } = isFolder(run) ? refuse() : await reading(run, ofRun, refuse);
+  const html = section ? await published({ ...subject, sections: [section, ...subject.sections] }, options.out) : null;
+  return { ...asked, html };
 }

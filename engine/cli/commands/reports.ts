@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 
 import { amount, assignment, repeated, wholeNumber } from '../arguments.js';
 import { lazily } from './declaring.js';
+import { withModelFlags } from './models.js';
 
 export function reportCommands(program: Command): void {
   program
@@ -43,10 +44,13 @@ export function reportCommands(program: Command): void {
     .option('--y-label <text>', 'beside the figure')
     .action(lazily(async () => (await import('../reports.js')).plot));
 
-  program
-    .command('report')
+  withModelFlags(program.command('report'))
     .description('write one web page of results and methods')
     .argument('<results>', 'a run file, or the results of a sweep, a calibration or an audit')
     .option('--out <file>', 'where to write (default: beside the results, as .report.html)')
+    .option('--account', "open a run's report with a model-written account")
+    .option('--question <text>', "what the account should address (default: the scenario's description)")
+    .option('--calls <file>', 'where its calls are kept (default: beside the run, as RUN.account.calls)')
+    .option('--max-output-tokens <count>', 'its longest reply, with any reasoning (default: 1,024)', wholeNumber)
     .action(lazily(async () => (await import('../reports.js')).report));
 }
