@@ -104,6 +104,7 @@ test('the model’s own text can hold no figure and no quotation', () => {
     ],
     ...[
       'Thousands left.',
+      'Some forty_two left.',
       'It rose fourfold.',
       'Some f\u200bive left.',
       'Some fіve left.',

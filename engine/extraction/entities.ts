@@ -51,6 +51,7 @@ interface Name {
   name: string;
   key: string;
   words: string[];
+  initials: string;
   type: Entity['type'];
   passage: Passage;
   aliases: Set<string>;
@@ -62,7 +63,7 @@ function namesOf(mentions: Mention[]): Name[] {
     // A heading in capitals is not how a name is written.
     const { name, passage } = own.find(({ name }) => name !== name.toUpperCase()) ?? own[0];
     const aliases = new Set(own.flatMap(({ alias }) => (alias ? folded(alias) : [])));
-    return { name, key, words: wordsOf(name), type, passage, aliases };
+    return { name, key, words: wordsOf(name), initials: initialsOf(name), type, passage, aliases };
   });
 }
 
@@ -76,7 +77,8 @@ const isPartOf = (short: Name, long: Name): boolean =>
  * one person's name. Other parts, initials and aliases are put to the model. Names with no such link never merge.
  */
 async function fullerName(ask: Ask, short: Name, longer: Name[], text: string): Promise<Name | undefined> {
-  const hasInitials = ({ name }: Name) => short.key.length > 1 && initialsOf(name) === short.words.join('');
+  const letters = short.words.join('');
+  const hasInitials = ({ initials }: Name) => initials.length > 1 && initials === letters;
   const candidates = longer.filter((long) => isPartOf(short, long) || hasInitials(long) || short.aliases.has(long.key));
   const defined = candidates.find((long) => hasInitials(long) && text.includes(`${long.key} (${short.key})`));
   if (defined || candidates.length === 0) return defined;

@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 import { tidy } from '../files/text.js';
 
 /** A sentence, a heading or an item of a list: the unit that a model cites by number. */
@@ -47,13 +49,15 @@ function sentencesOf(paragraph: string): string[] {
 export function passagesOf(text: string): { text: string; line: number }[] {
   const paragraphs: { lines: string[]; line: number }[] = [];
   let isOpen = false;
-  text.split('\n').forEach((whole, at) => {
-    const line = whole.replace(/^[\s>]+/, '').trimEnd();
-    const hasWords = /[\p{L}\p{N}]/u.test(line);
-    if (hasWords && isOpen && !MARKER.test(line)) paragraphs.at(-1)!.lines.push(line);
-    else if (hasWords) paragraphs.push({ lines: [line], line: at + 1 });
-    isOpen = hasWords && !line.startsWith('#');
-  });
+  stripVTControlCharacters(text)
+    .split('\n')
+    .forEach((whole, at) => {
+      const line = whole.replace(/^[\s>]+/, '').trimEnd();
+      const hasWords = /[\p{L}\p{N}]/u.test(line);
+      if (hasWords && isOpen && !MARKER.test(line)) paragraphs.at(-1)!.lines.push(line);
+      else if (hasWords) paragraphs.push({ lines: [line], line: at + 1 });
+      isOpen = hasWords && !line.startsWith('#');
+    });
   return paragraphs.flatMap(({ lines, line }) =>
     sentencesOf(plain(lines.join('\n'))).flatMap((text) => (/\p{L}/u.test(text) ? { text, line } : [])),
   );

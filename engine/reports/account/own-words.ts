@@ -8,14 +8,16 @@ const AMOUNTS = `second third fifth eighth ninth twelfth \\w+tieth half halves h
 const anyOf = (words: string): string => words.split(/\s+/).join('|');
 const NUMBER_WORD = new RegExp(`\\b(?:(?:${anyOf(NUMBERS)})+(?:th|fold)?s?|(?:${anyOf(AMOUNTS)})[sd]?)\\b`, 'i');
 
+/** An apostrophe follows a letter, and a mark that opens a quotation does not. */
+const QUOTATION = /["“”„‟«»‹›「」『』`‘]|(?<![a-z])['’]|['’,]{2}/i;
+
 const RULES: readonly [RegExp, string][] = [
   [/\p{N}|%|\b(?=[IVXLCDM]{2})M*(?:C[MD]|D?C*)(?:X[CL]|L?X*)(?:I[XV]|V?I*)\b/u, 'it has digits'],
   [NUMBER_WORD, 'it has a number word'],
-  // An apostrophe follows a letter, and a mark that opens a quotation does not.
-  [/["“”„‟«»‹›「」『』`‘]|(?<![a-z])['’]|['’,]{2}/i, 'it has quotation marks'],
+  [QUOTATION, 'it has quotation marks'],
   [/:|\bI\b|\b(?:[Mm]y|[Mm]e|[Ww]e|[Oo]urs?|us)\b/, 'it has a colon or the first person, as a quotation would'],
   // Else a figure could come in another script, or with an invisible sign inside its word.
-  [/[^a-zA-Z\s.,;!?()'’_–—-]|[^\S \n]/, 'it has signs other than English letters and plain punctuation'],
+  [/[^a-zA-Z\s.,;!?()'’–—-]|[^\S \n]/, 'it has signs other than English letters and plain punctuation'],
 ];
 
 /** Why a text cannot stand, if it cannot. */
@@ -27,7 +29,7 @@ export function withoutFaults(text: string): { text: string; removed: number } {
     .trim()
     .split(/(?<=[.!?])\s+/)
     .filter(Boolean);
-  const quoting = sentences.findIndex((sentence) => RULES[2][0].test(sentence) || sentence.includes(':'));
+  const quoting = sentences.findIndex((sentence) => QUOTATION.test(sentence) || sentence.includes(':'));
   const kept = sentences.slice(0, quoting < 0 ? undefined : quoting).filter((sentence) => !faultIn(sentence));
   return { text: kept.join(' '), removed: sentences.length - kept.length };
 }
