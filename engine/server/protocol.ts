@@ -1,4 +1,7 @@
 /** What the viewer is sent. Types only: of the engine, the viewer imports nothing but this and `wire.ts`. */
+import type { Boards, BoardTopics } from './protocol-boards.js';
+
+export type * from './protocol-boards.js';
 
 export interface RunListing {
   /** The run's name in URLs. */
@@ -112,6 +115,7 @@ export interface RunDetail extends RunListing {
   interventions: { tick: number; name: string }[];
   /** `agents`, and the tables that mechanics and minds declare. */
   tables: string[];
+  boards: Boards;
   /** Whether any claim was made, and whether any model is asked. */
   claims: boolean;
   asks: boolean;
@@ -333,7 +337,7 @@ export interface Gap {
  * All that can be asked about a run: `GET /api/runs/:id/TOPIC?QUERY` gives the answer, in the form of `wire.ts`. A topic
  * is an entry here, a function in `topics/`, and a line in `topics/index.ts`.
  */
-export interface RunTopics {
+export interface RunTopics extends BoardTopics {
   detail: { query: Record<string, never>; answer: RunDetail };
   frame: { query: { tick: number; drawing: string; field?: string }; answer: Frame };
   ties: { query: { tick: number; network: string }; answer: Ties };

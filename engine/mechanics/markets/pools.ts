@@ -16,7 +16,7 @@ import {
   type Rejection,
 } from '../../authoring/index.js';
 import { amount, goodName, ledger, MOST_GOODS, type Ledger } from '../ledger/index.js';
-import { closeTape, tape } from './tape.js';
+import { closeTape, tape, TRADE } from './tape.js';
 
 const pool = z.strictObject({
   units: amount.min(1).describe('The units that the pool starts with.'),
@@ -77,6 +77,9 @@ function tailor(given: z.output<typeof settings>) {
     settings,
     uses: { ledger },
     tables: { ...tape, reserves: { good: text(), units: number(), money: number(), first_price: number() } },
+    display: {
+      market: { prices: 'prices', lists: { reserves: ['good', 'units', 'money'], trades: ['good', ...TRADE] } },
+    },
     globals: {
       returns: vector(5, { description: 'The count of log returns, and the sums of their first four powers.' }),
     },

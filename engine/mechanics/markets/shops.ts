@@ -13,7 +13,7 @@ import {
 } from '../../authoring/index.js';
 import { amount, goodName, ledger, MONEY, TREASURY } from '../ledger/index.js';
 import { bestReply } from './best-reply.js';
-import { closeTape, tape } from './tape.js';
+import { closeTape, tape, TRADE } from './tape.js';
 
 const MOST_POLLED = 10;
 /** A reputation is the share of good votes among this many of the last. */
@@ -97,6 +97,9 @@ export const shops = defineMechanic({
   ...state,
   worldwide: ['ratings', 'consumed'],
   fixed: ['good', 'sells'],
+  display: {
+    market: { prices: 'prices', lists: { offers: ['seller', 'price', 'claim', 'reputation', 'sold'], trades: TRADE } },
+  },
   arrive({ me, tables, globals, settings }) {
     if (!settings.sells) return;
     const claim = Math.min(1, settings.quality + settings.overstate);

@@ -19,6 +19,9 @@ export const tape = {
   },
 };
 
+/** What a viewer lists of a trade. */
+export const TRADE = ['price', 'units', 'buyer', 'seller'];
+
 type Tape = ContextOf<{ tables: typeof tape }>['tables'];
 
 /** Drops the trades of earlier ticks, which the run file has, and sums up this tick's by their mean price. */

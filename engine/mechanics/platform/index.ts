@@ -8,6 +8,7 @@ import {
   reject,
   text,
   type Definition,
+  type Display,
 } from '../../authoring/index.js';
 import { bringHistory, findPrincipals, signUp } from './accounts.js';
 import { contentActions } from './content-actions.js';
@@ -29,6 +30,15 @@ const SPEECH: Partial<Record<ActionName, { text: string; to?: string }>> = {
   comment: { text: 'text' },
   write_to_group: { text: 'text' },
   message: { text: 'text', to: 'user' },
+};
+
+const POSTS: Display['posts'] = {
+  table: 'posts',
+  reply: 'comment',
+  counts: ['reposts', 'comments', 'likes', 'dislikes'],
+  marks: ['type', 'status'],
+  shown: 'shown',
+  opened: 'opened',
 };
 
 const BANNED = reject('your account is banned');
@@ -101,7 +111,7 @@ function tailor(given: Settings): Definition {
     uses: given.carry ? declared.uses : { network: declared.uses.network },
     actions: Object.fromEntries(offered.map((name) => [name, unlessBanned(all[name])])) as Definition['actions'],
     rule: ruleOf(given) as Definition['rule'],
-    display: { colour: 'stance', speech: Object.fromEntries(speech) },
+    display: { colour: 'stance', speech: Object.fromEntries(speech), posts: POSTS },
   };
 }
 

@@ -3,6 +3,7 @@ import type { RunRecord } from '../../analysis/record.js';
 import { standingOfRun } from '../../analysis/standing.js';
 import type { Header } from '../../record/format.js';
 import type { Drawing, RunDetail } from '../protocol.js';
+import { boardsOf } from './boards/declared.js';
 import { hasClaims } from './claims.js';
 import { colourFields, listingsOf, nameField } from './fields.js';
 import { listingOf } from './listing.js';
@@ -60,6 +61,7 @@ export async function detailOf(id: string, record: RunRecord): Promise<RunDetail
     times: sampled.map((tick) => timeAt.get(tick) as number),
     series: seriesOf(record, sampled),
     tables: tablesOf(header).map(({ name }) => name),
+    boards: boardsOf(header),
     ...{ claims: hasClaims(reader), asks: asksModels(reader), shareable: header.shareable !== undefined },
   };
 }

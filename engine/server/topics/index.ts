@@ -4,6 +4,11 @@ import type { RunRecord } from '../../analysis/record.js';
 import { InputError } from '../../world/problems.js';
 import type { Answer, Query, RunTopics } from '../protocol.js';
 import { agentOf, lifeOf } from './agent.js';
+import { ballotsOf, constitutionOf } from './boards/ballots.js';
+import { coursesOf } from './boards/courses.js';
+import { bookOf } from './boards/market.js';
+import { feedOf, postsOf, threadOf } from './boards/posts.js';
+import { transcriptOf } from './boards/transcript.js';
 import { claimsOf, treeOf } from './claims.js';
 import { detailOf } from './detail.js';
 import { distributionOf } from './distribution.js';
@@ -28,6 +33,7 @@ type Answerer<Name extends Topic> = (
 export const tick = z.coerce.number().int().nonnegative();
 const name = z.string();
 const [agent, anyId, anyText] = [tick, tick.optional(), name.optional()];
+const board = z.object({ mechanic: name, tick, offset: anyId });
 
 export function checked<Value>(schema: z.ZodType<Value>, given: unknown): Value {
   const parsed = schema.safeParse(given);
@@ -70,6 +76,14 @@ const TOPICS: { [Name in Topic]: [z.ZodType<Query<Name>>, Answerer<Name>] } = {
     rowsOf,
   ],
   spending: [z.object({}), spendingOf],
+  feed: [board.extend({ agent }), feedOf],
+  posts: [board.extend({ by: anyText }), postsOf],
+  thread: [board.extend({ post: tick }), threadOf],
+  courses: [z.object({ mechanic: name, of: z.enum(['market', 'ballots']) }), coursesOf],
+  book: [board.extend({ agent: anyId }), bookOf],
+  transcript: [board.extend({ agent: anyId, group: z.coerce.number().int().optional() }), transcriptOf],
+  ballots: [board, ballotsOf],
+  constitution: [board, constitutionOf],
 };
 
 export const isTopic = (name: string): name is Topic => Object.hasOwn(TOPICS, name);

@@ -20,19 +20,20 @@
 
 <section aria-label="Panels">
   <div role="tablist">
-    {#each panels as { id, title }, index (id)}
-      {#if index > 0}<span></span>{/if}
-      <button
-        role="tab"
-        id="tab-{id}"
-        aria-selected={id === open.id}
-        aria-controls="panel"
-        tabindex={id === open.id ? 0 : -1}
-        onclick={() => session.open(id)}
-        onkeydown={move}
-      >
-        {title}
-      </button>
+    {#each panels as { id, title } (id)}
+      <span role="presentation">
+        <button
+          role="tab"
+          id="tab-{id}"
+          aria-selected={id === open.id}
+          aria-controls="panel"
+          tabindex={id === open.id ? 0 : -1}
+          onclick={() => session.open(id)}
+          onkeydown={move}
+        >
+          {title}
+        </button>
+      </span>
     {/each}
   </div>
   {#key open.id}<div role="tabpanel" id="panel" aria-labelledby="tab-{open.id}" tabindex="0">
@@ -52,19 +53,20 @@
     display: flex;
     flex: none;
     font-size: 0.95rem;
-    padding: 0 var(--gutter);
-    overflow-x: auto;
+    flex-wrap: wrap;
+    padding: 8px calc(var(--gutter) - 8px) 0 var(--gutter);
     box-shadow: inset 0 -1px var(--rule);
   }
-  /* The gaps between tabs shrink before the row has to scroll. */
+  /* The gaps between tabs shrink before the row has to wrap. */
   span {
-    flex: 0 1 20px;
-    min-width: 7px;
+    display: grid;
+    flex: 1 0 min-content;
+    grid-template-columns: max-content minmax(8px, 20px);
+    max-width: max-content;
   }
   button {
-    flex: none;
-    height: 44px;
-    padding: 0;
+    height: 36px;
+    padding: 0 0 8px;
     border: 0;
     border-radius: 0;
     font-weight: 520;

@@ -1,0 +1,80 @@
+<script lang="ts">
+  import { bisectRight } from 'd3';
+  import type { Snippet } from 'svelte';
+  import type { Answer, Query } from '../../../../engine/server/protocol.js';
+  import LineChart from '../../charts/LineChart.svelte';
+  import { HEIGHT } from '../../charts/plotArea.js';
+  import { currentPalette } from '../../palette.js';
+  import type { Session } from '../../run/session.svelte.js';
+  import { Latest } from '../../source/latest.svelte.js';
+  import Failure from '../../ui/Failure.svelte';
+
+  /** One of a mechanic's prices or articles over the whole run. `reading` says how that one stands at this tick. */
+  type Props = Query<'courses'> & { session: Session; label: string; reading?: Snippet<[string]> };
+  const { session, mechanic, of, label, reading }: Props = $props();
+
+  const { source, run, playback } = $derived(session);
+  let chosen = $state<string>();
+  let width = $state(0);
+  const loaded = new Latest(
+    () => ({ run, query: { mechanic, of } }),
+    ({ run, query }) => source.read(run.id, 'courses', query),
+  );
+  const { lines = [], ticks = [], times = [] } = $derived(loaded.value ?? ({} as Partial<Answer<'courses'>>));
+  const line = $derived(lines.find(({ name }) => name === chosen) ?? lines.at(0));
+  const sampled = $derived({ ...run, sampled: ticks, times });
+</script>
+
+<Failure message={loaded.failure} />
+{#if line}
+  {const { name, values } = $derived(line)}
+  {const style = $derived({ label: '', colour: currentPalette().categories[0], dash: undefined })}
+  <figure class="figures" aria-label={name}>
+    <figcaption>
+      {#if lines.length > 1}
+        <select aria-label={label} bind:value={() => name, (name) => (chosen = name)}>
+          {#each lines as { name } (name)}<option>{name}</option>{/each}
+        </select>
+      {:else}
+        <b class="prose">{name || 'price'}</b>
+      {/if}
+      {@render reading?.(name)}
+    </figcaption>
+    <div style:height="{HEIGHT}px" bind:clientWidth={width}>
+      {#if width > 0}
+        <LineChart
+          run={sampled}
+          metric={{
+            ...{ name, by: null, type: 'lines' },
+            lines: [{ metric: name, by: null, group: null, part: null, values, ...style }],
+          }}
+          {width}
+          tick={playback.tick}
+          sample={bisectRight(ticks, playback.tick) - 1}
+          seek={(tick) => playback.seek(tick)}
+        />
+      {/if}
+    </div>
+  </figure>
+{/if}
+
+<style>
+  figure {
+    padding: 12px 0 14px;
+  }
+  figcaption {
+    display: flex;
+    align-items: baseline;
+    gap: 8px;
+    margin-bottom: 4px;
+  }
+  b,
+  select {
+    margin-right: auto;
+    font-weight: 600;
+  }
+  div {
+    font-size: 10.5px;
+    fill: var(--muted);
+  }
+</style>

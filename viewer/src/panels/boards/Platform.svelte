@@ -1,0 +1,96 @@
+<script lang="ts">
+  import type { Boards, Names, PostCard } from '../../../../engine/server/protocol.js';
+  import { calledBy, capitalised, countOf } from '../../format.js';
+  import { formatWhen } from '../../moments.js';
+  import type { Session } from '../../run/session.svelte.js';
+  import { Latest } from '../../source/latest.svelte.js';
+  import Failure from '../../ui/Failure.svelte';
+  import Card from './Card.svelte';
+  import Pager from './Pager.svelte';
+  import Thread from './Thread.svelte';
+
+  const { session, board }: { session: Session; board: Boards['posts'][number] } = $props();
+
+  const { source, run, playback, selected } = $derived(session);
+  const { mechanic } = $derived(board);
+  let opened = $state<number>();
+  // svelte-ignore state_referenced_locally
+  let by = $state(board.counts.at(0) ?? '');
+  let offset = $state(0);
+  /** Selecting an agent turns to its feed. */
+  let personal = $derived(board.feeds && selected !== undefined);
+
+  const feeds = new Latest(
+    () => (personal && opened === undefined ? { mechanic, tick: playback.tick, agent: selected! } : undefined),
+    async (query) => ({ agent: query.agent, ...(await source.read(run.id, 'feed', query)) }),
+  );
+  const feed = $derived(feeds.value?.agent === selected ? feeds.value : undefined);
+  const posts = new Latest(
+    () => (personal || opened !== undefined ? undefined : { mechanic, tick: playback.tick, by, offset }),
+    (query) => source.read(run.id, 'posts', query),
+  );
+</script>
+
+{#snippet list(cards: PostCard[], names: Names)}
+  {#each cards as card, at (at)}
+    <Card {session} {card} {names}>
+      {#snippet action()}<button class="link" onclick={() => (opened = card.id)}>Thread</button>{/snippet}
+    </Card>
+  {/each}
+{/snippet}
+
+{#if opened !== undefined}
+  <div class="toolbar">
+    <button onclick={() => (opened = undefined)}>Back to {personal ? 'the feed' : 'all posts'}</button>
+  </div>
+  <Thread {session} {mechanic} post={opened} />
+{:else}
+  <div class="toolbar">
+    {#if board.feeds}
+      <button class="plain" aria-pressed={!personal} onclick={() => (personal = false)}>All posts</button>
+      <button class="plain" aria-pressed={personal} disabled={selected === undefined} onclick={() => (personal = true)}>
+        Feed
+      </button>
+    {/if}
+    {#if !personal}
+      <select aria-label="Order" bind:value={by} onchange={() => (offset = 0)}>
+        {#each board.counts as name (name)}<option value={name}>Most {name}</option>{/each}
+        <option value="">Newest</option>
+      </select>
+    {/if}
+  </div>
+  <Failure message={(personal ? feeds : posts).failure} />
+  {#if personal && feed && !feeds.failure}
+    {const who = $derived(calledBy(feed.names, feed.agent))}
+    <p class="aside figures lead">
+      {feed.when ? `What ${who} was shown. ${formatWhen(run, feed.when)}` : `${who} has not been shown a post of late.`}
+    </p>
+    {#each feed.screens as { page, posts }, at (at)}
+      {const title = $derived(capitalised(page ?? 'feed'))}
+      <section aria-label={title}>
+        {#if page !== null || feed.screens.length > 1}<h3 class="eyebrow">{title}</h3>{/if}
+        {@render list(posts, feed.names)}
+        {#if posts.length === 0}<p class="aside lead">This page had no posts.</p>{/if}
+      </section>
+    {/each}
+  {:else if !personal && posts.value && !posts.failure}
+    <p class="aside figures lead">
+      {countOf(posts.value.total, 'post')} by this tick.
+      {#if board.feeds && selected === undefined}Select an agent to see its feed.{/if}
+    </p>
+    {@render list(posts.value.items, posts.value.names)}
+    <Pager page={posts.value} go={(to) => (offset = to)} />
+  {/if}
+{/if}
+
+<style>
+  select {
+    margin-left: auto;
+  }
+  .lead {
+    margin-bottom: 10px;
+  }
+  h3 {
+    padding: 8px 0 6px;
+  }
+</style>
