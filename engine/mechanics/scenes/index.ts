@@ -8,7 +8,7 @@ import {
   suggest,
   text,
 } from '../../authoring/index.js';
-import type { Agent, Definition, Fields, Random } from '../../authoring/index.js';
+import type { Agent, Definition, Display, Fields, Random } from '../../authoring/index.js';
 import { drawRuling, narrate, rulingOf } from './narrator.js';
 import { othersWhoChose } from './payoffs.js';
 import { cast, depart, proceed } from './plays.js';
@@ -18,6 +18,15 @@ import { boundsFor, describe, narratorView, percepts, playerView, seesOf, type S
 
 /** How many attempts one narrator judges in a row. The rest wait for its next turn. */
 const MOST_RULINGS = 1_000;
+
+const TRANSCRIPT: Display['transcript'] = {
+  table: 'lines',
+  group: 'play',
+  title: 'scene',
+  section: 'round',
+  marks: ['type', 'outcome', 'secret'],
+  facts: ['choice', 'amount', 'witness'],
+};
 
 interface Answer {
   choice?: string;
@@ -99,7 +108,11 @@ function tailor(given: Settings): Definition {
     name: 'scenes',
     kinds: isNarrated ? ['person', NARRATOR] : undefined,
     callDepth: MOST_RULINGS,
-    display: { colour: 'score', speech: Object.fromEntries(spoken.map((name) => [name, { text: 'words' }])) },
+    display: {
+      colour: 'score',
+      transcript: TRANSCRIPT,
+      speech: Object.fromEntries(spoken.map((name) => [name, { text: 'words' }])),
+    },
     check,
     setup: cast,
     depart,
