@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -119,7 +119,7 @@ test('export --format html draws a network, and refuses a run that is too large'
   const exported = ({ file }, ...more) =>
     spawnSync(process.execPath, [bin, 'export', file, '--format', 'html', '--out', out, ...more]);
   const fields = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`q${index}`, 'id']));
-  const large = await recorded({ ...outbreak({}), population: { count: 10_000, fields } }, { ticks: 40 });
+  const large = await recorded({ ...outbreak({}), population: { count: 2_000, fields } }, { ticks: 200 });
   const { status, stderr } = exported(large, '--fields', Object.keys(fields).join());
   expect([status, existsSync(out)]).toEqual([2, false]);
   expect(String(stderr)).toContain('too large for one page');
@@ -159,6 +159,33 @@ test('the server answers only its own page about its own runs, and a write needs
   expect(await refusal('interview', { ...question, model: 'other' })).toMatch(/^400 .*"model"/);
   expect(await refusal('interview', question)).toMatch(/^400 [^]*--model/);
   expect(await refusal('fork', { tick: 1, set: {}, events: 'events.yaml' })).toMatch(/^400 write each event/);
+});
+
+test('frames are sent while a turn is being replayed', async () => {
+  const { path } = workspace();
+  const [hold, held] = [path('hold'), path('held')].map((file) => JSON.stringify(file));
+  const gate = `import { existsSync, writeFileSync } from 'node:fs';
+    import { defineMechanic } from 'populace';
+    export default defineMechanic({ name: 'gate', advance() {
+      for (let waits = 0; existsSync(${hold}) && waits < 500; waits++) {
+        writeFileSync(${held}, '');
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+      }
+    } });`;
+  writeFileSync(path('gate.ts'), gate);
+  const mechanics = { ...plainOutbreak.mechanics, './gate.ts': {} };
+  writeFileSync(path('gate.json'), JSON.stringify({ ...plainOutbreak, mechanics }));
+  await simulate(path('gate.json'), { workers: 0, out: path('run.sqlite') });
+  const { url } = await served(path('run.sqlite'));
+  const ask = async (topic) => (await fetch(`${url}api/runs/run/${topic}`)).status;
+
+  writeFileSync(path('hold'), '');
+  const turns = ask('turns?tick=1&agent=0');
+  await expect.poll(() => existsSync(path('held')), PATIENT).toBe(true);
+  const frame = ask('frame?drawing=distribution&tick=4');
+  expect(await Promise.race([turns.then(() => 'the replay ended first'), frame])).toBe(200);
+  rmSync(path('hold'));
+  expect([await turns, await ask('turns?tick=99&agent=0')]).toEqual([200, 400]);
 });
 
 test('view prints its address on a line', async () => {

@@ -41,11 +41,15 @@ export async function serveRuns(
   const root = builtViewer();
   const shelf = new Shelf(paths);
   const token = randomBytes(16).toString('hex');
-  const services = [comparingRoutes(shelf), forkingRoutes(shelf, models), interviewingRoutes(shelf, models)];
+  const services = [
+    comparingRoutes(shelf),
+    forkingRoutes(shelf, models),
+    interviewingRoutes(shelf, models),
+    readingRoutes(shelf),
+  ];
   const app = new Hono().use(headers, ownPageOnly, tokenToWrite(token));
   for (const { routes } of services) app.route('/api', routes);
   app
-    .route('/api', readingRoutes(shelf))
     .route('/api', sweepRoutes(shelf))
     .use(serveStatic({ root }))
     .onError((error, context) => context.json({ message: messageOf(error) }, error instanceof InputError ? 400 : 500));
