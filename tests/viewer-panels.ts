@@ -165,6 +165,14 @@ test('a fork with a changed param and an injected event opens beside its parent,
   await textOf(panel.getByRole('figure', { name: 'cases' })).toContain(`A ${a[8]} · B ${b[8]}`);
   expect(await barriers(page)).toEqual([]);
 
+  await page.getByRole('application').first().press('ArrowDown');
+  const rings = () => page.locator('.chosen').evaluateAll((all) => all.map((ring) => +ring.getAttribute('width')));
+  const [framed] = await rings();
+  await button('Zoom in').last().click();
+  await expect.poll(async () => Math.min(...(await rings())), PATIENT).toBeGreaterThan(framed);
+  expect(await rings()).toHaveLength(2);
+  await tab('Compare');
+
   await panel.getByText('Fork from here').click();
   await page.getByLabel('Total ticks').fill('9000000');
   await button('Fork at tick 8').click();

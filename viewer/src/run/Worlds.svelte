@@ -1,5 +1,6 @@
 <script lang="ts">
   import { formatCount } from '../format.js';
+  import { Camera } from '../world/camera.svelte.js';
   import type { Scene } from '../world/scene.js';
   import World from '../world/World.svelte';
   import type { Session } from './session.svelte.js';
@@ -12,6 +13,10 @@
   const differing = $derived(
     session.marking !== 'none' && pairing.gap?.agents.length ? { agents: pairing.gap.agents } : undefined,
   );
+
+  /** Each drawing has one camera, so that two worlds show the same part. */
+  const cameras = Object.create(null) as Record<string, Camera>;
+  const cameraFor = (drawing: string) => (cameras[drawing] ??= new Camera());
 </script>
 
 <div class={['worlds', { paired: runs.length > 1 }]}>
@@ -32,6 +37,7 @@
       <World
         {source}
         {run}
+        {cameraFor}
         label={runs.length > 1 ? `World ${'AB'[index]}` : undefined}
         tools={runs.length === 1 ? 'all' : own ? 'search' : 'view'}
         tick={Math.min(playback.tick, run.ticks)}
@@ -62,7 +68,7 @@
     grid-template-rows: auto minmax(0, 1fr);
   }
   .world + .world {
-    box-shadow: -1px 0 var(--rule);
+    border-left: 1px solid var(--edge);
   }
   h2 {
     display: flex;
@@ -92,7 +98,8 @@
       grid-template-rows: repeat(2, minmax(0, 1fr));
     }
     .world + .world {
-      box-shadow: 0 -1px var(--rule);
+      border-top: 1px solid var(--edge);
+      border-left: none;
     }
   }
 </style>

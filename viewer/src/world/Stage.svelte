@@ -5,7 +5,7 @@
   import type { Source } from '../source/source.js';
   import IconButton from '../ui/IconButton.svelte';
   import Notice from '../ui/Notice.svelte';
-  import { Camera } from './camera.svelte.js';
+  import type { Camera } from './camera.svelte.js';
   import { captionOf } from './caption.js';
   import { coloursOf } from './colouring.js';
   import { framing } from './drawings/drawing.js';
@@ -25,11 +25,12 @@
   interface Props {
     source: Source;
     scene: Scene;
+    camera: Camera;
     pace: number | undefined;
     highlight: Highlight | undefined;
     selected: number | undefined;
   }
-  let { source, scene, pace, highlight, selected = $bindable() }: Props = $props();
+  let { source, scene, camera, pace, highlight, selected = $bindable() }: Props = $props();
 
   const ZOOM_STEP = 1.6;
   const PAN_STEP = 60;
@@ -39,10 +40,7 @@
   let under = $state<HTMLCanvasElement>();
   let over = $state<HTMLCanvasElement>();
   let pointer = $state.raw<Point>();
-  /** Counts the times that the user has asked to frame the agents. */
-  let framings = $state(0);
 
-  const camera = new Camera();
   const motion = new Motion();
   // svelte-ignore state_referenced_locally
   const picture = pictureOf(
@@ -61,7 +59,7 @@
   const backdrop = $derived(width > 0 && height > 0 ? picture.backdrop : undefined);
   const framed = $derived.by(() => {
     if (!backdrop || type === 'network' || type === 'distribution') return backdrop?.box;
-    void framings;
+    void camera.framings;
     return framing(
       untrack(() => picture.marks!),
       backdrop.box,
@@ -103,11 +101,6 @@
     camera.centre({ x: box.x + box.width / 2, y: box.y + box.height / 2 }, view, factor);
   }
 
-  function frame() {
-    framings++;
-    camera.reset();
-  }
-
   function selectNext(step: number) {
     const { ids } = scene.frame;
     if (ids.length > 0)
@@ -122,7 +115,7 @@
       '+': () => camera.zoomBy(ZOOM_STEP),
       '=': () => camera.zoomBy(ZOOM_STEP),
       '-': () => camera.zoomBy(1 / ZOOM_STEP),
-      '0': frame,
+      '0': () => camera.reset(),
       w: () => camera.panBy(0, PAN_STEP),
       a: () => camera.panBy(PAN_STEP, 0),
       s: () => camera.panBy(0, -PAN_STEP),
@@ -182,7 +175,7 @@
   <div class="zoom floating">
     <IconButton icon="plus" label="Zoom in" key="+" onclick={() => camera.zoomBy(ZOOM_STEP)} />
     <IconButton icon="minus" label="Zoom out" key="−" onclick={() => camera.zoomBy(1 / ZOOM_STEP)} />
-    <IconButton icon="frame" label="Frame the agents" key="0" onclick={frame} />
+    <IconButton icon="frame" label="Frame the agents" key="0" onclick={() => camera.reset()} />
   </div>
 </div>
 <div class="key">

@@ -4,6 +4,7 @@
   import { Latest } from '../source/latest.svelte.js';
   import type { Source } from '../source/source.js';
   import Notice from '../ui/Notice.svelte';
+  import type { Camera } from './camera.svelte.js';
   import type { Highlight } from './highlight.js';
   import { loadScene, type Scene, type Wanted } from './scene.js';
   import Search from './Search.svelte';
@@ -14,6 +15,7 @@
     source: Source;
     run: RunDetail;
     tick: number;
+    cameraFor: (drawing: string) => Camera;
     /** Ticks a second, while the timeline plays. */
     pace?: number;
     highlight?: Highlight;
@@ -32,6 +34,7 @@
     source,
     run,
     tick,
+    cameraFor,
     pace,
     highlight,
     label = 'World',
@@ -99,7 +102,15 @@
     <Notice title="Loading the world…" />
   {:else}
     {#key `${scene.run.id} ${scene.drawing.name}`}
-      <Stage bind:this={stage} {source} {scene} {pace} highlight={found ?? highlight} bind:selected />
+      <Stage
+        bind:this={stage}
+        camera={cameraFor(scene.drawing.name)}
+        {source}
+        {scene}
+        {pace}
+        highlight={found ?? highlight}
+        bind:selected
+      />
     {/key}
   {/if}
 </section>
