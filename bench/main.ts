@@ -191,6 +191,8 @@ const parts = {
   },
 
   viewer(): void {
+    // On a ring every opinion changes at every tick, so the file meets its size cap.
+    const RING = { extends: 'opinion', network: { 'small-world': { degree: 4, rewire: 0 } } };
     head(
       'The viewer',
       'File, MB',
@@ -202,17 +204,17 @@ const parts = {
       'Ticks drawn a second, of 60',
       'Memory, late over early (≤ 1.1)',
     );
-    for (const [scenario, set, ticks] of [
-      ['opinion', { agents: 100_000 }, 1_000],
-      ['opinion', { agents: 1_000_000 }, 20],
-      ['segregation', { size: 1_000, wanted: 0.8 }, 20],
-      ['town', {}, 1_000],
+    for (const [name, scenario, set, ticks] of [
+      ['`opinion` on a ring', RING, { agents: 100_000, confidence: 1 }, 1_000],
+      ['`opinion`', 'opinion', { agents: 1_000_000 }, 20],
+      ['`segregation`', 'segregation', { size: 1_000, wanted: 0.8 }, 20],
+      ['`town`', 'town', {}, 1_000],
     ] as const) {
       const seen = trial('viewer', scenario, set, ticks);
       if (!seen) return row('skipped: there is no Chromium');
       const within = (value: number, target: number) => (seen.agents <= 100_000 ? atMost(value, target, '') : value);
       row(
-        `\`${scenario}\` as a ${seen.drawing}, ${seen.agents.toLocaleString('en')} agents, ${seen.ticks} ticks`,
+        `${name} as a ${seen.drawing}, ${seen.agents.toLocaleString('en')} agents, ${seen.ticks} ticks`,
         seen.fileMegabytes,
         within(seen.firstPicture, 1_000),
         seen.seek,

@@ -51,7 +51,11 @@ async function megabytes(page: Page): Promise<number> {
  * Records a shipped scenario with the default settings, and replays it in Chromium at 60 ticks a second. Times are in
  * milliseconds. `growth` is the page's memory after three spells of play over that after one. With no browser, it is null.
  */
-export async function viewerTrial(scenario: string, set: Record<string, number>, ticks: number) {
+export async function viewerTrial(
+  scenario: Parameters<typeof simulate>[0],
+  set: Record<string, number>,
+  ticks: number,
+) {
   if (!executablePath) return null;
   const folder = await mkdtemp(join(tmpdir(), 'populace-bench-'));
   const browser = await chromium.launch({ executablePath });
