@@ -1,8 +1,8 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
-import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { openRun, serveRuns, simulate } from 'populace';
 import { afterAll, expect, onTestFinished } from 'vitest';
@@ -13,6 +13,7 @@ const executablePath =
     .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
     .find(existsSync);
 const ABSENT = 'there is no browser: install Chromium, or set POPULACE_CHROMIUM';
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 export const PATIENT = { timeout: 30_000 };
 
 let browser;
@@ -92,10 +93,10 @@ export async function replay(run, skip, options) {
 
 /** The serious and critical findings of axe. */
 export async function barriers(page) {
-  await page.evaluate(axe.source);
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(AXE);
   const { violations } = await page.evaluate(async () => {
     await Promise.all(document.getAnimations().map(({ finished }) => finished));
-    return window.axe.run({ resultTypes: ['violations'], preload: false });
+    return window.axe.run({ resultTypes: ['violations'], preload: false, selectors: false });
   });
   return violations
     .filter(({ impact }) => ['serious', 'critical'].includes(impact))

@@ -1,27 +1,33 @@
 import { readFileSync } from 'node:fs';
 
 import Papa from 'papaparse';
+import { defineMechanic, integer, number } from 'populace';
 import { expect, test } from 'vitest';
 
 import { recorded } from './runs.js';
 import { areas, barriers, PATIENT, pixels, replay, shared, swatches } from './viewer-browser.js';
 import { GREETING, outbreak, plainOutbreak, village } from './viewer-worlds.js';
 
-test.for([
-  ['plane', { plane: { width: 10, radius: 1 } }],
-  ['network', { network: { random: { degree: 3 } } }],
-  ['distribution', undefined],
-])('the %s, its legend and its chart match the export at three ticks', async ([, space], { skip }) => {
-  const run = await shared(space ? outbreak(space) : plainOutbreak);
-  const { page, scrub, legend } = await replay(run, skip);
+test('a plane, a network and a distribution, the legend and the chart match the export at three ticks', async ({
+  skip,
+}) => {
+  const flu = { ...plainOutbreak.mechanics.flu, neighbours: 'everyone' };
+  const spaces = { plane: { width: 10, radius: 1 }, network: { random: { degree: 3 } } };
+  const run = await recorded({ ...outbreak(spaces), mechanics: { flu } });
+  const { page, scrub, legend, button } = await replay(run, skip);
   const chart = page.getByRole('figure', { name: 'cases' });
-  for (const at of [8, 2, 5]) {
-    await scrub(at);
-    const ill = (await run.table('agents', { at })).filter(({ state }) => state === 'ill').length;
-    expect(await legend.locator('.count').allInnerTexts()).toEqual([`${60 - ill}`, `${ill}`]);
-    expect(await chart.locator('.value').innerText()).toBe(`${ill}`);
-    const [wellArea, illArea] = await pixels(page, areas, await swatches(legend));
-    expect(illArea / (wellArea + illArea)).toBeCloseTo(ill / 60, 1);
+  const colours = await swatches(legend);
+  for (const drawing of ['Plane', 'Network', 'Distribution']) {
+    await button(drawing).click();
+    await page.waitForSelector(`[data-drawing=${drawing.toLowerCase()}]`);
+    for (const at of [8, 2, 5]) {
+      await scrub(at);
+      const ill = (await run.table('agents', { at })).filter(({ state }) => state === 'ill').length;
+      expect(await legend.locator('.count').allInnerTexts()).toEqual([`${60 - ill}`, `${ill}`]);
+      expect(await chart.locator('.value').innerText()).toBe(`${ill}`);
+      const [wellArea, illArea] = await pixels(page, areas, colours);
+      expect(illArea / (wellArea + illArea), drawing).toBeCloseTo(ill / 60, 1);
+    }
   }
   expect((await chart.locator('path.series').first().getAttribute('d')).match(/[ML]/g)).toHaveLength(9);
 });
@@ -94,7 +100,7 @@ test('each agent on a map is where the export puts it at three ticks', async ({ 
 
 test('play, the keys and the colouring are kept in the address, which opens the same view', async ({ skip }) => {
   const { page, slider, legend, button, shown, world, selection } = await replay(
-    await recorded(outbreak({}), { ticks: 900 }),
+    await recorded(outbreak({}), { ticks: 200 }),
     skip,
   );
   await button('Play').click();
@@ -177,8 +183,21 @@ test('a narrow, dark window has no barriers, and nothing sticks out of it', asyn
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });
 
-test("the scenario's own metrics come before its mechanics'", async ({ skip }) => {
-  const { page } = await replay(await recorded('town', { ticks: 2 }), skip);
-  const top = async (name) => (await page.getByRole('figure', { name }).boundingBox()).y;
-  expect(await top('party_aware')).toBeLessThan(await top('visits'));
+test('what tells most comes first, bookkeeping is left out, and a range covers the whole run', async ({ skip }) => {
+  const tide = defineMechanic({
+    name: 'tide',
+    fields: { cursor: integer({ internal: true }), depth: number({ initial: 3 }), level: number() },
+    advance({ agents, clock }) {
+      for (const agent of agents) agent.level = 4 - Math.abs(3 - clock.tick);
+    },
+    metrics: { still: () => 0, moving: ({ clock }) => clock.tick },
+  });
+  const scenario = { ...plainOutbreak, mechanics: { tide: { use: tide } }, metrics: { own: { mean: 'depth' } } };
+  const { page, legend, world, panel } = await replay(await recorded(scenario), skip);
+  expect(await page.locator('figure .name').allInnerTexts()).toEqual(['own', 'moving', 'still']);
+  expect(await page.getByLabel('Colour by').locator('option').allTextContents()).toEqual(['level', 'depth', 'age']);
+  expect(await legend.innerText()).toMatch(/^\s*0\s+4\s*$/);
+  await world.press('ArrowDown');
+  await panel.getByText('depth', { exact: true }).waitFor();
+  expect(await panel.getByText('cursor', { exact: true }).count()).toBe(0);
 });

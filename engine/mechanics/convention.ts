@@ -53,7 +53,7 @@ export const convention = defineTailored({
       uses: { neighbours },
       fields: {
         said: category(names, { optional: true, description: 'The name that it picked last.' }),
-        waiting: flag({ description: 'Whether it has picked a name, and not yet met anyone with it.' }),
+        waiting: flag({ internal: true, description: 'Whether it has picked a name, and not yet met anyone with it.' }),
         matched: flag({ optional: true, description: 'Whether its last round was a match.' }),
         rounds: integer(),
         score: number(),

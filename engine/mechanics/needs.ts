@@ -42,8 +42,8 @@ const fields = {
   rested: level('energy'),
   safe: level('safety'),
   social: level('company'),
-  needs_at: integer(),
-  meeting: integer(),
+  needs_at: integer({ internal: true }),
+  meeting: integer({ internal: true }),
 };
 
 type Needy = Agent & Record<keyof typeof fields, number>;

@@ -23,8 +23,12 @@ export const objects = defineMechanic({
   description: "The objects on a town's map: what state each is in, and who is using it.",
   uses: { town, engagements },
   fields: {
-    looked_round: number({ optional: true, description: 'The arrival at which it last looked at the objects.' }),
-    looking: flag(),
+    looked_round: number({
+      internal: true,
+      optional: true,
+      description: 'The arrival at which it last looked at the objects.',
+    }),
+    looking: flag({ internal: true }),
   },
   tables: {
     things: {

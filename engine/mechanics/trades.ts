@@ -52,8 +52,8 @@ function tailor({ trades }: z.output<typeof settings>) {
     fields: {
       role: category(trades, { optional: true, description: 'The trade that it is best at, once it is good at one.' }),
       skills: vector(trades.length),
-      spell: number({ optional: true, description: 'The start of its last spell of work.' }),
-      choosing: flag(),
+      spell: number({ internal: true, optional: true, description: 'The start of its last spell of work.' }),
+      choosing: flag({ internal: true }),
     },
     tables: { stores: { settlement: text(), stocks: vector(trades.length) } },
     setup({ town, tables }) {

@@ -166,7 +166,7 @@ function faultOfField(field: Field, { tables }: Definition, isPersona: boolean):
   if (typeof table !== 'string') return "takes a table's name first, as in reference('agents', { optional: true }).";
   if (table !== 'agents' && !Object.hasOwn(tables, table))
     return `refers to an unknown table "${table}". ${suggest(table, ['agents', ...Object.keys(tables)])}`;
-  const options = [...FIELD_OPTIONS[type], 'description'];
+  const options = [...FIELD_OPTIONS[type], 'description', 'internal'];
   const stray = Object.keys(field).find((key) => key !== 'type' && !options.includes(key));
   return stray && `has an unknown option "${stray}". ${suggest(stray === 'default' ? 'initial' : stray, options)}`;
 }

@@ -6,7 +6,7 @@ export const heartbeat = defineMechanic({
   settings: z.strictObject({
     every: duration(z.number().positive()).describe('The time between two beats. The first comes at a random point.'),
   }),
-  fields: { beat: number({ description: 'The time of the next beat.' }) },
+  fields: { beat: number({ internal: true, description: 'The time of the next beat.' }) },
   start({ me, clock, random, settings }) {
     me.beat = clock.time + random.uniform(0, settings.every);
   },

@@ -9,7 +9,10 @@ export const whenFree = defineMechanic({
       .describe('How long an agent who is free, and takes up nothing, waits for its next turn.'),
   }),
   worldwide: ['idle'],
-  fields: { busy_until: integer({ description: 'In seconds from the start.' }), roused: flag() },
+  fields: {
+    busy_until: integer({ internal: true, description: 'In seconds from the start.' }),
+    roused: flag({ internal: true }),
+  },
   longestStep: 3_600,
   offers: ({ own, clock }): Engagements => ({
     until: (agent) => own(agent).busy_until,

@@ -7,6 +7,7 @@ export interface Field<Value = unknown> {
   readonly optional?: boolean;
   readonly initial?: number | boolean | string;
   readonly description?: string;
+  readonly internal?: boolean;
   readonly min?: number;
   readonly max?: number;
   readonly labels?: readonly string[];
@@ -34,6 +35,8 @@ interface Options<Value, Optional extends boolean> {
   initial?: Value;
   optional?: Optional;
   description?: string;
+  /** For bookkeeping, such as the number of a row. The viewer shows it only in its tables. */
+  internal?: boolean;
 }
 
 type Bounded<Optional extends boolean> = Options<number, Optional> & { min?: number; max?: number };

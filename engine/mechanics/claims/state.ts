@@ -58,7 +58,11 @@ const event = number({ initial: NONE });
 
 export const fields = {
   belief: category(STANCES, { description: 'Where the agent stands on the claim in focus.' }),
-  last_holding: integer({ initial: NONE, description: 'Its latest row in the table of holdings, or -1.' }),
+  last_holding: integer({
+    internal: true,
+    initial: NONE,
+    description: 'Its latest row in the table of holdings, or -1.',
+  }),
 };
 
 /** Rows are never removed, and refer to each other by id. Past the first few claims, memory grows only with who has heard what. */

@@ -25,7 +25,7 @@ export const firms = defineMechanic({
   fields: {
     price: rate(22, 'The price of a unit.'),
     pay: rate(20, 'The wage for an hour at skill 1.'),
-    posted: flag({ description: 'Whether it has set them in this tick.' }),
+    posted: flag({ internal: true, description: 'Whether it has set them in this tick.' }),
     demand: number({ description: 'The units asked for in the last tick.' }),
     supply: number({ description: 'The units on offer in the last tick.' }),
     made: number({ description: 'The units made in the last tick.' }),

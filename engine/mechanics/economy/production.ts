@@ -79,7 +79,7 @@ function tailor({ tasks }: z.output<typeof settings>) {
     uses: { ledger },
     fields: {
       task: category(names, { optional: true, description: 'What it is busy with.' }),
-      due: integer({ description: 'The tick at whose end that is done.' }),
+      due: integer({ internal: true, description: 'The tick at whose end that is done.' }),
       schooling: number({ min: 0, description: 'Its education.' }),
       standing: number({
         min: 0,

@@ -13,7 +13,7 @@ export const fields = {
   earned: total('Its income before tax in the last full period.'),
   earning: total('The same in this period, so far.'),
   taxes: total('All the tax that it has paid.'),
-  opened: flag({ description: 'Whether its starting holdings have been booked.' }),
+  opened: flag({ internal: true, description: 'Whether its starting holdings have been booked.' }),
 };
 
 export const tables = {

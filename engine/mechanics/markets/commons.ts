@@ -21,7 +21,7 @@ export const commons = defineMechanic({
   uses: { ledger },
   fields: {
     took: integer({ optional: true, description: 'What it took in the last tick.' }),
-    taking: integer({ optional: true, description: 'What it has taken in this one.' }),
+    taking: integer({ internal: true, optional: true, description: 'What it has taken in this one.' }),
   },
   globals: { stock: integer({ min: 0 }) },
   setup({ ledger, globals, settings }) {

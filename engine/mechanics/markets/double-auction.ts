@@ -63,7 +63,7 @@ export const doubleAuction = defineMechanic({
     agents.forEach((trader) => (trader.limit = limitOf(context, trader, (trader.traded = 0))));
     empty(context);
   },
-  display: { colour: 'side' },
+  display: { colour: 'profit' },
   metrics: {
     efficiency: ({ globals }) => (globals.possible > 0 ? globals.surplus / globals.possible : undefined),
     price: ({ tables }) => tables.prices.at(0).price,

@@ -47,12 +47,12 @@ export const state = {
   fields: {
     side,
     limit: price('The value or cost of its next unit. Missing once it has traded them all.'),
-    priced: integer({ initial: -1, description: 'The tick for which that was worked out.' }),
+    priced: integer({ internal: true, initial: -1, description: 'The tick for which that was worked out.' }),
     traded: integer({ description: 'Its units in this period.' }),
     profit: number({ description: 'Its gains from all periods.' }),
     named: price('The last price that it named.'),
     quote: price('The price of its standing order.'),
-    placed: number({ description: 'The event that placed that order.' }),
+    placed: number({ internal: true, description: 'The event that placed that order.' }),
   },
   globals: {
     bid: price('The best standing bid.'),

@@ -20,7 +20,7 @@ export const TYPES = ['post', 'repost', 'quote', 'comment'] as const;
 export const PAGES = ['feed', 'trend', 'thread', 'posts', 'users', 'group'] as const;
 export const ARMS = ['control', 'up', 'down'] as const;
 
-const link = integer({ initial: NONE });
+const link = integer({ initial: NONE, internal: true });
 export const stance = number({ min: -1, max: 1, description: 'From -1, against, to 1, for.' });
 
 /** Rows are never removed, so they refer to each other by id. A user's rows are linked from the latest back. */
@@ -34,8 +34,8 @@ export const declare = (topics: readonly string[]) => ({
     standing: category(['good', 'cut off', 'banned'], { description: 'Nobody can follow an account that is cut off.' }),
     strikes: integer({ description: 'Its violations.' }),
     attention: integer({ description: 'The impressions of what it wrote.' }),
-    interests: integer({ description: 'Its topics, as bits.' }),
-    subscriptions: integer({ description: 'Its sub-forums, as bits.' }),
+    interests: integer({ internal: true, description: 'Its topics, as bits.' }),
+    subscriptions: integer({ internal: true, description: 'Its sub-forums, as bits.' }),
     owner: link,
     last_post: link,
     last_reaction: link,
@@ -46,11 +46,11 @@ export const declare = (topics: readonly string[]) => ({
     read: link,
     /** Its row of `pages`, once it has left the feed. */
     page: link,
-    next_post: number({ description: 'The time from which it may post again.' }),
+    next_post: number({ internal: true, description: 'The time from which it may post again.' }),
     /** The day that the two counts are of. */
-    counted_day: integer(),
-    comments_today: integer(),
-    messages_today: integer(),
+    counted_day: integer({ internal: true }),
+    comments_today: integer({ internal: true }),
+    messages_today: integer({ internal: true }),
   },
   tables: {
     /** Posts, reposts, quotes and comments. */

@@ -53,8 +53,8 @@ export const declared = {
     conversations: integer({ description: 'How many it has had.' }),
     last_line: reference('lines', optional),
     last_meeting: reference('meetings', optional),
-    considered: number({ optional: true, description: 'When it last considered starting a talk.' }),
-    considering: flag(),
+    considered: number({ internal: true, optional: true, description: 'When it last considered starting a talk.' }),
+    considering: flag({ internal: true }),
   },
   tables: {
     /** The conversations that are under way. The record keeps what was said, as events. */

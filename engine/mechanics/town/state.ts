@@ -43,7 +43,8 @@ const settings = z.strictObject({
     .describe('The most people that an agent notices: the nearest in its room.'),
 });
 
-const placeId = (description: string) => integer({ description: `${description}, as a row of \`places\`.` });
+const placeId = (description: string) =>
+  integer({ internal: true, description: `${description}, as a row of \`places\`.` });
 
 const fields = {
   activity: category([...ACTIVITIES, 'travel']),
@@ -55,9 +56,9 @@ const fields = {
   place_id: placeId('Where it is, or where its journey began'),
   heading_id: placeId('Where it is going, or has come to'),
   home_id: placeId('Its home'),
-  work_id: integer({ optional: true, description: 'Its workplace, as a row of `places`.' }),
+  work_id: integer({ internal: true, optional: true, description: 'Its workplace, as a row of `places`.' }),
   next_activity: category(ACTIVITIES, { optional: true, description: 'What it will do when it arrives.' }),
-  arrives: integer({ description: 'When its last journey ends, in seconds from the start.' }),
+  arrives: integer({ internal: true, description: 'When its last journey ends, in seconds from the start.' }),
   noticed: text({ optional: true, description: 'The last thing that it heard in this room.' }),
   last_appointment: reference('appointments', { optional: true }),
 };

@@ -32,8 +32,8 @@ export async function agentOf(record: RunRecord, { tick, agent }: Query<'agent'>
   const [agents, ...declared] = tablesOf(header);
   const kind = header.stores[0].columns[1].field!.labels![state.values('agents', 'kind')[row] - 1];
   const fields = agents.columns.flatMap((column) => {
-    const { owner = 'persona', kinds } = header.fields.find((field) => field.column === column.column) ?? {};
-    if (kinds && !kinds.includes(kind)) return [];
+    const { owner = 'persona', kinds, field } = header.fields.find((each) => each.column === column.column) ?? {};
+    if (field?.internal || (kinds && !kinds.includes(kind))) return [];
     return { ...headingOf(column), owner, value: cellReader(state, column, 'agents')(row) };
   });
   const ties = tiesOf(state, row);

@@ -2,7 +2,7 @@ import { paramsOf } from '../../analysis/info.js';
 import type { RunRecord } from '../../analysis/record.js';
 import { standingOfRun } from '../../analysis/standing.js';
 import type { Header } from '../../record/format.js';
-import type { Drawing, RunDetail } from '../protocol.js';
+import type { Drawing, FieldListing, RunDetail } from '../protocol.js';
 import { boardsOf } from './boards/declared.js';
 import { hasClaims } from './claims.js';
 import { colourFields, listingsOf, nameField } from './fields.js';
@@ -15,10 +15,10 @@ import { asksModels } from './spend.js';
 const MOST_SAMPLED_TICKS = 2_000;
 const MOST_MARKS = 2_000;
 
-/** A network of more agents than this is a blur, so the run opens on its distribution. */
-const LEGIBLE_NETWORK = 5_000;
+/** A network of more agents than this is a blur, so the run opens on its distribution. Shades blur sooner than hues. */
+const LEGIBLE_NETWORK = { category: 5_000, number: 500 };
 
-export function drawingsOf({ displays, space, networks }: Header, agents = 0): Drawing[] {
+export function drawingsOf({ displays, space, networks }: Header, blurred = false): Drawing[] {
   const titled = (type: string, name: string, count: number) => (count > 1 && name !== type ? name : type);
   const mapped = Object.keys(displays).filter((mechanic) => displays[mechanic].map);
   const ties = networks.map(({ name }): Drawing => {
@@ -28,7 +28,7 @@ export function drawingsOf({ displays, space, networks }: Header, agents = 0): D
   return [
     ...mapped.map((mechanic): Drawing => ({ type: 'map', name: titled('map', mechanic, mapped.length), mechanic })),
     ...(space ? [{ ...space, name: space.type }] : []),
-    ...(agents > LEGIBLE_NETWORK ? [distribution, ...ties] : [...ties, distribution]),
+    ...(blurred ? [distribution, ...ties] : [...ties, distribution]),
   ];
 }
 
@@ -43,6 +43,10 @@ export async function detailOf(id: string, record: RunRecord): Promise<RunDetail
     .all(MOST_MARKS) as RunDetail['interventions'];
   const { description, params, metrics } = header.study.document;
   const declared = params as Record<string, { description?: string } | null>;
+  const listed = await listingsOf(record, colourFields(header));
+  // A number that is the same for all would paint the world in one colour.
+  const flat = (field: FieldListing) => +(field.type === 'number' && field.min === field.max);
+  const fields = listing.status === 'running' ? listed : listed.toSorted((a, b) => flat(a) - flat(b));
   return {
     ...{ ...listing, sampled, interventions, histograms: header.histograms, calendar: header.calendar },
     standing: standingOfRun(header),
@@ -54,8 +58,8 @@ export async function detailOf(id: string, record: RunRecord): Promise<RunDetail
       description: declared[name]?.description,
     })),
     version: header.versions.populace,
-    drawings: drawingsOf(header, reader.tick(0).agents),
-    fields: await listingsOf(record, colourFields(header)),
+    drawings: drawingsOf(header, reader.tick(0).agents > LEGIBLE_NETWORK[fields.at(0)?.type ?? 'category']),
+    fields,
     named: nameField(header) !== undefined,
     speaks: speechActions(header).size > 0,
     times: sampled.map((tick) => timeAt.get(tick) as number),

@@ -1,9 +1,14 @@
 import type { RunRecord } from '../../analysis/record.js';
 import { agentFields, type State } from '../../analysis/state.js';
 import type { Header } from '../../record/format.js';
+import type { RunReader } from '../../record/reader.js';
 import { MISSING_INTEGER, valuesByCode } from '../../world/fields.js';
 import { InputError, suggest } from '../../world/problems.js';
 import type { FieldListing } from '../protocol.js';
+
+/** A number's range is taken from at most this many ticks, and this many values. */
+const RANGE_TICKS = 9;
+const RANGE_VALUES = 200_000;
 
 export type AgentField = ReturnType<typeof agentFields>[number];
 
@@ -34,7 +39,7 @@ export function colourFields(header: Header): AgentField[] {
   const asked = Object.entries(header.displays).map(([owner, { colour }]) => `${owner}.${colour}`);
   const rank = ({ column, owner }: AgentField) => (asked.includes(column) ? 0 : owner === 'persona' ? 2 : 1);
   return agentFields(header)
-    .filter(({ field }) => ['number', 'integer', 'flag', 'category'].includes(field.type))
+    .filter(({ field }) => ['number', 'integer', 'flag', 'category'].includes(field.type) && !field.internal)
     .filter(({ column, field }) => (column === 'kind' ? field.labels!.length > 1 : !left.includes(column)))
     .sort((a, b) => rank(a) - rank(b));
 }
@@ -64,11 +69,19 @@ export function gather<Into extends Float32Array | Float64Array>(
 export const valuesOf = (state: State, field: AgentField): Float32Array | Float64Array =>
   gather(state, field, new (valuesByCode(field.field) ? Float32Array : Float64Array)(state.rows.length));
 
+/** Ticks that need no replay, from the first to the last: as many as can be read at once. */
+function rangeTicks(reader: RunReader, fields: number): number[] {
+  const { tick: last, agents } = reader.tick(reader.lastTick);
+  const count = Math.min(RANGE_TICKS, Math.floor(RANGE_VALUES / (fields * agents + 1)));
+  if (count < 3) return [0, reader.keyframeBefore(last)];
+  const ticks = Array.from({ length: count }, (_, index) => Math.round((index * last) / (count - 1)));
+  return [...new Set(ticks.map((tick) => (reader.tick(tick).extents ? tick : reader.keyframeBefore(tick))))];
+}
+
 export async function listingsOf(record: RunRecord, fields: AgentField[]): Promise<FieldListing[]> {
   const { reader } = record;
   const ranges = fields.map(({ field }) => ({ min: field.min ?? Infinity, max: field.max ?? -Infinity, whole: true }));
-  // A keyframe is always in the file, so this needs no replay.
-  for (const tick of [0, reader.keyframeBefore(reader.lastTick)]) {
+  for (const tick of rangeTicks(reader, fields.length)) {
     const state = await record.stateAt(tick);
     const values = new Float64Array(state.rows.length);
     fields.forEach((field, index) => {

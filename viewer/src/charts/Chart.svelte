@@ -50,7 +50,7 @@
 <figure class="figures" aria-label={metric.name}>
   <figcaption>
     <span class="name">{metric.name}</span>
-    {#if metric.by}<span class="aside">by {metric.by}</span>{/if}
+    {#if metric.by}<span class="aside by" title={metric.by}>by {metric.by}</span>{/if}
     <span class="files">
       <button class="plain" aria-label="Download {metric.name} as CSV" onclick={saveCsv}>CSV</button>
       <button class="plain" aria-label="Download {metric.name} as SVG" onclick={saveSvg}>SVG</button>
@@ -115,6 +115,12 @@
   .name {
     font-weight: 600;
     overflow-wrap: anywhere;
+  }
+  .by {
+    flex: 0 1000 auto;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
   }
   .reading {
     margin-left: auto;

@@ -7,6 +7,8 @@
 
   const { metric, width, sample }: { metric: Metric; width: number; sample: number } = $props();
 
+  const SHORTEST_WORD = 4;
+
   const axis = $derived(valueAxis(metric.lines, 'zero'));
   const bins = $derived(
     scaleBand(
@@ -20,9 +22,14 @@
       [0, bins.bandwidth()],
     ),
   );
+  /** A number can be guessed from its neighbours and a word cannot, so words are cut short before any is left out. */
   const labelled = $derived.by(() => {
-    const room = CHARACTER_WIDTH * (max(bins.domain(), (bin) => bin.length) ?? 0) + 8;
-    return bins.domain().filter((_, index) => index % Math.ceil(room / bins.step()) === 0);
+    const fitting = Math.floor(bins.step() / CHARACTER_WIDTH);
+    const longest = max(bins.domain(), (bin) => bin.length) ?? 0;
+    if (fitting >= SHORTEST_WORD && !bins.domain().some((bin) => /\d/.test(bin)))
+      return bins.domain().map((bin) => [bin, bin.length > fitting ? `${bin.slice(0, fitting - 1)}…` : bin]);
+    const stride = Math.ceil((CHARACTER_WIDTH * longest + 8) / bins.step());
+    return bins.domain().flatMap((bin, index) => (index % stride === 0 ? [[bin, bin]] : []));
   });
 </script>
 
@@ -43,7 +50,7 @@
       </rect>
     {/if}
   {/each}
-  {#each labelled as bin (bin)}
-    <text x={bins(bin)! + bins.bandwidth() / 2} y={HEIGHT - 4} text-anchor="middle">{bin}</text>
+  {#each labelled as [bin, label] (bin)}
+    <text x={bins(bin)! + bins.bandwidth() / 2} y={HEIGHT - 4} text-anchor="middle">{label}</text>
   {/each}
 </svg>

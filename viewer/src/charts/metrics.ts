@@ -18,9 +18,12 @@ export interface Metric {
 
 const DASHES = [undefined, '6 4', '1 4', '8 4 1 4', '12 5'];
 
-/** The scenario's own come first, as they are what it asks. */
+/** The scenario's own come first, as they are what it asks. Of the rest, those that never moved come last. */
 export function metricsOf(run: RunDetail, palette: Palette): Metric[] {
-  const rank = ({ metric }: Series) => +!run.ownMetrics.includes(metric.replace(/\.respondents$/, ''));
+  const moves = ({ values }: Series) => new Set(values.filter((value) => value !== null)).size > 1;
+  const moved = new Set(run.series.filter((one) => run.status === 'running' || moves(one)).map(({ metric }) => metric));
+  const rank = ({ metric }: Series) =>
+    run.ownMetrics.includes(metric.replace(/\.respondents$/, '')) ? 0 : moved.has(metric) ? 1 : 2;
   const ordered = run.series.toSorted((a, b) => rank(a) - rank(b));
   return groups(ordered, ({ metric, by }) => JSON.stringify([metric, by])).map(([, series]) => {
     const { metric: name, by } = series[0];

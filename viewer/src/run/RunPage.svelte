@@ -52,6 +52,16 @@
     gap: 0 14px;
     color: var(--muted);
   }
+  @media (width < 560px) {
+    p {
+      /* It may run on under the logo and the theme's button. */
+      flex-basis: calc(100% + 66px);
+      flex-shrink: 0;
+      margin: 0 -36px 0 -30px;
+      column-gap: 10px;
+      font-size: var(--small);
+    }
+  }
   main {
     display: flex;
     flex: 1;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { FieldListing } from '../../../engine/server/protocol.js';
   import { formatCount, formatValue } from '../format.js';
-  import type { Shades } from './colouring.js';
+  import { shader, type Shades } from './colouring.js';
 
   interface Props {
     field: FieldListing;
@@ -38,6 +38,8 @@
     {#if field.labels.length > MOST_ENTRIES}
       <li class="range aside">and {formatCount(field.labels.length - MOST_ENTRIES)} more</li>
     {/if}
+  {:else if field.min === field.max && !shades.under && !shades.over}
+    {@render entry(formatValue(field.min), shader(field)(field.min))}
   {:else}
     <li class="range">
       {shades.under ? '≤ ' : ''}{formatValue(field.min)}

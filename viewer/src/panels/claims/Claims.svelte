@@ -78,7 +78,7 @@
 {#if tree}
   <p class="aside figures count">
     {formatCount(count)} of {tree.complete ? '' : 'the first '}{countOf(tree.agents.length, 'adoption')} by this tick.
-    {#if own < 0 && selected !== undefined}{calledBy(tree.names, selected)} is not among them.{/if}
+    {#if own < 0 && selected !== undefined}The selected agent is not among them.{/if}
   </p>
   {#if tree.agents.length > 0}<Tree {session} {tree} {path} />{/if}
   {#if own >= 0}

@@ -17,6 +17,8 @@ export interface Plot {
   range: [number, number];
 }
 
+/** The least opacity of a bin that holds anybody. */
+const FAINTEST = 0.2;
 const LARGEST_PITCH = 22;
 
 export function plotOf({ width, height }: Size, field: FieldListing | undefined, history?: Distribution): Plot {
@@ -92,7 +94,8 @@ function heatOf({ ticks, bins, range: [low, high], shares }: Distribution, field
   for (let bin = 0; bin < bins; bin++) {
     const { r, g, b } = rgb(colours[shadeOf(low + ((bin + 0.5) * (high - low)) / bins)]);
     ticks.forEach((_, column) => {
-      const opacity = 255 * (shares[column * bins + bin] / fullest[column]) ** 0.6;
+      const share = shares[column * bins + bin] / fullest[column];
+      const opacity = share && 255 * (FAINTEST + (1 - FAINTEST) * share ** 0.6);
       image.data.set([r, g, b, opacity], 4 * ((bins - 1 - bin) * ticks.length + column));
     });
   }
