@@ -49,7 +49,7 @@ export interface Display {
     readonly lists?: Lists;
   };
   readonly transcript?: Captions & {
-    /** A table with a row for each line: `speaker`, `words` and `tick`. */
+    /** A table with a row for each line: `speaker`, `words` and the tick it was `written` in. */
     readonly table: string;
     /** The fields that tell one transcript from another, that name it, and that divide it. */
     readonly group: string;

@@ -98,7 +98,7 @@ export function* displayFaults({ display, fields, tables, actions, happenings }:
   }
   if (transcript) {
     yield* captioned('display.transcript', transcript, ['group', 'title', 'section']);
-    yield* table('display.transcript.table', transcript.table, ['tick'], ['words']);
+    yield* table('display.transcript.table', transcript.table, ['written'], ['words']);
     yield* columns('display.transcript.table', transcript.table, ['speaker'], ['reference']);
     yield* columns('display.transcript.group', transcript.table, [transcript.group], ['integer', 'reference']);
     for (const key of ['title', 'section'] as const)

@@ -1,6 +1,6 @@
 import { defineMechanic, integer } from '../../authoring/index.js';
 import { empty, greatestSurplus, limitOf, place, side, state, withdraw } from './order-book.js';
-import { closeTape } from './tape.js';
+import { closeTape, TRADE } from './tape.js';
 
 const quoted = integer({ optional: true });
 
@@ -63,7 +63,7 @@ export const doubleAuction = defineMechanic({
     agents.forEach((trader) => (trader.limit = limitOf(context, trader, (trader.traded = 0))));
     empty(context);
   },
-  display: { colour: 'profit' },
+  display: { colour: 'profit', market: { prices: 'prices', orders: 'orders', lists: { trades: TRADE } } },
   metrics: {
     efficiency: ({ globals }) => (globals.possible > 0 ? globals.surplus / globals.possible : undefined),
     price: ({ tables }) => tables.prices.at(0).price,

@@ -6,7 +6,7 @@ import { answer, isTopic } from '../topics/index.js';
 import { encode } from '../wire.js';
 
 /** A turn is always replayed, and events are where the file left them out. */
-const REPLAYED = ['turns', 'log', 'causes'];
+const REPLAYED = ['turns', 'log', 'causes', 'feed'];
 
 const HEADERS = { 'content-type': 'application/octet-stream', 'cache-control': 'no-store' };
 

@@ -20,7 +20,7 @@ export async function transcriptOf(record: RunRecord, query: Query<'transcript'>
   const at = found.has(query.group!) ? groups.indexOf(query.group!) : groups.length - 1;
   const rows = sheet.rows.filter((row) => groupOf(row) === groups[at]);
 
-  const card = sheet.cards({ agent: 'speaker', text: 'words', tick: 'tick' }, display);
+  const card = sheet.cards({ agent: 'speaker', text: 'words', tick: 'written' }, display);
   const lines = paged(rows.length, query.offset ?? Infinity, (from, to) =>
     Array.from(rows.subarray(from, to), (row) => ({
       ...card(row),
