@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { checkScenario, defineMind, simulate } from 'populace';
+import { checkScenario, defineMind, interview, simulate } from 'populace';
 import { describe, expect, test } from 'vitest';
 
+import { modelServer } from './model-server.js';
 import { realModel } from './ollama.js';
 import { firstOptions, luckOf, played } from './players.js';
 import { pooled, range, recorded } from './recorded.js';
@@ -241,6 +242,13 @@ describe('a narrator', () => {
     await fc.assert(property, { seed: 1, numRuns: 30 });
   });
 
+  test('is told the premise of the play that it judges', async () => {
+    const { asked, options } = played();
+    const scenario = world(3, { premise: 'There are {players()} of you.', narrator: {} });
+    await simulate({ ...scenario, minds: [{ where: "kind == 'narrator'", use: 'llm' }, { use: 'rule' }] }, options);
+    expect(asked.map(({ prompt }) => prompt.includes('There are 3 of you.'))).toEqual([true, true, true]);
+  });
+
   test('on rules draws by weight, alike on workers', async () => {
     const narrator = { outcomes: { hit: { payoff: 1, weight: 'id < 200 ? 3 : 0' }, miss: {} } };
     const metrics = { able: { mean: 'score', where: 'id < 200' }, unable: { sum: 'score', where: 'id >= 200' } };
@@ -430,7 +438,17 @@ describe('negotiation', () => {
       expect(limits.map((limit) => prompt.includes(`${limit}`))).toEqual([agent === 0, agent === 1]);
   });
 
-  test('the real small model plays it through', { timeout: 240_000 }, async (context) => {
+  test('a buyer who is interviewed afterwards knows the deal, and only its own limit', async () => {
+    const { result, column } = await recorded('negotiation');
+    const server = await modelServer({ answer: () => 'It went well.' });
+    await interview(result.run, { agent: 1, question: 'How did it go?', ...server.options });
+    const [{ prompt }] = server.requests;
+    expect(prompt).toContain(`sold for ${result.metrics.price} coins`);
+    expect(prompt).toContain(`worth ${(await column('limit'))[1]} coins`);
+    expect(prompt).not.toContain('boatyard');
+  });
+
+  test('the real small model plays it through', { timeout: 480_000 }, async (context) => {
     const scenario = { extends: 'negotiation', llm: { temperature: 0, maxOutputTokens: 150 } };
     const run = await recorded(scenario, { ...realModel(context), mind: 'llm', set: { rounds: 2 } });
     expect(run.result).toMatchObject({ status: 'done', metrics: { open_plays: 0 } });

@@ -13,7 +13,7 @@ import { drawRuling, narrate, rulingOf } from './narrator.js';
 import { othersWhoChose } from './payoffs.js';
 import { cast, depart, proceed } from './plays.js';
 import { check, isFree, namesIn, settings, worded, type Scene, type Settings } from './script.js';
-import { declare, NARRATOR, sceneOf, seatsOf, write, type Context, type Line, type Player } from './state.js';
+import { declare, NARRATOR, playOf, sceneOf, seatsOf, write, type Context, type Line, type Player } from './state.js';
 import { boundsFor, describe, narratorView, percepts, playerView, seesOf, type Seen } from './view.js';
 
 /** How many attempts one narrator judges in a row. The rest wait for its next turn. */
@@ -67,7 +67,7 @@ function answer(context: Resolving, { choice, amount, words = '' }: Answer) {
 
 function drawAnswer(scene: Scene, me: Player, { min = 0, max = 0 }: Seen, random: Random): Answer {
   const { rule = scene.rule, says = scene.says } = scene.parts[me.part!];
-  const words = says ? worded(random.pick(says)!, me) : '';
+  const words = says ? worded(random.pick(says), me) : '';
   const { choices, number } = scene;
   if (!rule) return { words, choice: choices && random.pick(choices), amount: number && random.integer(min, max) };
   const value = rule.of(me) ?? rule.refuse(`this is missing for agent ${me.id}. Add a fallback: (…) ?? 0.`);
@@ -78,7 +78,7 @@ function drawAnswer(scene: Scene, me: Player, { min = 0, max = 0 }: Seen, random
 }
 
 function tailor(given: Settings): Definition {
-  const { scenes, outcomes } = namesIn(given);
+  const { scenes, choices, outcomes } = namesIn(given);
   const script = Object.entries(given.script);
   const isNarrated = outcomes.length > 0;
   const answers = script.map(([name, scene]) => [
@@ -103,13 +103,14 @@ function tailor(given: Settings): Definition {
     ...script.flatMap(([name, scene]) => (speaks(scene) ? name : [])),
     ...(isNarrated ? ['narrate'] : []),
   ];
+  const colour = script.some(([, { number }]) => number) ? 'answer' : choices.length > 0 ? 'choice' : 'score';
   return defineMechanic({
     ...declare(given),
     name: 'scenes',
     kinds: isNarrated ? ['person', NARRATOR] : undefined,
     callDepth: MOST_RULINGS,
     display: {
-      colour: 'score',
+      colour,
       transcript: TRANSCRIPT,
       speech: Object.fromEntries(spoken.map((name) => [name, { text: 'words' }])),
     },
@@ -173,9 +174,9 @@ function tailor(given: Settings): Definition {
     },
     functions: {
       played: (_, agent, scene: string) => agent.finished[scenes.indexOf(scene)],
-      roundNumber: (_, agent) => agent.seat?.play!.round,
-      players: (_, agent) => agent.seat?.play!.players,
-      total: (_, agent) => agent.seat?.play!.total,
+      roundNumber: (_, agent) => playOf(agent)?.round,
+      players: (_, agent) => playOf(agent)?.players,
+      total: (_, agent) => playOf(agent)?.total,
       othersMean(_, { seat, answer }) {
         const others = (seat?.play!.answered ?? 0) - +(answer !== undefined);
         return others > 0 ? (seat!.play!.total - (answer ?? 0)) / others : undefined;

@@ -70,7 +70,9 @@ const narrator = z.strictObject({
   outcomes: named(outcome).prefault({ success: {}, failure: {} }).describe('All that can come of an attempt.'),
 });
 
-const option = z.union([z.string().trim().min(1), z.number().transform(String)]);
+const option = z.union([z.string().trim().min(1), z.number().transform(String), z.boolean().transform(String)], {
+  error: 'a choice is a word or a number',
+});
 
 const scene = z
   .strictObject({
@@ -124,7 +126,10 @@ type Fault = [message: string, ...path: string[]];
 
 function* faultsOfTable(table: Payoff, choices: readonly string[] | undefined, path: string[]): Generator<Fault> {
   if (isFormula(table)) return;
-  if (!choices) return yield ['a table of payoffs needs `choices`. Give those, or an expression.', ...path];
+  if (!choices) {
+    yield ['a table of payoffs needs `choices`. Give those, or an expression.', ...path];
+    return;
+  }
   for (const [key, row] of Object.entries(table)) {
     if (choices.includes(key)) yield* faultsOfTable(row, choices, [...path, key]);
     else yield [`"${key}" is not one of the choices. ${suggest(key, choices)}`, ...path, key];

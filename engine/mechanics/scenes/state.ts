@@ -96,6 +96,9 @@ export type Line = ReturnType<Context['tables']['lines']['at']>;
 export const sceneOf = ({ settings }: Pick<Context, 'settings'>, { scene }: Pick<Play, 'scene'>): Scene =>
   settings.script[scene];
 
+/** A player's present or last play, or the one that a narrator is to judge. */
+export const playOf = ({ seat, docket }: Player): Play | undefined => (seat ?? docket)?.play;
+
 export const seatAt = ({ tables }: Reader, play: Play, place: number): Seat =>
   tables.seats.at(play.first_seat + (place % play.players));
 
