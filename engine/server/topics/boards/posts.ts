@@ -23,7 +23,12 @@ async function postsAt(record: RunRecord, mechanic: string, tick: number) {
   const card = (row: number): PostCard => {
     const own = read(original(row));
     const facts = own.facts.filter(({ name, value }) => value !== 0 || !counts.includes(name));
-    return { ...own, facts, ...(original(row) !== row && { via: author(row) }) };
+    return {
+      ...own,
+      facts,
+      marks: own.marks.filter((mark) => mark !== reply),
+      ...(original(row) !== row && { via: author(row) }),
+    };
   };
   const isReply = (row: number) => (reply === undefined ? (parent(row) ?? -1) >= 0 : type(row) === reply);
   return { sheet, author, parent, root, written, original, card, isReply };

@@ -16,7 +16,7 @@ export async function transcriptOf(record: RunRecord, query: Query<'transcript'>
   const found = new Set<number>();
   for (const row of sheet.rows)
     if (groupOf(row) !== null && (agent === undefined || speaker(row) === agent)) found.add(groupOf(row)!);
-  const groups = [...found];
+  const groups = [...found].sort((a, b) => a - b);
   const at = found.has(query.group!) ? groups.indexOf(query.group!) : groups.length - 1;
   const rows = sheet.rows.filter((row) => groupOf(row) === groups[at]);
 

@@ -36,8 +36,9 @@
           {#each lines as { name } (name)}<option>{name}</option>{/each}
         </select>
       {:else}
-        <b class="prose">{name || 'price'}</b>
+        <b class="prose">{name}</b>
       {/if}
+      <span class="aside">{of === 'market' ? 'price' : 'value'}</span>
       {@render reading?.(name)}
     </figcaption>
     <div style:height="{HEIGHT}px" bind:clientWidth={width}>
@@ -70,8 +71,10 @@
   }
   b,
   select {
-    margin-right: auto;
     font-weight: 600;
+  }
+  span {
+    margin-right: auto;
   }
   div {
     font-size: 10.5px;

@@ -63,7 +63,8 @@
   {#if personal && feed && !feeds.failure}
     {const who = $derived(calledBy(feed.names, feed.agent))}
     <p class="aside figures lead">
-      {feed.when ? `What ${who} was shown. ${formatWhen(run, feed.when)}` : `${who} has not been shown a post of late.`}
+      {#if feed.when}What {who} was last shown<br />{formatWhen(run, feed.when)}{:else}{who} was shown nothing at this tick,
+        and no earlier screen was found.{/if}
     </p>
     {#each feed.screens as { page, posts }, at (at)}
       {const title = $derived(capitalised(page ?? 'feed'))}
