@@ -1,5 +1,6 @@
 // Builds what is out of date: the engine, the JSON Schemas of scenarios and designs, and the viewer.
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -15,6 +16,11 @@ const newest = (path) =>
 const isStale = (output, ...inputs) =>
   !existsSync(output) || inputs.some((input) => newest(input) > statSync(output).mtimeMs);
 const node = (...args) => execFileSync(process.execPath, args, { stdio: ['ignore', process.stderr, 'inherit'] });
+
+const hashOf = (content) => createHash('sha256').update(content).digest('hex');
+/** Of the files' contents and not their paths, so that the same code has the same digest wherever it lies. */
+const digestOf = (files) =>
+  hashOf(files.map((file) => hashOf(readFileSync(file))).sort().join()).slice(0, 12);
 
 /** A thread that loads one file and not three hundred starts 200 ms sooner. The library itself is not bundled. */
 async function bundleThreads() {
@@ -36,6 +42,7 @@ async function bundleThreads() {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },
   });
+  writeFileSync('dist/threads/sweep.digest', digestOf(Object.keys(metafile.outputs['dist/threads/sweep.js'].inputs)));
   const packages = new Set(
     Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
   );
@@ -48,7 +55,7 @@ async function bundleThreads() {
 }
 
 try {
-  if (isStale('dist/scenario.schema.json', 'engine', 'package.json', 'tsconfig.json')) {
+  if (isStale('dist/scenario.schema.json', 'engine', 'package.json', 'package-lock.json', 'tsconfig.json', 'scripts/build.js')) {
     node('node_modules/typescript/bin/tsc');
     chmodSync('dist/engine/cli/main.js', 0o755);
     await bundleThreads();

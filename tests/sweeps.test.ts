@@ -14,6 +14,7 @@ import {
   sweep,
   verify,
 } from '../engine/index.js';
+import { inFile } from './files.js';
 import { modelServer, spawned } from './model-server.js';
 import { workspace } from './workspace.js';
 
@@ -140,6 +141,15 @@ describe('a sweep', () => {
     expect(await resumed.table('metrics')).toEqual(await (await swept(trusts)).table('metrics'));
   });
 
+  test('does not go on under another build of the same version', async () => {
+    const out = workspace().path('sweep.sqlite');
+    const { layout } = await swept({ ...trusts, seeds: 1 }, { out });
+    expect(layout.engine.split('+')).toEqual([layout.versions.populace, expect.stringMatching(/^[0-9a-f]{12}$/)]);
+    const other = `${layout.versions.populace}+000000000000`;
+    inFile(out, `UPDATE sweep SET value = json_set(value, '$.engine', '${other}') WHERE key = 'layout'`);
+    await expect(resumeSweep(out, { seeds: 2 })).rejects.toThrow(`was begun with Populace ${other}`);
+  });
+
   test.each([
     [{ vary: { trusts: [1] } }, /no param "trusts". Did you mean "trust"/],
     [{ vary: { trust: [] } }, /design is empty/],
@@ -220,6 +230,14 @@ test('arms of minds and models have one budget, and no call is made twice', asyn
   expect((await rerunCell(out, 12, { out: path('cell.sqlite') })).hash).toBe(done.cells[11].hash);
   expect(await verify(path('cell.sqlite'))).toMatchObject({ verdict: 'identical' });
   expect(server.requests).toHaveLength(48);
+});
+
+test('the seeds that fit a budget allow for minds that talk more than rules', async () => {
+  const design = { scenario: 'town', with: { clock: { run: '4h' } }, mind: 'llm', seeds: 2 };
+  const options = { model: 'ollama:any' };
+  const { calls, busiest } = await estimateSweep(design, options);
+  expect(busiest.calls).toBeGreaterThan(calls);
+  expect(await estimateSweep(design, { ...options, maxCalls: busiest.calls - 1 })).toMatchObject({ seedsThatFit: 1 });
 });
 
 function reply({ enum: values, anyOf, type, items, properties = {} }) {

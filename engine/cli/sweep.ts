@@ -192,17 +192,19 @@ export function check(source: string, options: Options & { seed?: string }): voi
 export async function estimate(source: string, options: Options & { seed?: string }): Promise<void> {
   const result = await estimateSweep(source, ofDesign(options));
   if (options.json) return console.log(JSON.stringify(result));
-  const { runs, seeds, calls, inputTokens, outputTokens, cost, seconds, limits, seedsThatFit, notes } = result;
+  const { runs, seeds, calls, cost, busiest = result, limits, seedsThatFit, notes } = result;
+  const span = (name: 'calls' | 'inputTokens' | 'outputTokens' | 'cost' | 'seconds', shown: (value: number) => string = counted) =>
+    [...new Set([result, busiest].map((each) => shown(each[name]!)))].join(' to ');
   const budget = Object.entries(limits).map(([name, limit]) => `${flagOf(name)} ${limit}`);
   const rows = [
     ['runs', `${counted(runs)}, in ${counted(seeds)} seeds`],
-    ['time', `about ${roughly(seconds)}`],
+    ['time', `about ${span('seconds', roughly)}`],
   ];
   if (calls > 0)
     rows.push(
-      ['calls', counted(calls)],
-      ['tokens', `${counted(inputTokens)} in, ${counted(outputTokens)} out`],
-      ['cost', cost === null ? 'unknown' : dollars(cost)],
+      ['calls', span('calls')],
+      ['tokens', `${span('inputTokens')} in, ${span('outputTokens')} out`],
+      ['cost', cost === null ? 'unknown' : span('cost', dollars)],
       ['budget', budget.join(' ')],
     );
   if (seedsThatFit !== undefined)

@@ -8,7 +8,7 @@ import type { Limits, ModelOptions } from '../models/options.js';
 import { counted } from '../world/problems.js';
 import type { DesignOptions, SweepSource } from './design.js';
 import type { Layout } from './layout.js';
-import { prepare } from './prepare.js';
+import { prepare, type Prepared } from './prepare.js';
 import { castModels, lineupOf } from './switchboard.js';
 
 /** Checks a design and every scenario that it makes, and runs nothing. */
@@ -17,12 +17,16 @@ export function checkSweep(source: SweepSource, options: DesignOptions = {}): { 
   return { layout: prepared.layout, notes: prepared.notes };
 }
 
-export interface SweepEstimate extends Omit<Forecast, 'ticks'> {
+type Total = Omit<Forecast, 'ticks'>;
+
+export interface SweepEstimate extends Total {
   runs: number;
   seeds: number;
+  /** Where a model's choices make more turns, as in talk: the same with every chance taken. It is no strict bound. */
+  busiest?: Total;
   /** The budget that the sweep would have. */
   limits: Limits;
-  /** The most seeds that fit it, if models are asked and their use can be told. */
+  /** The most seeds that fit it at their busiest, if models are asked and their use can be told. */
   seedsThatFit?: number;
   notes: string[];
 }
@@ -30,6 +34,9 @@ export interface SweepEstimate extends Omit<Forecast, 'ticks'> {
 /** Of each kind of condition, so many are played and stand for the rest. */
 const MOST_PLAYED = 8;
 const FEWEST_USEFUL_SEEDS = 5;
+/** Of one seed. A cost that is not known is NaN. */
+const NO_USE = { calls: 0, inputTokens: 0, outputTokens: 0, cost: 0, costAtLimit: 0, seconds: 0 };
+type Use = typeof NO_USE;
 
 /** What a sweep would ask of models, how long it would take, and how many seeds fit its budget. It calls no model. */
 export async function estimateSweep(
@@ -37,7 +44,7 @@ export async function estimateSweep(
   options: DesignOptions & ModelOptions & Pick<EstimateOptions, 'latency'> = {},
 ): Promise<SweepEstimate> {
   const prepared = prepare(source, options);
-  const { layout, made } = prepared;
+  const { layout } = prepared;
   const notes = castModels(prepared, options, { check: false });
   const { conditions, seeds } = layout;
   const lineup = lineupOf(layout, options) ?? new Lineup(options);
@@ -46,62 +53,79 @@ export async function estimateSweep(
     const kind = JSON.stringify(models ?? null);
     (kinds.get(kind) ?? kinds.set(kind, []).get(kind)!).push(at);
   });
-  const perSeed = { calls: 0, inputTokens: 0, outputTokens: 0, cost: 0, costAtLimit: 0, seconds: 0 };
+  const [usual, busiest] = [{ ...NO_USE }, { ...NO_USE }];
   for (const all of kinds.values()) {
     const count = Math.min(all.length, MOST_PLAYED);
     for (let played = 0; played < count; played++) {
       const at = all[Math.floor(((played + 0.5) * all.length) / count)];
-      const { models, recipe } = conditions[at];
-      const run = { seed: seeds[0], ticks: recipe.ticks };
-      let use: Partial<Forecast>;
-      if (models) {
-        const named = Object.entries(models);
-        const price = named.flatMap(([role, model]) => {
-          const known = lineup.priceOf(model);
-          return known ? `${role}=${known.input},${known.output}` : [];
-        });
-        const own = named.length > 0 && { model: named.map((entry) => entry.join('=')), price, baseUrl: undefined };
-        const forecast = await estimate(made[at].scenario, { ...(options as ModelOptions), ...run, ...own });
-        use = forecast.fullLength ?? forecast;
-      } else {
-        const { setup, simulate: seconds } = (await simulate(made[at].scenario, { ...run, workers: 0 })).seconds;
-        use = { seconds: (setup + seconds) / availableParallelism() };
-      }
-      for (const name of Object.keys(perSeed) as (keyof typeof perSeed)[])
-        perSeed[name] += ((use[name] === null ? NaN : (use[name] ?? 0)) * all.length) / count;
+      const [least, most = least] = await forecastsOf(prepared, at, lineup, options);
+      add(usual, least, all.length / count);
+      add(busiest, most, all.length / count);
     }
   }
 
   const limits = limitsOf(lineup.limits);
-  const { calls, inputTokens, outputTokens, cost, costAtLimit, seconds } = perSeed;
+  const { calls, inputTokens, outputTokens, cost } = busiest;
   const { maxCalls = Infinity, maxTokens = Infinity, maxCost } = limits;
-  const fit = Math.floor(
-    Math.min(
-      maxCalls / calls,
-      maxTokens / (inputTokens + outputTokens),
-      maxCost === undefined ? Infinity : maxCost / cost,
-    ),
+  const room = Math.min(
+    maxCalls / calls,
+    maxTokens / (inputTokens + outputTokens),
+    maxCost === undefined ? Infinity : maxCost / cost,
   );
-  const seedsThatFit = calls > 0 && Number.isFinite(fit) ? fit : undefined;
+  const seedsThatFit = calls > 0 && Number.isFinite(room) ? Math.floor(room) : undefined;
+  const isRange = calls > usual.calls;
   if (calls > 0)
     notes.push(
       'Runs were rehearsed with their real prompts and made-up replies, and are taken to go their full length. Reasoning, repairs and retries are left out.',
       'Arms share the answers to the same questions, and run side by side, so the sweep may need fewer calls and less time.',
     );
-  if (Number.isNaN(cost)) notes.push('For the cost, add --price IN,OUT, in dollars for a million tokens.');
-  if (seedsThatFit !== undefined && seedsThatFit < Math.min(seeds.length, FEWEST_USEFUL_SEEDS)) {
-    const share =
-      Math.min(maxCalls / calls, maxTokens / (inputTokens + outputTokens), (maxCost ?? Infinity) / (cost || 0)) /
-      FEWEST_USEFUL_SEEDS;
+  if (isRange)
     notes.push(
-      `For ${FEWEST_USEFUL_SEEDS} seeds, cut the agents, ticks or conditions to ${+(100 * share).toPrecision(2)}% of their number, or raise the budget: they need ${counted(calls * FEWEST_USEFUL_SEEDS)} calls.`,
+      "A model's choices can make more turns here. The lower figures are as on rules, and the higher with every such chance taken. The seeds that fit go by the higher.",
     );
-  }
-  const total = (value: number) => value * seeds.length;
-  const priced = (value: number) => (Number.isNaN(value) ? null : total(value));
+  if (Number.isNaN(cost)) notes.push('For the cost, add --price IN,OUT, in dollars for a million tokens.');
+  if (seedsThatFit !== undefined && seedsThatFit < Math.min(seeds.length, FEWEST_USEFUL_SEEDS))
+    notes.push(
+      `For ${FEWEST_USEFUL_SEEDS} seeds, cut the agents, ticks or conditions to ${+((100 * room) / FEWEST_USEFUL_SEEDS).toPrecision(2)}% of their number, or raise the budget: they need ${counted(Math.round(calls * FEWEST_USEFUL_SEEDS))} calls.`,
+    );
   return {
-    ...{ runs: total(conditions.length), seeds: seeds.length, calls: Math.round(total(calls)) },
-    ...{ inputTokens: Math.round(total(inputTokens)), outputTokens: Math.round(total(outputTokens)) },
-    ...{ cost: priced(cost), costAtLimit: priced(costAtLimit), seconds: total(seconds), limits, seedsThatFit, notes },
+    ...{ runs: conditions.length * seeds.length, seeds: seeds.length, ...totalOf(usual, seeds.length) },
+    ...{ busiest: isRange ? totalOf(busiest, seeds.length) : undefined, limits, seedsThatFit, notes },
+  };
+}
+
+/** One run of a condition at its full length, and the same at its busiest if that is more. */
+async function forecastsOf(
+  { layout, made }: Prepared,
+  condition: number,
+  lineup: Lineup,
+  options: ModelOptions,
+): Promise<[Partial<Total>, Total?]> {
+  const [{ models, recipe }, { scenario }] = [layout.conditions[condition], made[condition]];
+  const run = { seed: layout.seeds[0], ticks: recipe.ticks };
+  if (!models) {
+    const { setup, simulate: seconds } = (await simulate(scenario, { ...run, workers: 0 })).seconds;
+    return [{ seconds: (setup + seconds) / availableParallelism() }];
+  }
+  const named = Object.entries(models);
+  const price = named.flatMap(([role, model]) => {
+    const known = lineup.priceOf(model);
+    return known ? `${role}=${known.input},${known.output}` : [];
+  });
+  const own = named.length > 0 && { model: named.map((entry) => entry.join('=')), price, baseUrl: undefined };
+  const forecast = await estimate(scenario, { ...options, ...run, ...own });
+  return [forecast.fullLength ?? forecast, forecast.busiest];
+}
+
+function add(sum: Use, run: Partial<Total>, times: number): void {
+  for (const name of Object.keys(sum) as (keyof Use)[]) sum[name] += (run[name] === null ? NaN : (run[name] ?? 0)) * times;
+}
+
+function totalOf({ calls, inputTokens, outputTokens, cost, costAtLimit, seconds }: Use, seeds: number): Total {
+  const whole = (value: number) => Math.round(value * seeds);
+  const priced = (value: number) => (Number.isNaN(value) ? null : value * seeds);
+  return {
+    ...{ calls: whole(calls), inputTokens: whole(inputTokens), outputTokens: whole(outputTokens) },
+    ...{ cost: priced(cost), costAtLimit: priced(costAtLimit), seconds: seconds * seeds },
   };
 }

@@ -27,7 +27,7 @@ export interface Recipe {
 
 /** One run, or the arms that branch from one. Done twice, it gives the same results. */
 export interface Job {
-  /** The version of Populace that made it. */
+  /** The build of Populace that made it. No other may do it. */
   engine: string;
   seed: string;
   cells: { id: number; recipe: Recipe }[];

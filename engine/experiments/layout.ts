@@ -23,6 +23,8 @@ export interface Layout {
   description?: string;
   scenario: string;
   versions: { populace: string; node: string };
+  /** The build of Populace that does its runs. */
+  engine: string;
   seeds: string[];
   /** Without named arms, the values of the first varied factor are the arms, such as `r0=2`. */
   arms: { name: string; observed?: Record<string, number> }[];

@@ -7,6 +7,7 @@ import { planTime } from '../scenario/plan-clock.js';
 import type { Plan } from '../scenario/plan.js';
 import type { Path } from '../scenario/source.js';
 import { InputError, suggest } from '../world/problems.js';
+import { engineBuild } from './build.js';
 import { readDesign, type DesignOptions, type ReadDesign, type SweepSource } from './design.js';
 import type { Condition, Layout } from './layout.js';
 import { planOutcomes, type Outcome } from './outcomes.js';
@@ -107,6 +108,7 @@ export function prepare(source: SweepSource, options: DesignOptions): Prepared {
   const layout: Layout = {
     ...{ name: read.name, description: design.description, scenario: base!.name, source: design.source },
     versions: { populace: engineVersion(), node: process.versions.node },
+    engine: engineBuild(),
     ...{ seeds, arms: arms.map(({ name, observed }) => ({ name, observed })), armFactor: first?.[0], baseline },
     factors: levels.map(([name]) => name),
     files: [...read.files, ...setups.files],

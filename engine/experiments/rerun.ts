@@ -52,7 +52,7 @@ export async function rerunCell(file: string, id: number, options: RerunOptions 
     const result = await conduct(course, options);
     if (result.status === 'done' && cell.hash !== null && result.hash !== cell.hash)
       throw new Error(
-        `${result.run} differs from cell ${id}, which Populace ${layout.versions.populace} made: its hash is ${result.hash}, not ${cell.hash}.`,
+        `${result.run} differs from cell ${id}, which Populace ${layout.engine} made: its hash is ${result.hash}, not ${cell.hash}.`,
       );
     return result;
   } finally {

@@ -1,7 +1,6 @@
 import type { Answerer } from '../authoring/mind.js';
 import type { RunOptions, RunResult, TickReport } from '../conduct/conduct.js';
 import { Stopped } from '../master/failure.js';
-import { engineVersion } from '../conduct/header.js';
 import { simulate } from '../conduct/simulate.js';
 import { growTrunk, type Trunk } from '../conduct/trunk.js';
 import { addEvents } from '../scenario/added-events.js';
@@ -11,6 +10,7 @@ import { Scenario } from '../scenario/load.js';
 import type { Bundle } from '../scenario/modules.js';
 import type { Study } from '../scenario/study.js';
 import { messageOf } from '../world/problems.js';
+import { engineBuild } from './build.js';
 import { decoded, type CellResult, type Host, type Job, type Recipe, type Setup } from './jobs.js';
 import { measureOutcomes } from './outcomes.js';
 import { thinned, traceOf } from './trace.js';
@@ -50,14 +50,14 @@ export function scenarioOf({ study, data, files }: Loaded, { params, changes }: 
 
 /** Does jobs on the thread that it is on. It keeps their inputs and compiled scenarios for the jobs that follow. */
 export class Runner {
-  private readonly version = engineVersion();
+  private readonly engine = engineBuild();
   private readonly setups = new Map<string, Promise<Loaded>>();
   private readonly scenarios = new Map<string, Scenario>();
 
-  /** Rejects if the job is from another version, or the signal or the host stops it. */
+  /** Rejects if the job is from another build, or the signal or the host stops it. */
   async run(job: Job, host: Host, signal?: AbortSignal): Promise<CellResult[]> {
     const { engine, seed, cells, outcomes, maxFailures } = job;
-    if (engine !== this.version) throw new Stopped(`the job is from Populace ${engine}, and this is ${this.version}`);
+    if (engine !== this.engine) throw new Stopped(`the job is from Populace ${engine}, and this is ${this.engine}`);
     const [{ id: first, recipe }] = cells;
     const key = JSON.stringify([recipe.setup, job.modules]);
     const loaded = await remembered(this.setups, MOST_SETUPS, key, () =>

@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 
-import { engineVersion } from '../conduct/header.js';
 import { ModelHalt } from '../models/halt.js';
 import { checkModelOptions, MODEL_OPTIONS, type Limits } from '../models/options.js';
 import { checkDestination, claimDestination, type Destination } from '../record/destination.js';
@@ -11,6 +10,7 @@ import type { ModuleOptions } from '../conduct/recording.js';
 import { rememberModule } from '../scenario/named-modules.js';
 import type { Bundle } from '../scenario/modules.js';
 import { InputError, messageOf, suggest } from '../world/problems.js';
+import { engineBuild } from './build.js';
 import { DESIGN_OPTIONS, type DesignOptions, type SweepSource } from './design.js';
 import { EXECUTOR_OPTIONS, withExecutor, type ExecutorOptions } from './executors.js';
 import { decoded, type Executor, type Host, type Job } from './jobs.js';
@@ -98,9 +98,9 @@ function goOn(file: string, executor: Executor, options: ResumeSweepOptions): Pr
     database = openSweepFile(file, false);
     lock = new WriteLock(file);
     const layout = entryIn<Layout>(database, 'layout');
-    if (layout.versions.populace !== engineVersion())
+    if (layout.engine !== engineBuild())
       throw new InputError(
-        `${file} was begun with Populace ${layout.versions.populace}, whose runs may differ from those of ${engineVersion()}. Start it again.`,
+        `${file} was begun with Populace ${layout.engine}, whose runs may differ from those of ${engineBuild()}. Go on with that build, or start again.`,
       );
     addSeeds(layout, options.seeds ?? layout.seeds.length);
     const bundles = bundlesOf(
@@ -134,7 +134,7 @@ function* jobsOf(
   stored: ReadonlySet<number>,
   common: Pick<Job, 'modules' | 'maxFailures'>,
 ) {
-  const { conditions, arms, branch, outcomes, versions } = layout;
+  const { conditions, arms, branch, outcomes, engine } = layout;
   const size = branch ? arms.length : 1;
   for (let first = 0; first < conditions.length; first += size) {
     const cells = conditions
@@ -143,7 +143,7 @@ function* jobsOf(
       .filter(({ id }) => !stored.has(id));
     const asks = conditions[first].models !== undefined;
     if (cells.length > 0)
-      yield { engine: versions.populace, seed: layout.seeds[seed], cells, outcomes, asks, ...common };
+      yield { engine, seed: layout.seeds[seed], cells, outcomes, asks, ...common };
   }
 }
 

@@ -4,8 +4,8 @@ import { availableParallelism, hostname } from 'node:os';
 import { Worker } from 'bullmq';
 
 import type { Json } from '../../authoring/contexts.js';
-import { engineVersion } from '../../conduct/header.js';
 import { InputError, messageOf } from '../../world/problems.js';
+import { engineBuild } from '../build.js';
 import { hashOf, type Executor, type Host } from '../jobs.js';
 import { localExecutor } from '../local.js';
 import { parseAddress } from './address.js';
@@ -49,7 +49,7 @@ export class Taker implements QueueWorker {
   readonly name = `${hostname()}:${process.pid}`;
   readonly threads: number;
   runs = 0;
-  private readonly engine = engineVersion();
+  private readonly engine = engineBuild();
   private readonly line: Line<WorkerState, SweepState>;
   private readonly executor: Executor;
   private takers: Worker<Ticket>[] = [];
