@@ -94,6 +94,24 @@ describe('a sweep', () => {
     ]);
   });
 
+  test('takes the answers to a survey as outcomes, on both sides of a branch', async () => {
+    const { path } = workspace();
+    const outcomes = { gain: { change: 'attitudes.support' }, heard: { final: 'attitudes.heard.Yes' } };
+    const design = { scenario: 'announcement', vary: { effect_a: [0.8, 2] }, branch: 2, seeds: 1, outcomes };
+    const { cells } = await swept(design, { out: path('sweep.sqlite') });
+    await rerunCell(path('sweep.sqlite'), 2, { out: path('cell.sqlite') });
+    const asked = (select, where) =>
+      inFile(path('cell.sqlite'), (file) => file.prepare(`SELECT ${select} FROM wave_answers WHERE ${where}`).pluck().get());
+    const support = (wave) => asked('avg(value)', `item = 'support' AND wave = '${wave}' AND groups ->> 'wording' = 'A'`);
+    const valueOf = (cell, name, among) =>
+      cell.outcomes.find(({ outcome, group }) => outcome === name && group === among).value;
+    expect(valueOf(cells[1], 'gain', 'A')).toBeCloseTo(support('after') - support('before'), 10);
+    expect(valueOf(cells[1], 'gain', 'A')).toBeGreaterThan(valueOf(cells[0], 'gain', 'A'));
+    expect(valueOf(cells[1], 'heard', null)).toBeCloseTo(asked("avg(answer = 'Yes')", "item = 'heard' AND wave = 'after'"), 10);
+    const short = await swept({ ...design, ticks: 3 });
+    expect(valueOf(short.cells[0], 'heard', null)).toBeNull();
+  });
+
   test('keeps a failed run as a row, and says that its interval leaves it out', async () => {
     const { path } = workspace({
       'frail.ts': `import { defineMechanic } from 'populace';
@@ -232,8 +250,18 @@ test('arms of minds and models have one budget, and no call is made twice', asyn
   expect(server.requests).toHaveLength(48);
 });
 
+test("a model's answers to a survey are foreseen, recorded, and there when a cell is run again", async () => {
+  const { path } = workspace({ 'people.csv': 'age\n20\n30\n40\n50\n60\n70\n' });
+  const server = await modelServer({ answer: ({ schema }) => reply(schema) });
+  const design = { scenario: 'announcement', set: { people: path('people.csv'), degree: 2 }, mind: 'llm', ticks: 1, seeds: 1 };
+  const result = await swept(design, { ...server.options, out: path('sweep.sqlite') });
+  expect(result.trace(1).series.find(([name]) => name === 'attitudes.support')[1]).toEqual([expect.any(Number), null]);
+  expect(server.requests.length).toBe((await estimateSweep(design, server.options)).calls);
+  expect(await rerunCell(path('sweep.sqlite'), 1, { out: path('cell.sqlite') })).toMatchObject({ status: 'done' });
+});
+
 test('the seeds that fit a budget allow for minds that talk more than rules', async () => {
-  const design = { scenario: 'town', with: { clock: { run: '4h' } }, mind: 'llm', seeds: 2 };
+  const design = { scenario: 'town', with: { clock: { start: '2027-02-12T08:00', run: '40m' } }, mind: 'llm', seeds: 2 };
   const options = { model: 'ollama:any' };
   const { calls, busiest } = await estimateSweep(design, options);
   expect(busiest.calls).toBeGreaterThan(calls);

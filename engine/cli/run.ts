@@ -10,7 +10,7 @@ import { showProgress } from './progress.js';
 import type { Message, Order } from './run-thread.js';
 import { modelFlagsOf, spendInWords } from './spend.js';
 
-type Options = Omit<SimulateOptions, 'answer' | 'signal' | 'onStart' | 'onTick' | 'onSpend' | 'onTrouble'> & {
+type Options = Omit<SimulateOptions, 'answer' | 'signal' | 'onStart' | 'onTick' | 'onWaves' | 'onSpend' | 'onTrouble'> & {
   json?: boolean;
   force?: boolean;
   maxSize?: number;
@@ -63,7 +63,12 @@ async function launch(call: Order['call'], source: string, { json, force, maxSiz
   const death = await once(thread, 'exit').then(([code]) => `exit code ${code}`, messageOf);
   hideProgress();
 
-  if (outcome?.type === 'refused') throw new InputError(outcome.problems);
+  if (outcome?.type === 'refused') {
+    const isDesign = call === 'simulate' && (await import('../experiments/design.js')).namesDesign(source);
+    throw new InputError(
+      isDesign ? `${source} is the design of a sweep. Run it with: populace sweep ${typed(source)}` : outcome.problems,
+    );
+  }
   if (outcome?.type === 'failed')
     throw new Error(outcome.message + (outcome.run ? `\nThe ticks before that are in ${outcome.run}.` : ''));
   if (outcome?.type === 'result') {

@@ -45,6 +45,8 @@ export interface RunOptions extends PoolOptions, Budget, ModelOptions, GatewayOp
   }): void;
   /** Called after each tick, the one to start from included. */
   onTick?(report: TickReport): void;
+  /** Called after `onTick`, where the scenario has surveys. A run that writes no file asks its waves only with this. */
+  onWaves?(answers: readonly WaveAnswer[]): void;
 }
 
 export interface TickReport {
@@ -91,7 +93,7 @@ export interface Recorder {
   readonly thinnedFrom?: number;
   readonly eventlessFrom?: number;
   tick(ticksLeft: number): void;
-  /** Called after `tick`, where the scenario has surveys. Without it no wave is asked. */
+  /** Called after `tick`, where the scenario has surveys. Without it or `onWaves`, no wave is asked. */
   waves?(answers: readonly WaveAnswer[]): void;
   /** Where answers and spend are kept, if they are. */
   readonly calls?: Pick<CallRecord, 'find' | 'keep' | 'save'>;
@@ -184,7 +186,7 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
         notes: [...notes],
       });
     };
-    const ending = await endingOf(play(simulation, waves, report, recorder), simulation, recorder);
+    const ending = await endingOf(play(simulation, waves, report, options, recorder), simulation, recorder);
     const kept = recorder?.close(ending);
     if (run && kept === undefined) throw new Error(`${run} could not be written, because ${ending.reason}.`);
     if (run && kept !== last.ticks) notes.push(`The file ends at tick ${kept}.`);
@@ -209,11 +211,15 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
   }
 }
 
-function* play(simulation: Simulation, waves: Waves, report: () => void, recorder?: Recorder): Steps {
+function* play(simulation: Simulation, waves: Waves, report: () => void, options: RunOptions, recorder?: Recorder): Steps {
   const { pacer } = simulation;
   for (report(); ; report()) {
     try {
-      if (recorder?.waves && simulation.plan.surveys.length > 0) recorder.waves(yield* waves.take());
+      if (simulation.plan.surveys.length > 0 && (recorder?.waves || options.onWaves)) {
+        const answers = yield* waves.take();
+        recorder?.waves?.(answers);
+        options.onWaves?.(answers);
+      }
       if (simulation.ended !== undefined) return;
       if (pacer.due) yield* pacer.breathe();
     } catch (error) {
@@ -255,7 +261,7 @@ async function endingOf(
 
 const RUN_OPTIONS = Object.keys({
   ...{ ticks: 0, workers: 0, smallestPooledBatch: 0, maxBytes: 0, minFreeBytes: 0 },
-  ...{ answer: 0, maxFailures: 0, signal: 0, onStart: 0, onTick: 0, onSpend: 0, onTrouble: 0 },
+  ...{ answer: 0, maxFailures: 0, signal: 0, onStart: 0, onTick: 0, onWaves: 0, onSpend: 0, onTrouble: 0 },
 } satisfies Record<Exclude<keyof RunOptions, keyof ModelOptions>, 0>).concat(MODEL_OPTIONS);
 
 /** Checks the options that all share, and refuses any that is neither among those nor among a call's `own`. */

@@ -14,6 +14,7 @@ import { planOutcomes, type Outcome } from './outcomes.js';
 import { checkSize, crossed, findParam, levelsOf, PARTS, sampleOf, type Values } from './points.js';
 import type { Arm, Design } from './schema.js';
 import { Setups, type Treatment } from './setups.js';
+import { waveMetrics } from './waves.js';
 
 const USUAL_SEEDS = 20;
 
@@ -207,7 +208,8 @@ function outcomesOf({ design, report }: ReadDesign, conditions: Condition[], mad
           !isBin(reading.metric) && !reading.metric.endsWith('.respondents'),
         ] as const,
     );
-    metrics = new Map(own.filter(([name]) => metrics?.has(name) ?? true));
+    const asked = waveMetrics(plan.surveys).map((name) => [name, true] as const);
+    metrics = new Map([...own, ...asked].filter(([name]) => metrics?.has(name) ?? true));
   }
   const usual = [...metrics!]
     .filter(([, isUsual]) => isUsual)

@@ -3,6 +3,7 @@ import type { RunOptions, RunResult, TickReport } from '../conduct/conduct.js';
 import { Stopped } from '../master/failure.js';
 import { simulate } from '../conduct/simulate.js';
 import { growTrunk, type Trunk } from '../conduct/trunk.js';
+import type { WaveAnswer } from '../record/waves.js';
 import { addEvents } from '../scenario/added-events.js';
 import { compile } from '../scenario/compile.js';
 import { Data } from '../scenario/data.js';
@@ -14,6 +15,7 @@ import { engineBuild } from './build.js';
 import { decoded, type CellResult, type Host, type Job, type Recipe, type Setup } from './jobs.js';
 import { measureOutcomes } from './outcomes.js';
 import { thinned, traceOf } from './trace.js';
+import { withWaves } from './waves.js';
 
 type Loaded = Pick<Scenario, 'data' | 'files'> & { study: Study };
 
@@ -77,28 +79,31 @@ export class Runner {
           refusal ??= { error };
           throw error;
         });
-    const optionsFor = (id: number, reports: TickReport[]): RunOptions => ({
+    const optionsFor = (id: number, reports: TickReport[], waves: Map<number, readonly WaveAnswer[]>): RunOptions => ({
       ...{ workers: 0, ticks: recipe.ticks, signal, maxFailures, answer: answerFor(id) },
       onTick: (report) => void reports.push(report),
+      onWaves: (answers) => void (answers.length > 0 && waves.set(answers[0].tick, answers)),
     });
 
     const past: TickReport[] = [];
+    const pastWaves = new Map<number, readonly WaveAnswer[]>();
     let trunk: Trunk | undefined;
     if (cells.length > 1) {
       const [scenario, { time }] = [compiled({ ...recipe, changes: undefined }), recipe.changes!];
       const at = time / scenario.plan.calendar.step;
       // A run that fails or ends before the branch, or whose clock jumps, has no tick to share. Its arms start anew.
-      const grown = await growTrunk(scenario, { ...optionsFor(first, past), seed, at }).catch(() => undefined);
+      const grown = await growTrunk(scenario, { ...optionsFor(first, past, pastWaves), seed, at }).catch(() => undefined);
       if (grown?.time === time) trunk = grown;
     }
 
     const results: CellResult[] = [];
     for (const { id, recipe: own } of cells) {
       const reports: TickReport[] = [];
+      const waves = new Map(trunk && pastWaves);
       let result: RunResult | { status: 'failed'; reason: string };
       try {
         const { set, events } = own.changes ?? {};
-        const options = optionsFor(id, reports);
+        const options = optionsFor(id, reports, waves);
         result = await (trunk?.branch({ ...options, set, events }) ?? simulate(compiled(own), { ...options, seed }));
       } catch (error) {
         result = { status: 'failed', reason: messageOf(error) };
@@ -110,7 +115,8 @@ export class Runner {
         continue;
       }
       const { reason, hash, ticks, agents, turns, model } = result;
-      const trace = traceOf(past.slice(0, reports[0].tick).concat(reports), compiled(own).plan.calendar.step);
+      const { surveys, calendar } = compiled(own).plan;
+      const trace = traceOf(withWaves(past.slice(0, reports[0].tick).concat(reports), surveys, waves), calendar.step);
       results.push({
         ...{ id, status: 'done', reason, hash, ticks, agents, turns, failures: model.failures },
         ...{ outcomes: measureOutcomes(outcomes, trace), trace: thinned(trace) },
