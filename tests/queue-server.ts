@@ -9,6 +9,9 @@ import { bin, workspace } from './workspace.js';
 
 const program = ['valkey-server', 'redis-server'].find((name) => spawnSync(name, ['--version']).status === 0);
 
+const pace = { POPULACE_QUEUE_BEAT_MS: '250' };
+Object.assign(process.env, pace);
+
 export const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval: 20 });
 
 /** A process that is killed when the test ends. `printed` is what it has written so far, and `ended` its exit status. */
@@ -22,7 +25,7 @@ function started(command, args, options) {
 
 /** The command line, in a folder that is its home too. By default the folder is new and empty. */
 export function machine(args, { folder = workspace().folder, password = '' } = {}) {
-  const env = { PATH: process.env.PATH, HOME: folder, POPULACE_QUEUE_PASSWORD: password };
+  const env = { PATH: process.env.PATH, HOME: folder, POPULACE_QUEUE_PASSWORD: password, ...pace };
   return Object.assign(started(process.execPath, [bin, ...args], { cwd: folder, env }), { folder });
 }
 

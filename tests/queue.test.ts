@@ -2,13 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 
 import { openSweep, queueExecutor, resumeSweep, startWorker, sweep } from 'populace';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 
 import { modelServer } from './model-server.js';
 import { machine, queueServer, until } from './queue-server.js';
 import { workspace } from './workspace.js';
-
-vi.setConfig({ testTimeout: 120_000 });
 
 const small = { scenario: 'rumour', set: { agents: 60 }, ticks: 8, vary: { trust: [0.2, 0.4] }, seeds: 4 };
 
@@ -155,13 +153,14 @@ test('two sweeps share a server, and a worker that is stopped politely has no ru
   expect(await server.call('KEYS', '*')).toEqual([]);
 });
 
-test('a module is run only by a worker that allows it, and no job of another version by any', async (context) => {
+test('a module is run only by a worker that allows it, and no job of another build by any', async (context) => {
   const server = await queueServer(context);
   const strict = await workerOn(server);
   const { design, path } = withModule("throw new Error('Odd.');");
   const executor = await queueExecutor(server.url);
   onTestFinished(() => executor.close());
-  const older = { ...executor, capacity: 1, run: (job, ...rest) => executor.run({ ...job, engine: '0.0.1' }, ...rest) };
+  const rebuilt = (job) => ({ ...job, engine: job.engine.replace(/\+.*/, '+0ther') });
+  const older = { ...executor, capacity: 1, run: (job, ...rest) => executor.run(rebuilt(job), ...rest) };
   const refused = await Promise.all([
     sweep(design, { queue: server.url, out: path('a.sqlite') }),
     sweep(small, { executor: older }),
@@ -169,7 +168,7 @@ test('a module is run only by a worker that allows it, and no job of another ver
   for (const each of refused) each.close();
   expect(refused.map(({ reason }) => reason)).toEqual([
     expect.stringMatching(/every worker refuses.*without --allow-modules/),
-    expect.stringMatching(/every worker refuses.*the sweep has 0\.0\.1/),
+    expect.stringMatching(/every worker refuses.*the sweep has .*\+0ther/),
   ]);
   await server.worker('--allow-modules');
   const remote = await tablesOf(resumeSweep(path('a.sqlite'), { queue: server.url }));

@@ -7,10 +7,11 @@ import { InputError, messageOf } from '../../world/problems.js';
 import { troubleWith, type Address } from './address.js';
 import { PREFIX, type Request } from './protocol.js';
 
-const BEAT_MS = 1_000;
+/** Tests shorten it, so as not to wait seconds for each death to be noticed. */
+const beatMs = (): number => Number(process.env.POPULACE_QUEUE_BEAT_MS) || 1_000;
 const CONNECT_MS = 8_000;
-/** A peer is gone after this many silent beats: few if the server has lost it too, many if it may only be busy. */
-const SILENCE = { unsubscribed: 3, subscribed: 30 };
+/** A peer is gone after a few silent beats if the server has lost it too, and only much later if it may just be busy. */
+const SILENCE = { beats: 3, ms: 30_000 };
 /** A request is sent again after one beat, and then ever more rarely, up to this. */
 const LONGEST_WAIT = 8;
 
@@ -78,7 +79,7 @@ export class Line<Own, Other> {
   client(options: RedisOptions = {}): Redis {
     const client = new Redis({
       ...this.address.options,
-      ...{ maxRetriesPerRequest: null, retryStrategy: () => BEAT_MS / 2, keepAlive: 10_000 },
+      ...{ maxRetriesPerRequest: null, retryStrategy: () => beatMs() / 2, keepAlive: 10_000 },
       ...{ disconnectTimeout: 100, ...options },
     });
     this.clients.push(client.on('error', (error) => this.complain(error)));
@@ -108,7 +109,7 @@ export class Line<Own, Other> {
         void this.beat()
           .catch((error: unknown) => this.complain(error))
           .finally(() => this.timer && next());
-      }, BEAT_MS);
+      }, beatMs());
     };
     next();
     this.announce();
@@ -199,7 +200,7 @@ export class Line<Own, Other> {
     }
     for (const [peer, beats] of this.silence) {
       this.silence.set(peer, beats + 1);
-      if (beats >= SILENCE.subscribed || (beats >= SILENCE.unsubscribed && !(await this.isListening(peer))))
+      if (beats * beatMs() >= SILENCE.ms || (beats >= SILENCE.beats && !(await this.isListening(peer))))
         this.forget(peer, true);
     }
     await this.party.beat?.();
