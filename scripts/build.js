@@ -20,7 +20,12 @@ const node = (...args) => execFileSync(process.execPath, args, { stdio: ['ignore
 const hashOf = (content) => createHash('sha256').update(content).digest('hex');
 /** Of the files' contents and not their paths, so that the same code has the same digest wherever it lies. */
 const digestOf = (files) =>
-  hashOf(files.map((file) => hashOf(readFileSync(file))).sort().join()).slice(0, 12);
+  hashOf(
+    files
+      .map((file) => hashOf(readFileSync(file)))
+      .sort()
+      .join(),
+  ).slice(0, 12);
 
 /** A thread that loads one file and not three hundred starts 200 ms sooner. The library itself is not bundled. */
 async function bundleThreads() {
@@ -55,7 +60,16 @@ async function bundleThreads() {
 }
 
 try {
-  if (isStale('dist/scenario.schema.json', 'engine', 'package.json', 'package-lock.json', 'tsconfig.json', 'scripts/build.js')) {
+  if (
+    isStale(
+      'dist/scenario.schema.json',
+      'engine',
+      'package.json',
+      'package-lock.json',
+      'tsconfig.json',
+      'scripts/build.js',
+    )
+  ) {
     node('node_modules/typescript/bin/tsc');
     chmodSync('dist/engine/cli/main.js', 0o755);
     await bundleThreads();

@@ -1,8 +1,5 @@
 import { readFileSync } from 'node:fs';
 
-import { describe, expect, onTestFinished, test } from 'vitest';
-
-import { differenceInterval } from '../engine/experiments/statistics/intervals.js';
 import {
   checkSweep,
   estimateSweep,
@@ -13,7 +10,10 @@ import {
   simulate,
   sweep,
   verify,
-} from '../engine/index.js';
+} from 'populace';
+import { describe, expect, onTestFinished, test } from 'vitest';
+
+import { differenceInterval } from '../engine/experiments/statistics/intervals.js';
 import { inFile } from './files.js';
 import { modelServer, spawned } from './model-server.js';
 import { workspace } from './workspace.js';
@@ -101,13 +101,19 @@ describe('a sweep', () => {
     const { cells } = await swept(design, { out: path('sweep.sqlite') });
     await rerunCell(path('sweep.sqlite'), 2, { out: path('cell.sqlite') });
     const asked = (select, where) =>
-      inFile(path('cell.sqlite'), (file) => file.prepare(`SELECT ${select} FROM wave_answers WHERE ${where}`).pluck().get());
-    const support = (wave) => asked('avg(value)', `item = 'support' AND wave = '${wave}' AND groups ->> 'wording' = 'A'`);
+      inFile(path('cell.sqlite'), (file) =>
+        file.prepare(`SELECT ${select} FROM wave_answers WHERE ${where}`).pluck().get(),
+      );
+    const support = (wave) =>
+      asked('avg(value)', `item = 'support' AND wave = '${wave}' AND groups ->> 'wording' = 'A'`);
     const valueOf = (cell, name, among) =>
       cell.outcomes.find(({ outcome, group }) => outcome === name && group === among).value;
     expect(valueOf(cells[1], 'gain', 'A')).toBeCloseTo(support('after') - support('before'), 10);
     expect(valueOf(cells[1], 'gain', 'A')).toBeGreaterThan(valueOf(cells[0], 'gain', 'A'));
-    expect(valueOf(cells[1], 'heard', null)).toBeCloseTo(asked("avg(answer = 'Yes')", "item = 'heard' AND wave = 'after'"), 10);
+    expect(valueOf(cells[1], 'heard', null)).toBeCloseTo(
+      asked("avg(answer = 'Yes')", "item = 'heard' AND wave = 'after'"),
+      10,
+    );
     const short = await swept({ ...design, ticks: 3 });
     expect(valueOf(short.cells[0], 'heard', null)).toBeNull();
   });
@@ -253,7 +259,13 @@ test('arms of minds and models have one budget, and no call is made twice', asyn
 test("a model's answers to a survey are foreseen, recorded, and there when a cell is run again", async () => {
   const { path } = workspace({ 'people.csv': 'age\n20\n30\n40\n50\n60\n70\n' });
   const server = await modelServer({ answer: ({ schema }) => reply(schema) });
-  const design = { scenario: 'announcement', set: { people: path('people.csv'), degree: 2 }, mind: 'llm', ticks: 1, seeds: 1 };
+  const design = {
+    scenario: 'announcement',
+    set: { people: path('people.csv'), degree: 2 },
+    mind: 'llm',
+    ticks: 1,
+    seeds: 1,
+  };
   const result = await swept(design, { ...server.options, out: path('sweep.sqlite') });
   expect(result.trace(1).series.find(([name]) => name === 'attitudes.support')[1]).toEqual([expect.any(Number), null]);
   expect(server.requests.length).toBe((await estimateSweep(design, server.options)).calls);
@@ -261,7 +273,12 @@ test("a model's answers to a survey are foreseen, recorded, and there when a cel
 });
 
 test('the seeds that fit a budget allow for minds that talk more than rules', async () => {
-  const design = { scenario: 'town', with: { clock: { start: '2027-02-12T08:00', run: '40m' } }, mind: 'llm', seeds: 2 };
+  const design = {
+    scenario: 'town',
+    with: { clock: { start: '2027-02-12T08:00', run: '40m' } },
+    mind: 'llm',
+    seeds: 2,
+  };
   const options = { model: 'ollama:any' };
   const { calls, busiest } = await estimateSweep(design, options);
   expect(busiest.calls).toBeGreaterThan(calls);
@@ -283,6 +300,9 @@ describe('the command line', () => {
     expect(populace('init', 'tipping-trials').stderr).toContain('populace sweep my-tipping-trials.yaml');
     const { stdout } = populace('sweep', 'my-tipping-trials.yaml', '--seeds', '10', '--out', 'a.sqlite');
     expect(stdout).toMatch(/observed[^]*5 of 20 .*0\.9333[^]*Centola/);
+    // Ten seeds all miss what has a chance of 0.259 in one sweep of twenty.
+    expect(stdout).toContain('a chance of under 26% may not have come up');
+    expect(populace('run', 'my-tipping-trials.yaml').stderr).toContain('Run it with: populace sweep');
     const result = openSweep(path('a.sqlite'));
     const means = result.summaries().filter(({ part }) => part === 'mean');
     result.close();

@@ -10,7 +10,10 @@ import { showProgress } from './progress.js';
 import type { Message, Order } from './run-thread.js';
 import { modelFlagsOf, spendInWords } from './spend.js';
 
-type Options = Omit<SimulateOptions, 'answer' | 'signal' | 'onStart' | 'onTick' | 'onWaves' | 'onSpend' | 'onTrouble'> & {
+type Options = Omit<
+  SimulateOptions,
+  'answer' | 'signal' | 'onStart' | 'onTick' | 'onWaves' | 'onSpend' | 'onTrouble'
+> & {
   json?: boolean;
   force?: boolean;
   maxSize?: number;

@@ -5,6 +5,7 @@ import {
   designInWords,
   failuresOf,
   grouped,
+  howToRead,
   inWords,
   placeOf,
   titleOf,
@@ -17,8 +18,6 @@ import { spendInWords } from './spend.js';
 const MOST_BLOCKS = 12;
 const MOST_ROWS = 40;
 const MOST_REASONS = 5;
-/** From this many comparisons on, one that clears zero by chance is to be expected. */
-const MANY_EFFECTS = 10;
 
 const several = (count: number, noun: string): string => `${counted(count)} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -115,14 +114,7 @@ export function summaryOf(sweep: Sweep, { provenance = false } = {}): string {
     blocks.length > MOST_BLOCKS &&
       `… and ${counted(blocks.length - MOST_BLOCKS)} more. See: populace export ${file} --table summary`,
     seeds.length === 0 && 'No seed has all its runs yet, so there is nothing to compare.',
-    seeds.length > 1 &&
-      `Intervals are 95%, over ${seeds.length} seeds.${compared > 0 ? ' Changes are paired by seed.' : ''}`,
-    seeds.length > 1 &&
-      compared >= MANY_EFFECTS &&
-      `Each stands alone: where nothing differs, about one change in 20 would still clear zero.`,
-    layout.sample &&
-      'Each seed is averaged over the rows, so the interval leaves out which row is right. The range shows that.',
-    layout.source && `Observed: ${layout.source.trim()}`,
+    ...howToRead(sweep, compared),
     ...marks.map((caveat, at) => `[${at + 1}] ${CAVEATS[caveat]}`),
   ];
   return [head.filter(Boolean).join('\n'), ...tables, foot.filter(Boolean).join('\n')].join('\n\n').trimEnd();

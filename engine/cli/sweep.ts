@@ -193,8 +193,10 @@ export async function estimate(source: string, options: Options & { seed?: strin
   const result = await estimateSweep(source, ofDesign(options));
   if (options.json) return console.log(JSON.stringify(result));
   const { runs, seeds, calls, cost, busiest = result, limits, seedsThatFit, notes } = result;
-  const span = (name: 'calls' | 'inputTokens' | 'outputTokens' | 'cost' | 'seconds', shown: (value: number) => string = counted) =>
-    [...new Set([result, busiest].map((each) => shown(each[name]!)))].join(' to ');
+  const span = (
+    name: 'calls' | 'inputTokens' | 'outputTokens' | 'cost' | 'seconds',
+    shown: (value: number) => string = counted,
+  ) => [...new Set([result, busiest].map((each) => shown(each[name]!)))].join(' to ');
   const budget = Object.entries(limits).map(([name, limit]) => `${flagOf(name)} ${limit}`);
   const rows = [
     ['runs', `${counted(runs)}, in ${counted(seeds)} seeds`],

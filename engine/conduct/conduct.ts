@@ -211,7 +211,13 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
   }
 }
 
-function* play(simulation: Simulation, waves: Waves, report: () => void, options: RunOptions, recorder?: Recorder): Steps {
+function* play(
+  simulation: Simulation,
+  waves: Waves,
+  report: () => void,
+  options: RunOptions,
+  recorder?: Recorder,
+): Steps {
   const { pacer } = simulation;
   for (report(); ; report()) {
     try {

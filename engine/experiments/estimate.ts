@@ -118,7 +118,8 @@ async function forecastsOf(
 }
 
 function add(sum: Use, run: Partial<Total>, times: number): void {
-  for (const name of Object.keys(sum) as (keyof Use)[]) sum[name] += (run[name] === null ? NaN : (run[name] ?? 0)) * times;
+  for (const name of Object.keys(sum) as (keyof Use)[])
+    sum[name] += (run[name] === null ? NaN : (run[name] ?? 0)) * times;
 }
 
 function totalOf({ calls, inputTokens, outputTokens, cost, costAtLimit, seconds }: Use, seeds: number): Total {

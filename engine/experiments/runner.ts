@@ -92,7 +92,9 @@ export class Runner {
       const [scenario, { time }] = [compiled({ ...recipe, changes: undefined }), recipe.changes!];
       const at = time / scenario.plan.calendar.step;
       // A run that fails or ends before the branch, or whose clock jumps, has no tick to share. Its arms start anew.
-      const grown = await growTrunk(scenario, { ...optionsFor(first, past, pastWaves), seed, at }).catch(() => undefined);
+      const grown = await growTrunk(scenario, { ...optionsFor(first, past, pastWaves), seed, at }).catch(
+        () => undefined,
+      );
       if (grown?.time === time) trunk = grown;
     }
 

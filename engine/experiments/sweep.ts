@@ -142,8 +142,7 @@ function* jobsOf(
       .map(({ recipe }, at) => ({ id: cellId(layout, seed, first + at), recipe }))
       .filter(({ id }) => !stored.has(id));
     const asks = conditions[first].models !== undefined;
-    if (cells.length > 0)
-      yield { engine, seed: layout.seeds[seed], cells, outcomes, asks, ...common };
+    if (cells.length > 0) yield { engine, seed: layout.seeds[seed], cells, outcomes, asks, ...common };
   }
 }
 

@@ -51,7 +51,10 @@ export function withWaves(
       const answers = (waves.get(report.tick) ?? []).filter((answer) => answer.survey === survey.name);
       const latest = answers.at(-1)?.wave;
       if (latest === undefined) continue;
-      const readings = readingsOf(survey, answers.filter(({ wave }) => wave === latest));
+      const readings = readingsOf(
+        survey,
+        answers.filter(({ wave }) => wave === latest),
+      );
       Object.assign(metrics, readings);
       if (latest === survey.waves.at(-1)!.name) Object.assign(kept, readings);
     }

@@ -60,6 +60,27 @@ export function titleOf(
     : `${label}: ${name === metric ? '' : `${metric} `}at the end`;
 }
 
+/** From this many comparisons on, one that clears zero by chance is to be expected. */
+const MANY_EFFECTS = 10;
+
+/** What holds for all of a sweep's tables, in which `compared` changes are shown. */
+export function howToRead({ seeds: { length: seeds }, layout }: Sweep, compared: number): string[] {
+  // The highest chance at which so many seeds still show no such run in one sweep of twenty.
+  const unseen = +(100 * (1 - 0.05 ** (1 / seeds))).toPrecision(2);
+  const ofIntervals = [
+    `Intervals are 95%, over ${counted(seeds)} seeds and never over agents.${compared > 0 ? ' Changes are paired by seed.' : ''}`,
+    `A kind of run with a chance of under ${unseen}% may not have come up at all, and then no interval allows for it.`,
+    compared >= MANY_EFFECTS &&
+      'Each interval stands alone: where nothing differs, about one change in 20 would still clear zero.',
+  ];
+  return [
+    ...(seeds > 1 ? ofIntervals : []),
+    layout.sample &&
+      'In the tables each seed is averaged over the rows, so the interval leaves out which row is right. The range shows that.',
+    layout.source && `Observed: ${layout.source.trim()}`,
+  ].filter((line) => typeof line === 'string');
+}
+
 export function grouped<Row>(rows: readonly Row[], keyOf: (row: Row) => string): Map<string, Row[]> {
   const groups = new Map<string, Row[]>();
   for (const row of rows) (groups.get(keyOf(row)) ?? groups.set(keyOf(row), []).get(keyOf(row))!).push(row);

@@ -9,6 +9,7 @@ import {
   designInWords,
   failuresOf,
   grouped,
+  howToRead,
   inWords,
   placeOf,
   titleOf,
@@ -122,15 +123,7 @@ export function outcomesOf(sweep: Sweep, illustrate: (first: Summary) => Content
     );
   });
   return [
-    aside([
-      seeds.length > 1 && `Intervals are 95%, over ${seeds.length} seeds and never over agents. `,
-      seeds.length > 1 &&
-        effects.size > 0 &&
-        'Changes are paired by seed. Each interval stands alone: where nothing differs, about one change in 20 would still clear zero. ',
-      layout.sample &&
-        'In the tables each seed is averaged over the rows, so the interval leaves out which row is right. The range shows that. ',
-      layout.source && `Observed: ${layout.source.trim()}`,
-    ]),
+    aside(howToRead(sweep, [...effects.values()].flat().length).join(' ')),
     tables,
     aside(
       blocks.length > MOST_BLOCKS && [
