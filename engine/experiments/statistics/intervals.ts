@@ -96,8 +96,8 @@ export function meanInterval(values: readonly number[], humps = findHumps(values
   const upper = values.filter((value) => value >= (low + high) / 2).length;
   const interval = studentInterval(values, [low, low, high, high], Math.min(upper, values.length - upper));
   if (interval.low === null) return interval;
-  // A mix of two kinds of run cannot have a mean far outside them.
-  const slack = ({ estimate, high: end }: Interval) => (end ?? 0) - (estimate ?? 0);
+  // A mix of two kinds of run cannot have a mean far outside them. Fewer than two runs do not show where a kind lies.
+  const slack = ({ estimate, high: end }: Interval) => (end === null ? Infinity : end - estimate!);
   const side = (isUpper: boolean) => values.filter((value) => value >= (low + high) / 2 === isUpper);
   // Nor does padding take a count below 0, or a share above 1.
   const seen = [...values, low, high];
@@ -125,6 +125,12 @@ export function differenceInterval(
   const leaps = differences.filter((difference) => Math.abs(difference) > leap / 2).length;
   return studentInterval(differences, [-leap, leap], leaps);
 }
+
+/** For arms whose history is the same in every seed. If they also differ in nothing, there is no leap to allow for. */
+export const ofSameHistory = (interval: Interval, differences: readonly number[]): Interval =>
+  differences.length > 1 && differences.every((difference) => difference === 0)
+    ? { ...interval, low: 0, high: 0, method: 't', caveats: ['identical'] }
+    : interval;
 
 /** How far a seed moves when it changes hump. */
 export const leapOf = (humps: readonly (Humps | undefined)[]): number =>

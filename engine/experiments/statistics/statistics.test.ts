@@ -42,6 +42,14 @@ describe('intervals', () => {
     expect(coverage(0.05, () => chanceDifferenceInterval(...tookOff()))).toBeGreaterThan(0.93);
   });
 
+  test.each([0, 1])('cover a mean whose hump %i is so rare that it often has a single run', (rare) => {
+    const humps = { low: 1, high: 2 };
+    const run = () => 1 + (random() < 0.1 ? rare : 1 - rare) + 0.01 * normal();
+    expect(coverage(rare ? 1.1 : 1.9, () => meanInterval(draws(10, run), humps))).toBeGreaterThan(0.93);
+    const { estimate, low, high } = meanInterval([...Array(9).fill(2 - rare), 1 + rare]);
+    expect(Math.min(estimate - low, high - estimate)).toBeGreaterThan(0.09);
+  });
+
   test('keep a share with two humps between 0 and 1, and leave other values alone', () => {
     const shares = [0.0005, 0.0005, 0.0005, 0.0005, 0.03, 0.8];
     const humps = { low: 0.0064, high: 0.8 };
