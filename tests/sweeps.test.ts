@@ -58,6 +58,24 @@ describe('a sweep', () => {
     for (const effect of effects) expect(effect).toMatchObject({ estimate: 0, low: 0, high: 0 });
   });
 
+  test('gives a band of no width while arms have one history, though their runs have two humps', async () => {
+    const arms = { control: {}, same: {}, faster: { set: { r0: 6 } } };
+    const design = {
+      scenario: 'epidemic',
+      set: { cases: 1, agents: 200, r0: 3 },
+      ticks: 40,
+      seeds: 12,
+      branch: 30,
+      arms,
+    };
+    const result = await swept(design);
+    expect(result.bands('attack_rate')[0].points[29].method).toBe('padded-t');
+    const [same, faster] = result
+      .bands('attack_rate', { difference: true })
+      .map(({ points }) => points.filter(({ low, high }) => low !== 0 || high !== 0).map(({ time }) => time));
+    expect([same, faster[0]]).toEqual([[], 30]);
+  });
+
   test('lets arms share a past, and runs any cell again in full', async () => {
     const { path } = workspace();
     const result = await swept({ ...trusts, branch: 5 }, { out: path('sweep.sqlite') });
@@ -197,7 +215,7 @@ describe('intervals of simulated runs', () => {
   test('cover a known effect about 95% of the time, over 1,000 repeats', async () => {
     const transitions = [{ from: 'no', to: 'yes', rate: '$p' }];
     const scenario = {
-      ...{ params: { p: 0.3 }, clock: { run: 1 }, population: { count: 1_000 }, schedule: 'simultaneous' },
+      ...{ params: { p: 0.3 }, clock: { run: 1 }, population: { count: 400 }, schedule: 'simultaneous' },
       ...{
         mechanics: { contagion: { states: ['no', 'yes'], transitions } },
         metrics: { y: { share: "state == 'yes'" } },
@@ -212,7 +230,7 @@ describe('intervals of simulated runs', () => {
       differenceInterval(...arms.map((runs) => runs.slice(3 * at, 3 * at + 3))),
     );
     expect(Math.abs(intervals.filter(({ low, high }) => low <= 0.2 && 0.2 <= high).length - 950)).toBeLessThan(21);
-  }, 60_000);
+  });
 
   test('give the chance and the size of an outbreak apart, and say that ten seeds are too few', async () => {
     const outcomes = { attack: { final: 'attack_rate' } };
@@ -275,7 +293,7 @@ test("a model's answers to a survey are foreseen, recorded, and there when a cel
 test('the seeds that fit a budget allow for minds that talk more than rules', async () => {
   const design = {
     scenario: 'town',
-    with: { clock: { start: '2027-02-12T08:00', run: '40m' } },
+    with: { clock: { start: '2027-02-12T08:00', run: '20m' } },
     mind: 'llm',
     seeds: 2,
   };

@@ -1,6 +1,6 @@
 import type { Unit } from './effects.js';
 import type { Values } from './points.js';
-import { differenceInterval, meanInterval, type Interval } from './statistics/intervals.js';
+import { differenceInterval, meanInterval, ofSameHistory, type Interval } from './statistics/intervals.js';
 import { ascending, mean, quantile } from './statistics/moments.js';
 import { valueAt, type Trace } from './trace.js';
 
@@ -28,11 +28,12 @@ const MOST_TIMES = 200;
 /** By row, then seed. A failed run has none. */
 type Traces = (Trace | undefined)[][];
 
+/** `sharedUntil` is the last time at which the arm and the baseline have one history. */
 export function bandOf(
   metric: string,
   { arm, values }: Unit,
   traces: Traces,
-  base?: { arm: string; traces: Traces },
+  base?: { arm: string; traces: Traces; sharedUntil: number },
 ): Band {
   const all = [traces, base?.traces ?? []].flat(2);
   const known = ascending([...new Set(all.flatMap((trace) => trace?.times ?? []))]);
@@ -56,10 +57,11 @@ export function bandOf(
       .filter((pairs) => pairs.length > 0);
     if (bySeed.length === 0) return [];
     const [before, after] = [0, 1].map((side) => bySeed.map((pairs) => mean(pairs.map((pair) => pair[side]))));
-    const interval = control ? differenceInterval(before, after) : meanInterval(after);
+    const runs = ascending(bySeed.flat().map(([from, to]) => to - from));
+    let interval = control ? differenceInterval(before, after) : meanInterval(after);
+    if (base && time <= base.sharedUntil && bySeed.length > 1) interval = ofSameHistory(interval, runs);
     if (all.includes(undefined)) interval.caveats.push('failed');
     else if (bySeed.length < traces[0].length) interval.caveats.push('missing');
-    const runs = ascending(bySeed.flat().map(([from, to]) => to - from));
     return { time, ...interval, p10: quantile(runs, 0.1), median: quantile(runs, 0.5), p90: quantile(runs, 0.9) };
   });
   return { metric, arm, baseline: base?.arm, values, points };

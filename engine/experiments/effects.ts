@@ -8,6 +8,7 @@ import {
   differenceInterval,
   leapOf,
   meanInterval,
+  ofSameHistory,
   savingOf,
   type Caveat,
   type Interval,
@@ -83,6 +84,9 @@ export function unitsOf({ conditions, factors, sample }: Layout, eachRow = false
   });
   return [...sets.values()].map((units) => [...units.values()]);
 }
+
+export const haveSameHistory = (runs: Grid<Observed>, control: number[], treated: number[]): boolean =>
+  treated.every((condition, row) => runs[condition].every(({ hash }, seed) => hash === runs[control[row]][seed].hash));
 
 /** One outcome of one group, in every run. */
 export class Measure {
@@ -179,16 +183,13 @@ export class Measure {
     const [control, treated] = [0, 1].map((side) => acrossRows(pairs.map((pair) => pair[side])).filter(isKnown));
     const isSingle = conditions.length === 1;
     const humps = isSingle && part === 'mean' ? [this.humps[base.conditions[0]], this.humps[conditions[0]]] : undefined;
-    const isSame = conditions.every((condition, row) =>
-      this.runs[condition].every(({ hash }, seed) => hash === this.runs[base.conditions[row]][seed].hash),
-    );
+    const isSame = haveSameHistory(this.runs, base.conditions, conditions);
     const differences = treated.map((value, seed) => value - control[seed]);
     let interval =
       isSingle && part === 'chance'
         ? chanceDifferenceInterval(control, treated)
         : differenceInterval(control, treated, humps);
-    if (isSame && differences.length > 1 && differences.every((difference) => difference === 0))
-      interval = { ...interval, low: 0, high: 0, method: 't', caveats: ['identical'] };
+    if (isSame) interval = ofSameHistory(interval, differences);
     const saving = savingOf(control, treated, isSingle && part === 'chance' ? 1 : leapOf(humps ?? []));
     const byRow = pairs.map(([before, after]) =>
       after.map((value, seed) => (isKnown(value) ? value - before[seed]! : undefined)),

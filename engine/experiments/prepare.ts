@@ -209,7 +209,7 @@ function outcomesOf({ design, report }: ReadDesign, conditions: Condition[], mad
         ] as const,
     );
     const asked = waveMetrics(plan.surveys).map((name) => [name, true] as const);
-    metrics = new Map([...own, ...asked].filter(([name]) => metrics?.has(name) ?? true));
+    metrics = new Map([...asked, ...own].filter(([name]) => metrics?.has(name) ?? true));
   }
   const usual = [...metrics!]
     .filter(([, isUsual]) => isUsual)

@@ -11,7 +11,15 @@ import { asDamage } from '../record/opening.js';
 import { openDatabase, type Database } from '../record/sqlite.js';
 import { InputError, suggest } from '../world/problems.js';
 import { bandOf, type Band } from './bands.js';
-import { Measure, unitsOf, type AnalysisOptions, type Effect, type Summary, type Unit } from './effects.js';
+import {
+  haveSameHistory,
+  Measure,
+  unitsOf,
+  type AnalysisOptions,
+  type Effect,
+  type Summary,
+  type Unit,
+} from './effects.js';
 import { decoded, type Setup } from './jobs.js';
 import { cellId, placeOfCell, type Layout } from './layout.js';
 import type { OutcomeValue } from './outcomes.js';
@@ -138,9 +146,11 @@ export class Sweep {
     const tracesOf = ({ conditions }: Unit) =>
       conditions.map((condition) => this.grid[condition].map(({ id }) => this.trace(id)));
     const bands = options.difference
-      ? this.pairs(options).map(([base, unit]) =>
-          bandOf(metric, unit, tracesOf(unit), { arm: base.arm, traces: tracesOf(base) }),
-        )
+      ? this.pairs(options).map(([base, unit]) => {
+          const isSame = haveSameHistory(this.grid, base.conditions, unit.conditions);
+          const sharedUntil = isSame ? Infinity : (this.layout.branch ?? 0) - 1;
+          return bandOf(metric, unit, tracesOf(unit), { arm: base.arm, traces: tracesOf(base), sharedUntil });
+        })
       : unitsOf(this.layout, options.eachRow)
           .flat()
           .map((unit) => bandOf(metric, unit, tracesOf(unit)));
