@@ -1,6 +1,6 @@
+import { audit, firstPrompt, openAudit, simulate } from 'populace';
 import { describe, expect, test } from 'vitest';
 
-import { audit, firstPrompt, openAudit, simulate } from '../engine/index.js';
 import { sequence } from '../engine/world/random.js';
 import { modelServer } from './model-server.js';
 import { workspace } from './workspace.js';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 
+import { calibrate, openCalibration, simulate, sweep } from 'populace';
 import { describe, expect, test } from 'vitest';
 
-import { calibrate, openCalibration, simulate, sweep } from '../engine/index.js';
 import { modelServer } from './model-server.js';
 import { workspace } from './workspace.js';
 
