@@ -40,6 +40,7 @@
       </button>{/if}
   </div>
   {#if card.text}<p><Value {session} value={card.text} {names} /></p>{/if}
+  {#if card.text === null && session.run.shareable}<p class="aside">This copy withholds the words.</p>{/if}
   {@render children?.()}
   {#if card.facts.length > 0 || action}
     <div class="pairs figures">

@@ -27,7 +27,8 @@
 
 <Failure message={loaded.failure} />
 {#if found?.group}
-  {const { group, lines, names } = $derived(found)}
+  {const { lines, names } = $derived(found)}
+  {const group = $derived(found.group)}
   <div class="toolbar">
     <b class="prose">{capitalised(`${group.title ?? 'scene'}`)}</b>
     <span class="aside figures">{formatCount(group.place)} of {formatCount(group.count)}{who && ` with ${who}`}</span>
