@@ -42,7 +42,8 @@
   {#each labelled as { tick: at, text } (at)}
     <text x={x(at)} y={HEIGHT - 4} text-anchor="middle">{text}</text>
   {/each}
-  {#each marked as at (at)}
+  <!-- Events that come every few pixels would only shade the chart. -->
+  {#each marked.size > width / 15 ? [] : marked as at (at)}
     <line x1={at} x2={at} y1={TOP} y2={BOTTOM} stroke="var(--mark)" stroke-dasharray="2 3" />
   {/each}
   {#each metric.lines as { values, colour, dash }, index (index)}

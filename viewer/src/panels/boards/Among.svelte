@@ -24,6 +24,6 @@
     display: flex;
     flex-wrap: wrap;
     gap: 4px;
-    padding-top: 12px;
+    padding: 12px 0 8px;
   }
 </style>

@@ -6,6 +6,6 @@
   const { session }: { session: Session } = $props();
 </script>
 
-<Among boards={session.run.boards.ballots}>
+<Among boards={session.run.boards.ballots.toSorted((a, b) => +b.constitution - +a.constitution)}>
   {#snippet children(board)}<Assembly {session} {board} />{/snippet}
 </Among>
