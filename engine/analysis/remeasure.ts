@@ -65,9 +65,9 @@ export async function* remeasure(
   }
 }
 
-/** What interventions did to the params and settings, the latest first. Only a setting's name has a dot. */
+/** What interventions and mechanics did to the params and settings, the latest first. Only a setting's name has a dot. */
 function changesOf({ database }: RunReader) {
-  const select = `SELECT id, detail -> 'change' FROM notes WHERE type = 'intervention' AND detail -> 'change' NOT NULL ORDER BY id DESC`;
+  const select = `SELECT id, detail -> 'change' FROM notes WHERE (type = 'intervention' OR type LIKE '%.setting-changed') AND detail -> 'change' NOT NULL ORDER BY id DESC`;
   return (database.prepare(select).raw().all() as [number, string][]).map(([id, json]) => {
     const entries = Object.entries(JSON.parse(json) as Record<string, Scalar>);
     const part = (dotted: boolean) => Object.fromEntries(entries.filter(([key]) => key.includes('.') === dotted));

@@ -7,6 +7,7 @@ import type { Field, List, Reference } from '../world/fields.js';
 import type { Group } from '../world/group.js';
 import type { Random } from '../world/random.js';
 import type { Agent, Row } from '../world/view.js';
+import type { Changing, LiveSetting } from './live-settings.js';
 import type { ExposureNeed } from './needs.js';
 
 export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json | undefined };
@@ -80,24 +81,27 @@ export type Reading<D extends Declared> = {
   readonly settings: Readonly<D['settings']>;
   /** The settings for one agent, for where nobody is acting. */
   readonly settingsOf: (agent: Agent) => Readonly<D['settings']>;
+  /** Any setting of the scenario as it is now, by a name such as `ledger.tax`. */
+  readonly liveSetting: (name: string) => LiveSetting;
   /** An agent from another mechanic, with this one's fields. */
   readonly own: (agent: Agent) => AgentOf<D>;
   readonly clock: Clock;
 } & { readonly [Name in keyof D['uses']]: Used<D['uses'][Name], AgentOf<D>> };
 
 /** What can be done where the world may change. */
-export type Writing<D extends Declared> = Reading<D> & {
-  readonly random: Random;
-  /**
-   * A new agent, with the persona and the place of its parent, no ties, and fields that start afresh. It is of its
-   * parent's kind unless `kind` says otherwise.
-   */
-  readonly spawn: (parent: Agent, kind?: string) => AgentOf<D>;
-  /** Takes an agent out of the world, with its ties. Tells whether it was still there. */
-  readonly remove: (agent: Agent) => boolean;
-  /** Records an event of the mechanic's own, at every recording level, and returns its id. */
-  readonly note: (type: string, about?: { agent?: Agent; cause?: number; detail?: Json }) => number;
-};
+export type Writing<D extends Declared> = Reading<D> &
+  Changing & {
+    readonly random: Random;
+    /**
+     * A new agent, with the persona and the place of its parent, no ties, and fields that start afresh. It is of its
+     * parent's kind unless `kind` says otherwise.
+     */
+    readonly spawn: (parent: Agent, kind?: string) => AgentOf<D>;
+    /** Takes an agent out of the world, with its ties. Tells whether it was still there. */
+    readonly remove: (agent: Agent) => boolean;
+    /** Records an event of the mechanic's own, at every recording level, and returns its id. */
+    readonly note: (type: string, about?: { agent?: Agent; cause?: number; detail?: Json }) => number;
+  };
 
 export type Resolving<D extends Declared> = Writing<D> & {
   readonly me: AgentOf<D>;

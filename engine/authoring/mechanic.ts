@@ -8,6 +8,7 @@ import type { Batch } from './batches.js';
 import type { AgentOf, Declared, Outcome, Proposals, Reading, ValuesOf, Writing } from './contexts.js';
 import { define, type Declarations, type Definition, type Need, type Sees } from './definition.js';
 import type { Intervention, Usage } from './interventions.js';
+import type { Changing } from './live-settings.js';
 import type { Percept, Planning } from './mind.js';
 
 /** All that a rule may know: what the agent saw, its own fields and the settings. */
@@ -126,7 +127,7 @@ export type ContextOf<Parts> = Omit<
       Part<Parts, 'uses'>
     >
   >,
-  'random'
+  'random' | keyof Changing
 >;
 
 /**

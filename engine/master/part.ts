@@ -1,6 +1,8 @@
 import type { Json } from '../authoring/contexts.js';
+import type { LiveSetting, SettingValue } from '../authoring/live-settings.js';
 import type { NoteType } from '../record/packed-notes.js';
-import type { Instance } from '../scenario/plan.js';
+import { liveSetting } from '../scenario/live-settings.js';
+import type { Instance, Plan } from '../scenario/plan.js';
 import type { Mapping } from '../scenario/source.js';
 import type { Clock } from '../world/clock.js';
 import type { Fields } from '../world/fields.js';
@@ -14,6 +16,7 @@ import type { Stage } from './stage.js';
 
 /** What the game master does on a mechanic's behalf. */
 export interface Authority {
+  readonly plan: Plan;
   spawn(parent: number, kind?: string): number;
   remove(row: number): boolean;
   note(type: string, about: { agent?: number; cause?: number; detail?: Json }): number;
@@ -32,6 +35,7 @@ export class Context {
   readonly globals: Handle | undefined;
   readonly settings: Mapping;
   readonly settingsOf: (agent: Agent) => Mapping;
+  readonly liveSetting: (name: string) => LiveSetting;
   readonly own: (agent: Agent) => Handle;
   readonly clock: Clock;
 
@@ -40,6 +44,7 @@ export class Context {
     this.globals = part.globals;
     this.settings = part.settings;
     this.settingsOf = part.settingsOf;
+    this.liveSetting = (name) => liveSetting(part.authority.plan.instances, name);
     this.own = part.own;
     this.clock = part.stage.world.clock;
   }
@@ -130,6 +135,11 @@ export class Part {
       spawn: (parent: Agent, kind?: string) => this.view.at(authority.spawn(this.own(parent).row, kind)),
       remove: (agent: Agent) => authority.remove(this.own(agent).row),
       note: this.note,
+      change(name: string, value: SettingValue, { cause = authority.event } = {}) {
+        stage.world.mustBeWritable('A setting was changed');
+        return stage.changes.ask(authority.plan, { by: instance.name, name, value, cause });
+      },
+      changeRefusal: (name: string, value: SettingValue) => stage.changes.refusal(authority.plan, name, value),
     };
     return Object.assign(this.reading(changes), extra);
   }

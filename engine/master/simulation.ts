@@ -91,6 +91,7 @@ export class Simulation {
       const notes = genesis(this.bound.cast, this.data, this.centralities);
       this.centralities.refresh();
       this.applyInterventions(false);
+      this.enactChanges();
       notes.push(...checkSettings(this.bound.cast));
       this.bound.cast.checkObservations();
       this.closeTick();
@@ -114,6 +115,7 @@ export class Simulation {
       const idle = this.advanceClock();
       for (const rewire of rewiring) rewire();
       this.centralities.refresh();
+      this.enactChanges();
       this.closeTick();
       if (idle) this.halted ??= 'nobody is left to wake';
     } catch (error) {
@@ -246,6 +248,11 @@ export class Simulation {
       this.centralities.refresh();
       if (intervention.change) this.bound = this.bind(cast.plan.changed(intervention.change));
     }
+  }
+
+  private enactChanges(): void {
+    const changed = this.stage.changes.enact(this.plan, this.journal);
+    if (changed) this.bound = this.bind(changed);
   }
 
   /** Tells whether nothing is left to happen. */

@@ -11,6 +11,7 @@ import type { Fields } from '../world/fields.js';
 import { Members, Table } from '../world/table.js';
 import { makeView, type View } from '../world/view.js';
 import { World } from '../world/world.js';
+import { Changes } from './changes.js';
 
 const NO_FIELDS = {};
 
@@ -24,6 +25,7 @@ export class Stage implements Scene {
   readonly placed: Exposure[];
   bare: View;
   quiet = 0;
+  readonly changes = new Changes();
   /** The last value of each metric that is one number. */
   readonly latest = new Map<string, number>();
   /** Mechanics' functions for expressions, as `mechanic.function`. */

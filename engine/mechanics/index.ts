@@ -1,5 +1,6 @@
 import type { Definition } from '../authoring/index.js';
 import { belief } from './belief.js';
+import { channel } from './channel.js';
 import { claims } from './claims/index.js';
 import { contagion } from './contagion.js';
 import { convention } from './convention.js';
@@ -11,6 +12,9 @@ import { households } from './economy/households.js';
 import { production } from './economy/production.js';
 import { relay } from './economy/relay.js';
 import { feelings } from './feelings.js';
+import { election } from './governance/election.js';
+import { governance } from './governance/index.js';
+import { theft } from './governance/theft.js';
 import { ledger } from './ledger/index.js';
 import { transfers } from './ledger/transfers.js';
 import { commons } from './markets/commons.js';
@@ -59,4 +63,8 @@ export const mechanics: Definition[] = [
   bank,
   government,
   scenes,
+  channel,
+  governance,
+  election,
+  theft,
 ];

@@ -136,15 +136,17 @@ export function recompile(study: Study, locate: Report['locate']): Plan {
 
 /** Tries each intervention's change now, so that a bad value cannot end a run halfway. */
 function checkChanges(plan: Plan, report: Report): void {
-  for (const { change, path } of plan.interventions) {
-    if (!change) continue;
-    const at = [...path, 'change'];
-    try {
-      if (structureOf(plan.changed(change)) !== structureOf(plan))
-        report.add(at, 'this would change the fields or the actions in mid-run.');
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      for (const { message } of error.problems) report.add(at, message);
-    }
+  for (const { change, path } of plan.interventions)
+    for (const message of change ? faultsOfChange(plan, change) : []) report.add([...path, 'change'], message);
+}
+
+/** Why a running world could not take a change. */
+export function faultsOfChange(plan: Plan, change: Parameters<Plan['changed']>[0]): string[] {
+  try {
+    const fits = structureOf(plan.changed(change)) === structureOf(plan);
+    return fits ? [] : ['this would change the fields or the actions in mid-run.'];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return error.problems.map(({ message }) => message);
   }
 }

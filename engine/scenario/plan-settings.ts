@@ -8,7 +8,7 @@ import type { Report } from './report.js';
 import { isMapping, type Mapping, type Path } from './source.js';
 
 /** The schema beneath defaults and preprocessing. */
-function innermost(schema: z.ZodType): z.ZodType {
+export function innermost(schema: z.ZodType): z.ZodType {
   if (schema instanceof z.ZodPipe) return innermost(schema.out as z.ZodType);
   return 'innerType' in schema.def ? innermost(schema.def.innerType as z.ZodType) : schema;
 }

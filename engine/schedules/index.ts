@@ -1,6 +1,7 @@
 import type { Definition } from '../authoring/index.js';
 import { auction } from './auction.js';
 import { eventTime } from './event-time.js';
+import { extraTurns } from './extra-turns.js';
 import { heartbeat } from './heartbeat.js';
 import { hourly } from './hourly.js';
 import { randomPicks } from './random-picks.js';
@@ -19,4 +20,5 @@ export const schedules: Definition[] = [
   eventTime,
   whenFree,
   auction,
+  extraTurns,
 ];
