@@ -93,6 +93,7 @@ test.each([
   'docs/towns.md',
   'docs/platforms.md',
   'docs/markets.md',
+  'docs/governance.md',
   'docs/scenes.md',
   'docs/reading.md',
   'docs/reports.md',
