@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { defineMechanic, fork, loadScenario, resume, simulate, verify } from 'populace';
+import { defineMechanic, fork, resume, simulate, verify } from 'populace';
 import { describe, expect, test } from 'vitest';
 
 import { plurality, runoff } from '../engine/mechanics/governance/counting.js';
@@ -123,8 +123,8 @@ describe('amendments', () => {
     [{ 'ledger.treasury': {} }, 'read only at the start'],
     [{ 'ledger.brackets': {} }, 'is not a number'],
     [{ 'ledger.tax': { min: 2 } }, 'leave no value'],
-  ])('the articles %j are refused at load', (articles, message) => {
-    expect(() => loadScenario(polity({ articles }, { schedule: 'shuffled', clock: { run: 1 } }))).toThrow(message);
+  ])('the articles %j are refused before the run', async (articles, message) => {
+    await expect(simulate(polity({ articles }, { schedule: 'shuffled', clock: { run: 1 } }))).rejects.toThrow(message);
   });
 });
 

@@ -72,7 +72,7 @@ type Used<Need, Other extends Agent> =
       : never;
 
 /** What can be read of the world. Each entry of `uses` is here too, under its own name. */
-export type Reading<D extends Declared> = {
+export type Reading<D extends Declared> = Changing & {
   /** The living agents that this applies to. */
   readonly agents: Group<AgentOf<D>>;
   readonly tables: { readonly [Name in keyof D['tables']]: DeclaredTable<RowOf<Name, D>> };
@@ -89,19 +89,18 @@ export type Reading<D extends Declared> = {
 } & { readonly [Name in keyof D['uses']]: Used<D['uses'][Name], AgentOf<D>> };
 
 /** What can be done where the world may change. */
-export type Writing<D extends Declared> = Reading<D> &
-  Changing & {
-    readonly random: Random;
-    /**
-     * A new agent, with the persona and the place of its parent, no ties, and fields that start afresh. It is of its
-     * parent's kind unless `kind` says otherwise.
-     */
-    readonly spawn: (parent: Agent, kind?: string) => AgentOf<D>;
-    /** Takes an agent out of the world, with its ties. Tells whether it was still there. */
-    readonly remove: (agent: Agent) => boolean;
-    /** Records an event of the mechanic's own, at every recording level, and returns its id. */
-    readonly note: (type: string, about?: { agent?: Agent; cause?: number; detail?: Json }) => number;
-  };
+export type Writing<D extends Declared> = Reading<D> & {
+  readonly random: Random;
+  /**
+   * A new agent, with the persona and the place of its parent, no ties, and fields that start afresh. It is of its
+   * parent's kind unless `kind` says otherwise.
+   */
+  readonly spawn: (parent: Agent, kind?: string) => AgentOf<D>;
+  /** Takes an agent out of the world, with its ties. Tells whether it was still there. */
+  readonly remove: (agent: Agent) => boolean;
+  /** Records an event of the mechanic's own, at every recording level, and returns its id. */
+  readonly note: (type: string, about?: { agent?: Agent; cause?: number; detail?: Json }) => number;
+};
 
 export type Resolving<D extends Declared> = Writing<D> & {
   readonly me: AgentOf<D>;

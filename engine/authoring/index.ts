@@ -20,7 +20,7 @@ export { optional, type Definition } from './definition.js';
 export type { Display } from './display.js';
 export type { Usage } from './interventions.js';
 export { defineFeed, type Feed, type RankedPost, type Ranking, type Viewer } from './feed.js';
-export type { Changing, LiveSetting, SettingValue } from './live-settings.js';
+export type { LiveSetting, SettingValue } from './live-settings.js';
 export { defineMechanic, defineTailored, type ContextOf } from './mechanic.js';
 export { defineMind, FAULTS } from './mind.js';
 export type { Answerer, Briefing, Effort, Fault, Percept, Question, Referent, Situation } from './mind.js';

@@ -2,7 +2,6 @@ import type { z } from 'zod';
 
 import type { Group } from '../world/group.js';
 import type { AgentOf, Declared, Writing } from './contexts.js';
-import type { LiveSetting } from './live-settings.js';
 
 /** A verb for a scenario's `events`, as in `{ at: 3, count: 10, tell: { claim: closure } }`. */
 export interface Intervention<Given, D extends Declared> {
@@ -24,7 +23,6 @@ export interface Usage<Settings = object, Verbs = Record<string, unknown>> {
   readonly refuse: Refuse;
   /** The names of the mechanics that have this one in their `uses`. */
   readonly users: readonly string[];
-  readonly liveSetting: (name: string) => LiveSetting;
   readonly interventions: readonly {
     [Verb in keyof Verbs]: {
       readonly verb: Verb;

@@ -14,7 +14,7 @@ export interface LiveSetting {
   readonly max?: number;
 }
 
-/** The part of a context that changes settings. `ContextOf` leaves it out, as it does `random`. */
+/** The part of a context that changes settings. Like a write to a table, both throw in a hook that only reads. */
 export interface Changing {
   /**
    * Changes a setting of the scenario, such as `ledger.tax`, once this tick is over. A value that the scenario could

@@ -8,7 +8,6 @@ import type { Batch } from './batches.js';
 import type { AgentOf, Declared, Outcome, Proposals, Reading, ValuesOf, Writing } from './contexts.js';
 import { define, type Declarations, type Definition, type Need, type Sees } from './definition.js';
 import type { Intervention, Usage } from './interventions.js';
-import type { Changing } from './live-settings.js';
 import type { Percept, Planning } from './mind.js';
 
 /** All that a rule may know: what the agent saw, its own fields and the settings. */
@@ -127,7 +126,7 @@ export type ContextOf<Parts> = Omit<
       Part<Parts, 'uses'>
     >
   >,
-  'random' | keyof Changing
+  'random'
 >;
 
 /**

@@ -49,6 +49,19 @@ export class Context {
     this.clock = part.stage.world.clock;
   }
 
+  readonly change = (name: string, value: SettingValue, about?: { cause?: number }) => {
+    const { stage, authority, instance } = this.part;
+    stage.world.mustBeWritable('A setting was changed');
+    return stage.changes.ask(authority.plan, { by: instance.name, name, value, cause: about?.cause ?? this.event });
+  };
+
+  /** A worker does not know of this tick's changes, so a hook that only reads cannot ask. */
+  readonly changeRefusal = (name: string, value: SettingValue) => {
+    const { stage, authority } = this.part;
+    stage.world.mustBeWritable('A change of a setting was tried');
+    return stage.changes.refusal(authority.plan, name, value);
+  };
+
   get agents(): Group {
     return this.chosen ?? groupOfMembers(this.part.view, this.part.members);
   }
@@ -135,11 +148,6 @@ export class Part {
       spawn: (parent: Agent, kind?: string) => this.view.at(authority.spawn(this.own(parent).row, kind)),
       remove: (agent: Agent) => authority.remove(this.own(agent).row),
       note: this.note,
-      change(name: string, value: SettingValue, { cause = authority.event } = {}) {
-        stage.world.mustBeWritable('A setting was changed');
-        return stage.changes.ask(authority.plan, { by: instance.name, name, value, cause });
-      },
-      changeRefusal: (name: string, value: SettingValue) => stage.changes.refusal(authority.plan, name, value),
     };
     return Object.assign(this.reading(changes), extra);
   }

@@ -1,4 +1,3 @@
-import { liveSetting } from './live-settings.js';
 import type { Instance, InterventionPlan, VerbPlan } from './plan.js';
 import type { Report } from './report.js';
 import type { Mapping, Path } from './source.js';
@@ -46,7 +45,6 @@ export function checkUsage(report: Report, instances: readonly Instance[], event
       users: instances
         .filter(({ uses }) => Object.values(uses).some((use) => 'instance' in use && use.instance === name))
         .map((user) => user.name),
-      liveSetting: (setting) => liveSetting(instances, setting),
       interventions: events
         .flatMap(({ at, verbs }) => verbs.filter(({ owner }) => owner === index).map((verb) => ({ ...verb, at })))
         .map(({ name, at, given, path }) => ({ verb: name, at, given, refuse: refusing(path) })),

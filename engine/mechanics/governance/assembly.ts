@@ -1,4 +1,4 @@
-import { clipped, reject, type Rejection } from '../../authoring/index.js';
+import { clipped, InputError, reject, type Rejection } from '../../authoring/index.js';
 import { asRanks, choicesOf, repetitionIn, runoff, tally } from './counting.js';
 import { LONGEST, MOST_RIVALS, type Citizen, type Context, type Proposal, type Question } from './state.js';
 
@@ -26,6 +26,17 @@ export function describeRange({
 }: Pick<ReturnType<typeof articleOf>, 'min' | 'max' | 'whole'>): string {
   const bounds = `${min === undefined ? '' : ` from ${min}`}${max === undefined ? '' : ` up to ${max}`}`;
   return `${whole ? 'a whole number' : 'a number'}${bounds}`;
+}
+
+export function checkArticles(context: Context): void {
+  for (const name of Object.keys(context.settings.articles)) {
+    const refusal = (why: string) => new InputError(`In the \`articles\` of \`governance\`: ${why}`);
+    const { fault, type } = context.liveSetting(name);
+    if (fault) throw refusal(fault);
+    if (type === 'choice') throw refusal(`an article is a number or a flag, and "${name}" is neither.`);
+    const { min = -Infinity, max = Infinity } = articleOf(context, name);
+    if (min > max) throw refusal(`\`min\` and \`max\` leave no value that "${name}" can take.`);
+  }
 }
 
 const typed = ({ liveSetting }: Context, setting: string, value: number) =>

@@ -8,7 +8,7 @@ import {
   text,
   type z,
 } from '../../authoring/index.js';
-import { articleOf, cast, close, proposeAmendment, proposeResolution } from './assembly.js';
+import { articleOf, cast, checkArticles, close, proposeAmendment, proposeResolution } from './assembly.js';
 import { asRanks, choicesOf, ranksOf } from './counting.js';
 import { settings, state } from './state.js';
 import { describe, observe, sees } from './view.js';
@@ -18,17 +18,8 @@ function tailor({ articles }: z.output<typeof settings>) {
   return defineMechanic({
     name: 'governance',
     ...state,
-    check({ liveSetting, refuse }) {
-      for (const [name, { min, max }] of Object.entries(articles)) {
-        const { fault, type, min: least = -Infinity, max: most = Infinity } = liveSetting(name);
-        if (fault) refuse(fault, 'articles', name);
-        else if (type === 'choice')
-          refuse(`an article is a number or a flag, and "${name}" is neither.`, 'articles', name);
-        else if (Math.max(min ?? least, least) > Math.min(max ?? most, most))
-          refuse(`\`min\` and \`max\` leave no value that "${name}" can take.`, 'articles', name);
-      }
-    },
     setup(context) {
+      checkArticles(context);
       for (const setting of names)
         context.tables.constitution.add({
           setting,

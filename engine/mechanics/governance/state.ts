@@ -1,15 +1,4 @@
-import {
-  category,
-  flag,
-  formula,
-  integer,
-  number,
-  reference,
-  text,
-  z,
-  type Changing,
-  type ContextOf,
-} from '../../authoring/index.js';
+import { category, flag, formula, integer, number, reference, text, z, type ContextOf } from '../../authoring/index.js';
 
 export const MOST_ARTICLES = 12;
 export const MOST_OPEN = 5;
@@ -98,7 +87,7 @@ export const state = {
   globals: { amendments: integer(), decided: integer(), turnout: value },
 };
 
-export type Context = ContextOf<typeof state> & Changing;
+export type Context = ContextOf<typeof state>;
 export type Citizen = ReturnType<Context['own']>;
 export type Proposal = ReturnType<Context['tables']['proposals']['at']>;
 export type Question = ReturnType<Context['tables']['agenda']['at']>;
