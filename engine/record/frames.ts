@@ -1,6 +1,7 @@
 import { BLOCK_SHIFT, blocksFor, rowBytes, type Column } from '../world/column.js';
 import type { StateHash } from '../world/hash.js';
 import type { World } from '../world/world.js';
+import { ChangedRows, type Range } from './changed-rows.js';
 import { Packer } from './packing.js';
 import type { Database } from './sqlite.js';
 
@@ -8,12 +9,13 @@ import type { Database } from './sqlite.js';
 const PIECE_BYTES = 16 << 20;
 
 /**
- * Saves the blocks that have changed since they were last saved. A column is saved whole once its changes add up to
- * its size, so that reading it at any tick takes at most twice its size, and a column that never changes is saved once.
+ * Saves the blocks that have changed since they were last saved, or only their changed rows where those are few. A
+ * column is saved whole once its changes add up to its size, so that reading it at any tick takes at most twice its
+ * size, and a column that never changes is saved once.
  */
 export class FrameWriter {
   private readonly insert;
-  private readonly streams = new Map<Column, { packer: Packer; sinceWhole: number }>();
+  private readonly streams = new Map<Column, { packer: Packer; rows: ChangedRows; sinceWhole: number }>();
 
   constructor(
     database: Database,
@@ -30,13 +32,20 @@ export class FrameWriter {
       columns.forEach((column, index) => {
         const unsaved = this.hash.digests.get(column)?.unsaved;
         if (length === 0 || !(unsaved ? unsaved.includes(1) : keyframe && column.layout.tier === 'bookkeeping')) return;
-        if (!this.streams.has(column)) this.streams.set(column, { packer: new Packer(), sinceWhole: Infinity });
+        if (!this.streams.has(column))
+          this.streams.set(column, {
+            packer: new Packer(),
+            rows: new ChangedRows(column, PIECE_BYTES),
+            sinceWhole: Infinity,
+          });
         const stream = this.streams.get(column)!;
         const blocks = blocksFor(length);
-        stream.sinceWhole += unsaved?.reduce((count, flag) => count + flag, 0) ?? blocks;
+        const few = unsaved && stream.rows.since(unsaved, length);
+        if (few) stream.sinceWhole += few.bytes / (rowBytes(column.layout) << BLOCK_SHIFT);
+        else stream.sinceWhole += unsaved?.reduce((count, flag) => count + flag, 0) ?? blocks;
         const whole = stream.sinceWhole >= blocks;
         if (whole) stream.sinceWhole = 0;
-        for (const ranges of pieces(column, length, whole ? undefined : unsaved)) {
+        for (const ranges of few && !whole ? [few.ranges] : pieces(column, length, whole ? undefined : unsaved)) {
           const data = stream.packer.pack(ranges.map(([from, to]) => column.bytes(from, to)));
           this.insert.run(store, index, this.world.clock.tick, +whole, JSON.stringify(ranges), data);
           written += data.length;
@@ -49,9 +58,9 @@ export class FrameWriter {
 }
 
 /** The ranges of rows to save, in pieces of a bounded size. */
-function* pieces({ layout }: Column, length: number, only?: Uint8Array): Generator<[from: number, to: number][]> {
+function* pieces({ layout }: Column, length: number, only?: Uint8Array): Generator<Range[]> {
   const most = Math.max(1, Math.floor(PIECE_BYTES / (rowBytes(layout) << BLOCK_SHIFT)));
-  let ranges: [number, number][] = [];
+  let ranges: Range[] = [];
   for (let block = 0, count = 0; block < blocksFor(length); block++) {
     if (only && only[block] === 0) continue;
     const [from, to] = [block << BLOCK_SHIFT, Math.min(length, (block + 1) << BLOCK_SHIFT)];
