@@ -2,6 +2,7 @@ import type Sqlite from 'better-sqlite3';
 
 import { openDatabase } from '../record/sqlite.js';
 import { InputError, messageOf, suggest } from '../world/problems.js';
+import { declaredNames } from './declared-tables.js';
 import { NoteIndex } from './note-index.js';
 import type { RunRecord } from './record.js';
 import type { Cell } from './state.js';
@@ -21,8 +22,14 @@ export async function query<Result>(
   sql: string,
   use: (table: TidyTable) => Promise<Result>,
 ): Promise<Result> {
+  // SQL reads a dot as the end of a database's name, so `platform.posts` is `platform_posts` here.
+  const declared = new Map(
+    declaredNames(record.reader.header).map((name) => [name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '_'), name]),
+  );
   const tables: Tables = {
-    ...{ stored: STORED, unpacked: UNPACKED, tableOf: (name) => tableOf(record, name as TableName) },
+    stored: STORED,
+    unpacked: [...UNPACKED, ...declared.keys()],
+    tableOf: (name) => tableOf(record, (declared.get(name) ?? name) as TableName),
     setUp: (database) => /\bnotes\b/i.test(sql) && unpackNotes(record, database),
   };
   return queryTables(openDatabase(record.reader.file, { readonly: true }), tables, sql, use);
