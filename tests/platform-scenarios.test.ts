@@ -99,6 +99,35 @@ test('the tests fire on about 5% of populations that do not learn', async () => 
   expect(Math.abs(mean(all) - 0.5)).toBeLessThan(0.08);
 });
 
+test('`persistence` fires on about 5% of populations whose members are all alike', async () => {
+  const alike = {
+    clock: { step: '1d', run: 7 },
+    population: { count: 60 },
+    network: { random: { degree: 0 }, directed: true },
+    schedule: 'simultaneous',
+    mechanics: {
+      platform: {
+        actions: ['post', 'comment'],
+        topics: ['work'],
+        feed: 'random',
+        window: 1,
+        posting: 0.3,
+        commenting: 0.7,
+        voting: 0,
+      },
+    },
+  };
+  const all = await overSeeds(40, async (seed) => {
+    const { run } = await recorded(alike, { seed, record: 'metrics' });
+    return (await run.socialisation({ shuffles: 199 })).tests.persistence.p;
+  });
+  expect(all).not.toContain(null);
+  // Of 40 fair tests, at most 6 fire in over 99 cases of 100. Overlaps tie often, which lifts the mean p above a half.
+  expect(all.filter((p) => p <= 0.05).length).toBeLessThanOrEqual(6);
+  expect(mean(all)).toBeGreaterThan(0.4);
+  expect(mean(all)).toBeLessThan(0.7);
+});
+
 test('a run with no platform, or too little writing, is told so', async () => {
   await expect((await recorded('rumour', { ticks: 0 })).run.socialisation()).rejects.toThrow(/no platform/);
   const { tests } = await (await recorded('forum', { set: { agents: 5 }, ticks: 0 })).run.socialisation();

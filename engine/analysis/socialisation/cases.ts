@@ -104,9 +104,14 @@ function ranked(day: readonly Writing[]): number[] {
   return users.sort((a, b) => ranks[nodes.get(b)!] - ranks[nodes.get(a)!]);
 }
 
-/** For each day: the share of its top who were in the day before's. The null draws its top from all who took part. */
+/**
+ * For each day: the share of its top who were in the day before's. The null draws its top from all who took part.
+ * A reply counts for the day that its thread began, or one post that is answered past midnight would look like persistence.
+ */
 export function persistence(days: readonly (readonly Writing[])[]): Case[] {
-  const rankings = days.map(ranked);
+  const threads = days.map((): Writing[] => []);
+  for (const writing of days.flat()) threads[(writing.root ?? writing).day].push(writing);
+  const rankings = threads.map(ranked);
   return rankings.slice(1).flatMap((users, before) => {
     if (Math.min(users.length, rankings[before].length) < 2 * TOP) return [];
     const earlier = new Set(rankings[before].slice(0, TOP));
