@@ -28,5 +28,3 @@ mechanics:
     posting: 0.2
     learning: $learning
     imitation: $imitation
-# A remembered turn holds a whole screen, so users are shown their `own` latest posts instead.
-llm: { memory: 0 }

@@ -42,5 +42,3 @@ mechanics:
     moderation: { reports: 2, response: label }
     herding: $herding
     nudge: $nudge
-# A remembered turn holds a whole screen, so users are shown their `own` latest posts instead.
-llm: { memory: 0 }

@@ -61,5 +61,3 @@ events:
 metrics:
   aware: { share: knows('pass') }
   believing: { share: believes('pass') }
-# A remembered turn holds a whole screen, so users are shown their `own` latest posts instead.
-llm: { memory: 0 }

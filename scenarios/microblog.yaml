@@ -23,5 +23,3 @@ mechanics:
     following: 0.2
     homophily: $homophily
     influence: $influence
-# A remembered turn holds a whole screen, so users are shown their `own` latest posts instead.
-llm: { memory: 0 }

@@ -1,4 +1,4 @@
-import { simulate } from 'populace';
+import { checkScenario, simulate } from 'populace';
 import { expect, test } from 'vitest';
 
 import { at, on, post, published, scripted } from './platform-worlds.js';
@@ -226,10 +226,67 @@ test.each([
   [{ carry: true }, /needs a "claims" mechanic/],
 ])('%o is refused', (settings, message) => expect(scripted(settings, [])).rejects.toThrow(message));
 
-test('a filter for a claim that is not there is refused', async () => {
-  const mechanics = { claims: { gossip: false, claims: { leak: say('It leaks.') } } };
-  const run = scripted({ carry: true, moderation: { claims: ['leek'] } }, [], { mechanics });
-  await expect(run).rejects.toThrow(/looks for the claim "leek"/);
+test('a claim that nothing defines is refused at load, and one that an event defines is not', async () => {
+  const checked = async (moderation, ...events) =>
+    checkScenario({
+      clock: { run: 9 },
+      population: { count: 4 },
+      network: { random: { degree: 0 }, directed: true },
+      schedule: 'simultaneous',
+      mechanics: {
+        claims: { gossip: false, claims: { leak: say('It leaks.') } },
+        platform: { carry: true, moderation },
+      },
+      events,
+    });
+  const misspelt = /unknown claim "leek". Did you mean "leak"/;
+  await expect(checked({ claims: ['leek'] })).rejects.toThrow(misspelt);
+  await expect(checked({}, { at: 5, publish: { claim: 'leek' } })).rejects.toThrow(misspelt);
+
+  const events = [
+    { at: 1, where: 'id == 0', tell: { claim: 'fire', text: 'It burns.' } },
+    { at: 2, where: 'id == 0', publish: { claim: 'fire' } },
+  ];
+  const later = { mechanics: { claims: { gossip: false } }, events, ticks: 3 };
+  expect((await scripted({ carry: true, moderation: { claims: ['fire'] } }, [], later)).metrics.violations).toBe(1);
+});
+
+test('a quote carries a claim only while the words that it quotes can be seen', async () => {
+  const claims = { gossip: false, trust: 1, claims: { leak: say('It leaks.') } };
+  const reach = async (...events) => {
+    const { feed, metrics } = await scripted(
+      { feed: 'chronological', carry: true },
+      [{ 1: at('follow', 0) }, { 1: on('quote', 'It leaks.', say('Look.')) }, {}, { 2: at('follow', 1) }],
+      { mechanics: { claims }, events: [{ at: 0, where: 'id == 0', publish: { claim: 'leak' } }, ...events] },
+    );
+    expect(feed(4, 2)).toEqual(['Look.']);
+    return metrics.reach;
+  };
+  expect(await reach()).toBe(3);
+  expect(await reach({ at: 3, where: 'id == 0', moderate: 'remove' })).toBe(2);
+});
+
+test('a query reads the tables of a platform', async () => {
+  const { run } = await scripted({}, [{ 0: post('a') }, { 1: on('like', 'a') }]);
+  const sql = 'SELECT text, user FROM platform_posts JOIN platform_reactions ON post = platform_posts.id';
+  expect(await run.query(sql)).toEqual([{ text: 'a', user: 1 }]);
+  await expect(run.query('SELECT * FROM platform.posts')).rejects.toThrow(/Did you mean "platform_posts"/);
+});
+
+test('a model remembers one screen, none beside its own posts, or as many as `memory` says', async () => {
+  const screens = async (own, llm) => {
+    const { asked, options } = played(() => ({ reason: '', action: 'nothing' }));
+    const scenario = {
+      population: { count: 1 },
+      network: { random: { degree: 0 }, directed: true },
+      schedule: 'simultaneous',
+      mechanics: { platform: { actions: ['post'], own } },
+      llm,
+    };
+    await simulate(scenario, { ticks: 7, mind: 'llm', ...options });
+    return asked.at(-1).prompt.split('Your feed').length - 1;
+  };
+  expect([await screens(0, {}), await screens(1, {}), await screens(1, { memory: 3 })]).toEqual([2, 1, 4]);
 });
 
 test('with every action on rules, counts match their rows, and workers change nothing', async () => {

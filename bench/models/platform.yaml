@@ -14,4 +14,3 @@ mechanics:
     homophily: 0
 events:
   - { at: 0, count: 100, publish: { text: An opening post. } }
-llm: { memory: 1 }

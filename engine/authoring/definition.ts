@@ -121,6 +121,7 @@ export interface Definition<Offer = unknown> {
   readonly percepts?: (seen: object, context: object) => readonly Percept[];
   readonly abstain?: string | false;
   readonly recaps?: boolean;
+  readonly remembered?: number;
   readonly recall?: Hook<string>;
   readonly rule?: Hook;
   readonly batches?: Hook<Iterable<Batch>>;

@@ -23,6 +23,8 @@ export interface Usage<Settings = object, Verbs = Record<string, unknown>> {
   readonly refuse: Refuse;
   /** The names of the mechanics that have this one in their `uses`. */
   readonly users: readonly string[];
+  /** All that is asked of the mechanic under this key of its `uses`, to check names that the other defines. */
+  readonly used: (key: string) => Usage | undefined;
   readonly interventions: readonly {
     [Verb in keyof Verbs]: {
       readonly verb: Verb;

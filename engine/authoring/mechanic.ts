@@ -74,6 +74,8 @@ interface Behaviour<Uses, Seen, Index, Happenings, Actions, Offer, Verbs, D exte
   abstain?: string | false;
   /** True if the observation retells the earlier turns, as a transcript does, so that `llm` need not show them again. */
   recaps?: boolean;
+  /** For long observations that soon go stale: how many earlier turns `llm` shows, unless its `memory` is given. */
+  remembered?: number;
   /** What agents can choose to do. */
   actions?: { [Name in keyof Actions]: Action<Actions[Name], Seen, D> };
   /** How an agent decides when it has no other mind. */

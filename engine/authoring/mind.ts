@@ -76,6 +76,8 @@ export interface Situation {
   readonly abstain?: string | false;
   /** Whether the observation retells this mechanic's earlier turns. */
   readonly recaps?: boolean;
+  /** How many turns are worth remembering, where the mechanic's observations are long. */
+  readonly remembered?: number;
   /** There are none where the mechanic only informs. */
   readonly actions: readonly (Planning & {
     name: string;

@@ -150,7 +150,7 @@ export class Thinker {
   /** What a mind is given of one mechanic's observation. */
   situation(part: Part, seen: object): Situation {
     const { instance, me, settings } = part;
-    const { sees, actions, abstain, recaps, persona } = instance.definition;
+    const { sees, actions, abstain, recaps, remembered, persona } = instance.definition;
     const { acts, follows } = this.pipeline();
     const index = this.parts.indexOf(part);
     const named = () =>
@@ -171,6 +171,7 @@ export class Thinker {
       references,
       abstain,
       recaps,
+      remembered,
       describe: (by) => disclosure.describe(seen, references, by),
       percepts: () => disclosure.percepts(seen, references),
       // Where an action must be taken and none can be, any reply would be refused. So none is asked for.

@@ -22,6 +22,8 @@ import {
 /** In characters. With `memory`, they bound a prompt however long the run is. */
 const LONGEST_MEMORY = 1_200;
 const LONGEST_REASON = 400;
+/** In turns. */
+const USUAL_MEMORY = 5;
 
 interface Memory extends Row {
   saw: string;
@@ -55,7 +57,12 @@ export const llm = defineMind({
   description: 'A language model reads the persona, the last few turns and the observation, and chooses.',
   settings: z.strictObject({
     ...voiceSettings,
-    memory: z.int().min(0).max(1_000).default(5).describe('How many of its last turns an agent is shown.'),
+    memory: z
+      .int()
+      .min(0)
+      .max(1_000)
+      .optional()
+      .describe('How many of its last turns an agent is shown. By default 5, or fewer where a mechanic says so.'),
     actions: actionsSetting,
   }),
   worldwide: ['temperature', 'maxOutputTokens'],
@@ -74,9 +81,9 @@ export const llm = defineMind({
         failure: category(FAULTS, { optional: true }),
         retold: flag({ optional: true, description: 'Whether the mechanics will retell this turn themselves.' }),
       },
-      resolve({ me, tables: { memories }, settings, note }, { saw, did, failure, retold }) {
+      resolve({ me, tables: { memories }, settings: { memory = USUAL_MEMORY }, note }, { saw, did, failure, retold }) {
         // With no memory, one blank row is still there to hold a refusal.
-        const kept = settings.memory > 0 &&
+        const kept = memory > 0 &&
           !retold && {
             saw: clippedQuoting(saw, LONGEST_MEMORY),
             did: clippedQuoting(did, LONGEST_MEMORY),
@@ -85,7 +92,7 @@ export const llm = defineMind({
         const blank = last && isBlank(last) ? last : undefined;
         me.last_memory = memories.add({ agent: me, earlier: blank ? blank.earlier : last, ...kept });
         if (blank) memories.remove(blank);
-        for (const old of chainOf(me.last_memory).slice(Math.max(1, settings.memory))) memories.remove(old as never);
+        for (const old of chainOf(me.last_memory).slice(Math.max(1, memory))) memories.remove(old as never);
         if (failure) note('failure', { agent: me, detail: failure });
       },
     },
@@ -99,11 +106,13 @@ export const llm = defineMind({
     const saw = decision.descriptions.filter(Boolean).join('\n');
     const undecided = { saw, did: '', reason: '', failure: undefined, retold: undefined };
     if (!decision.isOpen) return act.decide(undecided);
-    const retold = situations.every((situation) => situation.recaps ?? !decision.isOpenIn(situation)) || undefined;
+    const shown = settings.memory ?? Math.min(...situations.map(({ remembered = USUAL_MEMORY }) => remembered));
+    const recapped = situations.every((situation) => situation.recaps ?? !decision.isOpenIn(situation));
+    const retold = recapped || (shown === 0 && settings.memory === undefined) || undefined;
 
     const system = systemMessage(settings, turn.briefing(), decision.describeAnswer());
     const now = decision.describeSituations();
-    const memories = chainOf(me.last_memory).slice(0, settings.memory);
+    const memories = chainOf(me.last_memory).slice(0, shown);
     const reasons = me.last_memory?.refused;
     const refusal = reasons ? fill(templates.refusal, { reasons }) : '';
     const finding = inquire(turn, {
@@ -132,7 +141,8 @@ export const llm = defineMind({
     const refused = oneLine(refusalOf(rejection));
     memory.refused = memory.refused ? `${memory.refused}; ${refused}` : refused;
   },
-  recall: ({ me, settings }) => describeMemories(chainOf(me.last_memory).slice(0, settings.memory), settings.templates),
+  recall: ({ me, settings: { memory = USUAL_MEMORY, templates } }) =>
+    describeMemories(chainOf(me.last_memory).slice(0, memory), templates),
   advance({ tables: { memories } }) {
     memories.all.filter(({ agent }) => !agent).forEach((memory) => memories.remove(memory));
   },

@@ -60,6 +60,7 @@ const DEFINITION_KEYS = Object.keys({
     notes: 0,
     abstain: 0,
     recaps: 0,
+    remembered: 0,
     percepts: 0,
     recall: 0,
     display: 0,

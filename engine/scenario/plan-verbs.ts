@@ -1,3 +1,4 @@
+import type { Usage } from '../authoring/interventions.js';
 import type { Instance, InterventionPlan, VerbPlan } from './plan.js';
 import type { Report } from './report.js';
 import type { Mapping, Path } from './source.js';
@@ -38,25 +39,28 @@ export function checkUsage(report: Report, instances: readonly Instance[], event
     (path: Path) =>
     (message: string, ...inside: Path) =>
       report.add([...path, ...inside], message);
-  instances.forEach(({ name, definition, settings, starts, path }, index) =>
-    definition.check?.({
-      settings: settings.values,
-      refuse: refusing(path),
-      users: instances
-        .filter(({ uses }) => Object.values(uses).some((use) => 'instance' in use && use.instance === name))
-        .map((user) => user.name),
-      interventions: events
-        .flatMap(({ at, verbs }) => verbs.filter(({ owner }) => owner === index).map((verb) => ({ ...verb, at })))
-        .map(({ name, at, given, path }) => ({ verb: name, at, given, refuse: refusing(path) })),
-      assignments: [
-        ...starts.map(({ field }) => ({ field, at: [...path, 'start', field.name] })),
-        ...events.flatMap((event) => event.set.map(({ field }) => ({ field, at: [...event.path, 'set'] }))),
-      ]
-        .filter(({ field }) => field.owner === name)
-        .map(({ field, at }) => ({ field: field.name, refuse: refusing(at) })),
-      calls: report.calls
-        .filter(({ owner }) => owner === name)
-        .map(({ name, given, path, offset }) => ({ name, given, refuse: (why) => report.add(path, why, offset) })),
-    }),
-  );
+  const usages = instances.map(({ name, settings, starts, path, uses }, index): Usage => ({
+    used(key) {
+      const use = uses[key];
+      return use && 'instance' in use ? usages[instances.findIndex((other) => other.name === use.instance)] : undefined;
+    },
+    settings: settings.values,
+    refuse: refusing(path),
+    users: instances
+      .filter(({ uses }) => Object.values(uses).some((use) => 'instance' in use && use.instance === name))
+      .map((user) => user.name),
+    interventions: events
+      .flatMap(({ at, verbs }) => verbs.filter(({ owner }) => owner === index).map((verb) => ({ ...verb, at })))
+      .map(({ name, at, given, path }) => ({ verb: name, at, given, refuse: refusing(path) })),
+    assignments: [
+      ...starts.map(({ field }) => ({ field, at: [...path, 'start', field.name] })),
+      ...events.flatMap((event) => event.set.map(({ field }) => ({ field, at: [...event.path, 'set'] }))),
+    ]
+      .filter(({ field }) => field.owner === name)
+      .map(({ field, at }) => ({ field: field.name, refuse: refusing(at) })),
+    calls: report.calls
+      .filter(({ owner }) => owner === name)
+      .map(({ name, given, path, offset }) => ({ name, given, refuse: (why) => report.add(path, why, offset) })),
+  }));
+  instances.forEach(({ definition }, index) => definition.check?.(usages[index]));
 }

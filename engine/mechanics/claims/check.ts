@@ -9,13 +9,23 @@ export const telling = content.partial().extend({
 
 type Asked = Usage<z.output<typeof schema>, { tell: z.output<typeof telling> }>;
 
+const unknownAmong = (name: string, names: readonly string[]): string =>
+  `unknown claim "${name}". ${names.length > 0 ? suggest(name, names) : 'Define it under `claims`, or `tell` it with a `text`.'}`;
+
+/** For the `check` of a mechanic that uses claims: what is wrong with a claim's name, if anything. */
+export function faultWithClaim(name: string, claims: Usage): string | undefined {
+  const { settings, interventions } = claims as unknown as Asked;
+  const told = interventions.flatMap(({ given }) => (given.text === undefined ? [] : given.claim));
+  const names = [...Object.keys(settings.claims), ...told];
+  return names.includes(name) ? undefined : unknownAmong(name, names);
+}
+
 /** Refuses the name of a claim that nothing defines, and two definitions of one claim that differ. */
 export function check({ settings, refuse, users, interventions, assignments, calls }: Asked): void {
   for (const { field, refuse } of assignments)
     refuse(`"${field}" follows from what an agent has heard, and cannot be set. Use an event with tell: { claim: … }.`);
   const defined = new Map<string, Partial<z.output<typeof content>>>();
-  const unknown = (name: string) =>
-    `unknown claim "${name}". ${defined.size > 0 ? suggest(name, defined.keys()) : 'Define it under `claims`, or `tell` it with a `text`.'}`;
+  const unknown = (name: string) => unknownAmong(name, [...defined.keys()]);
   const define = (name: string, given: Partial<z.output<typeof content>>, complain: (message: string) => void) => {
     if (given.corrects !== undefined && !defined.has(given.corrects))
       complain(`${unknown(given.corrects)} A correction comes after the claim that it corrects.`);

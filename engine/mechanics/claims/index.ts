@@ -19,6 +19,7 @@ import { Claims } from './offer.js';
 import { fields, holdingOf, holdingsOf, isKnown, NONE, notes, settings, sourceAt, sourcesOf, tables } from './state.js';
 import { describe, MOST_RECALLED, recollect, WITNESS } from './wording.js';
 
+export { faultWithClaim } from './check.js';
 export type { Claim, Claims, Telling } from './offer.js';
 
 /** The most claims that one turn is about. Each can be said and acted on, within a turn's limit of actions. */

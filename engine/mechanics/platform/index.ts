@@ -13,7 +13,6 @@ import {
 import { bringHistory, findPrincipals, signUp } from './accounts.js';
 import { contentActions } from './content-actions.js';
 import { metricsOf } from './measures.js';
-import { checkFilter } from './moderation.js';
 import { show } from './posting.js';
 import { ruleOf } from './rule.js';
 import { observer, seesOf } from './screen.js';
@@ -68,8 +67,6 @@ function tailor(given: Settings): Definition {
       rank(context);
     },
     advance(context) {
-      // Not in `setup`, since the claims may be set up after the platform.
-      if (context.clock.tick === 0) checkFilter(context);
       findPrincipals(context);
       rank(context);
     },
@@ -94,6 +91,8 @@ function tailor(given: Settings): Definition {
     observe: observer(given),
     describe,
     abstain: 'Just read.',
+    // A remembered turn holds a whole screen, so one's `own` posts stand in for memory where they are shown.
+    remembered: given.own > 0 ? 0 : 1,
     callDepth: 1,
     metrics: metricsOf(given),
     interventions: verbs,

@@ -1,4 +1,4 @@
-import { InputError, type Random } from '../../authoring/index.js';
+import type { Random } from '../../authoring/index.js';
 import type { BANS, RESPONSES } from './settings.js';
 import { chain, NONE, type Context, type Post, type User } from './state.js';
 
@@ -20,13 +20,6 @@ export function mentions(text: string, phrase: string): boolean {
   for (let at = within.indexOf(wanted); at >= 0; at = within.indexOf(wanted, at + 1))
     if (!joins(at - 1) && !joins(at + wanted.length)) return true;
   return false;
-}
-
-/** A misspelt claim would leave the filter with nothing to catch. */
-export function checkFilter(context: Context): void {
-  const unknown = context.settings.moderation.claims.find((name) => !context.claims.find(name));
-  if (unknown === undefined) return;
-  throw new InputError(`\`moderation\` looks for the claim "${unknown}", and there is none. List it under \`claims\`.`);
 }
 
 /** Runs a new post through the filter. */

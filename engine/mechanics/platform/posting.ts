@@ -1,5 +1,6 @@
 import { reject, type Random, type Rejection } from '../../authoring/index.js';
 import { screen } from './moderation.js';
+import { isVisible } from './serving.js';
 import { ARMS, NONE, sourceOf, type Acting, type Context, type Post, type User } from './state.js';
 
 /** Longer text is refused, since every text is kept for good. */
@@ -115,9 +116,13 @@ export function show(context: Acting, post: Post): void {
   if (context.settings.carry && post.telling !== NONE) hear(context, post, source);
 }
 
-function hear({ me, claims, tables, random, settings, event }: Acting, post: Post, source: Post): void {
+function hear(context: Acting, post: Post, source: Post): void {
+  const { me, claims, tables, random, settings, event } = context;
   const telling = tables.tellings.at(post.telling);
   if (telling.teller === me.id) return;
+  // A quote has its claim from the words that it quotes, which are off the screen once they are removed or muted.
+  const quoted = source.type === 'quote' ? tables.posts.at(source.parent) : undefined;
+  if (quoted && !isVisible(context, quoted)) return;
   const warned = (post.status === 'labelled' || source.status === 'labelled') && random.chance(settings.heed);
   claims.hear(me, telling, claims.convinces(post.author, me, telling.claim, random) && !warned, { during: event });
 }

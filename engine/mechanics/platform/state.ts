@@ -178,8 +178,14 @@ export function reactionOf({ tables }: Reader, user: Readonly<User>, post: numbe
   return undefined;
 }
 
-export const muteOf = ({ tables }: Reader, user: Readonly<User>, other: Readonly<User> | undefined) =>
-  user.last_mute === NONE ? undefined : chain(tables.mutes, user.last_mute).find(({ muted }) => muted?.is(other));
+export function muteOf({ tables }: Reader, user: Readonly<User>, other: Readonly<User> | undefined) {
+  for (let id = user.last_mute; id !== NONE;) {
+    const mute = tables.mutes.at(id);
+    if (mute.muted?.is(other)) return mute;
+    id = mute.earlier;
+  }
+  return undefined;
+}
 
 export const hasMuted = (reader: Reader, user: Readonly<User>, other: Readonly<User> | undefined): boolean =>
   muteOf(reader, user, other)?.active ?? false;

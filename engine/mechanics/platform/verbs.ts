@@ -1,4 +1,5 @@
-import { suggest, z, type Group, type Random } from '../../authoring/index.js';
+import { suggest, z, type Group, type Random, type Usage } from '../../authoring/index.js';
+import { faultWithClaim } from '../claims/index.js';
 import { topicOfText } from './accounts.js';
 import { ban, respond } from './moderation.js';
 import { write } from './posting.js';
@@ -25,7 +26,9 @@ export const verbs = {
       const { random, event } = context;
       const claim = given.claim === undefined ? undefined : context.claims.find(given.claim);
       if (given.claim !== undefined && !claim)
-        throw new Error(`\`publish\` names the claim "${given.claim}", and there is none of that name yet.`);
+        throw new Error(
+          `\`publish\` names the claim "${given.claim}", before the event that gives it its \`text\`. Define it under \`claims\`.`,
+        );
       const text = given.text ?? claim!.text;
       chosen.forEach((user) => {
         if (user.standing === 'banned') return;
@@ -63,16 +66,10 @@ export const verbs = {
   },
 };
 
-type Refuse = (message: string, ...inside: (string | number)[]) => void;
-
-interface Usage {
-  settings: Settings;
-  refuse: Refuse;
-  interventions: readonly { verb: PropertyKey; given: unknown; refuse: Refuse }[];
-}
+type Verbs = { [Name in keyof typeof verbs]: z.output<(typeof verbs)[Name]['takes']> };
 
 /** Refuses settings that could do nothing. */
-export function check({ settings, refuse, interventions }: Usage): void {
+export function check({ settings, refuse, interventions, used }: Usage<Settings, Verbs>): void {
   const { topics, carry, moderation } = settings;
   const offered = actionsOf(settings);
   offered.forEach((action, at) => {
@@ -87,16 +84,21 @@ export function check({ settings, refuse, interventions }: Usage): void {
   const shares = [settings.posting, settings.commenting, settings.voting];
   if (shares.reduce((sum, share) => sum + (typeof share === 'number' ? share : 0), 0) > 1 + 1e-9)
     refuse('`posting`, `commenting` and `voting` are shares of the turns, and add up to more than 1.');
-  if (moderation.claims.length > 0 && !carry)
-    refuse('posts carry no claims. Set `carry: true`.', 'moderation', 'claims');
+  const faultWith = (claim: string) =>
+    carry ? faultWithClaim(claim, used('claims')!) : 'posts on this platform carry no claims. Set `carry: true`.';
+  moderation.claims.forEach((claim, at) => {
+    const fault = faultWith(claim);
+    if (fault) refuse(fault, 'moderation', 'claims', at);
+  });
   if (moderation.reports !== undefined && !offered.includes('report'))
     refuse('nobody can report a post. Add "report" to `actions`.', 'moderation', 'reports');
   if (moderation.ban === 'principal' && !settings.principal)
     refuse('a ban on principals needs the setting `principal`.', 'moderation', 'ban');
   for (const { verb, given, refuse } of interventions) {
-    const { topic, claim } = verb === 'publish' ? (given as z.output<typeof publishing>) : ({} as never);
+    const { topic, claim } = verb === 'publish' ? given : {};
     if (topic !== undefined && !topics.includes(topic))
       refuse(`unknown topic "${topic}". ${suggest(topic, topics)}`, 'topic');
-    if (claim !== undefined && !carry) refuse('posts on this platform carry no claims. Set `carry: true`.', 'claim');
+    const fault = claim === undefined ? undefined : faultWith(claim);
+    if (fault) refuse(fault, 'claim');
   }
 }
