@@ -81,7 +81,7 @@ const socialised = async (set, seed, ticks = 144) => {
 
 test('each test of movement fires on a population that learns in its way', async () => {
   const learners = (await socialised({ learning: 0.5 }, 1, 336)).tests;
-  for (const name of ['scores', 'drift', 'persistence']) expect(learners[name].p, name).toBeLessThan(0.02);
+  for (const name of ['scores', 'drift']) expect(learners[name].p, name).toBeLessThan(0.02);
   const { tests, days } = await socialised({ agents: 150, imitation: 0.5 }, 1);
   expect(tests.replies.p).toBeLessThan(0.02);
   expect(days).toHaveLength(3);
@@ -99,28 +99,21 @@ test('the tests fire on about 5% of populations that do not learn', async () => 
   expect(Math.abs(mean(all) - 0.5)).toBeLessThan(0.08);
 });
 
-test('`persistence` fires on about 5% of populations whose members are all alike', async () => {
-  const alike = {
-    clock: { step: '1d', run: 7 },
-    population: { count: 60 },
-    network: { random: { degree: 0 }, directed: true },
-    schedule: 'simultaneous',
-    mechanics: {
-      platform: {
-        actions: ['post', 'comment'],
-        topics: ['work'],
-        feed: 'random',
-        window: 1,
-        posting: 0.3,
-        commenting: 0.7,
-        voting: 0,
-      },
-    },
-  };
-  const all = await overSeeds(40, async (seed) => {
-    const { run } = await recorded(alike, { seed, record: 'metrics' });
+test('`persistence` fires where a few always write the most, and on about 5% of populations that are alike', async () => {
+  const tested = async (seed, posting, commenting) => {
+    const platform = { actions: ['post', 'comment'], feed: 'random', window: 1, posting, commenting, voting: 0 };
+    const scenario = {
+      clock: { step: '1d', run: 7 },
+      population: { count: 60 },
+      network: { random: { degree: 0 }, directed: true },
+      schedule: 'simultaneous',
+      mechanics: { platform },
+    };
+    const { run } = await recorded(scenario, { seed, record: 'metrics' });
     return (await run.socialisation({ shuffles: 199 })).tests.persistence.p;
-  });
+  };
+  expect(await tested(1, 'id < 10 ? 1 : 0.1', 'id < 10 ? 0 : 0.9')).toBeLessThan(0.02);
+  const all = await overSeeds(40, (seed) => tested(seed, 0.3, 0.7));
   expect(all).not.toContain(null);
   // Of 40 fair tests, at most 6 fire in over 99 cases of 100. Overlaps tie often, which lifts the mean p above a half.
   expect(all.filter((p) => p <= 0.05).length).toBeLessThanOrEqual(6);
