@@ -67,6 +67,17 @@ test('every quote and figure is the run’s own and links to it, whatever the mo
   expect([...kinds]).toEqual(['#reading', 'quote', '#event']);
 });
 
+test('reported speech stands only above a quote', async () => {
+  const { run, server } = await recorded(({ prompt }) => ({
+    paragraphs: [
+      { evidence: [1], text: 'Word spread. The mayor said that the lake is poison. She told voters that it was lost.' },
+      { evidence: [numberOf(prompt, /", at tick \d+: "/)], text: 'A user wrote that it matters.' },
+    ],
+  }));
+  const { html } = await reportWithAccount(run, server.options);
+  expect(textsOf(accountIn(html), '.model-written')).toEqual(['Word spread.', 'A user wrote that it matters.']);
+});
+
 test('an account is budgeted, repaired, and not paid for twice', async () => {
   const { folder, path, server } = await recorded(({ messages }) => ({
     paragraphs: [{ evidence: [1], text: messages.length > 2 ? 'Word got round.' : 'Half of them heard.' }],

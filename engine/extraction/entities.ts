@@ -69,6 +69,10 @@ function namesOf(mentions: Mention[]): Name[] {
 
 const initialsOf = (name: string): string => folded(name.match(/(?<![\p{L}\p{M}])\p{Lu}/gu)?.join('') ?? '');
 
+/** Whether these are the first letters of some of its words, in order, as in DOE and HHS. */
+const isSpeltBy = (letters: string, { words }: Name): boolean =>
+  letters.length > 1 && words.reduce((at, word) => at + +(word[0] === letters[at]), 0) === letters.length;
+
 const isPartOf = (short: Name, long: Name): boolean =>
   placesOf(short.key, long.key).length > 0 || short.words.every((word) => long.words.includes(word));
 
@@ -80,7 +84,9 @@ async function fullerName(ask: Ask, short: Name, longer: Name[], text: string): 
   const letters = short.words.join('');
   const hasInitials = ({ initials }: Name) => initials.length > 1 && initials === letters;
   const candidates = longer.filter((long) => isPartOf(short, long) || hasInitials(long) || short.aliases.has(long.key));
-  const defined = candidates.find((long) => hasInitials(long) && text.includes(`${long.key} (${short.key})`));
+  const defined = longer.find(
+    (long) => (hasInitials(long) || isSpeltBy(letters, long)) && text.includes(`${long.key} (${short.key})`),
+  );
   if (defined || candidates.length === 0) return defined;
   const people = candidates.filter((long) => long.type === 'person' && isPartOf(short, long));
   // "Ana Ruiz" is part of "Ana Ruiz Ortega", who may be another, so only a single word is settled.

@@ -142,7 +142,7 @@ function scenarioOf(found: Findings, setting: Setting, announcer: string, hasTie
       believing: { share: "believes('news')" },
       support: { mean: 'microblog.stance', by: 'role' },
     },
-    llm: { memory: 0, language: setting.language },
+    ...(setting.language !== undefined && { llm: { language: setting.language } }),
   };
   return yamlOf(
     scenario,
@@ -152,7 +152,6 @@ function scenarioOf(found: Findings, setting: Setting, announcer: string, hasTie
       networks: hasTies
         ? `A line of ${FILES.network} is one account following another.`
         : `No relation joins two of the cast. To add some, fill ${FILES.network}, and in place of \`random\` write\nedges: { from: ${FILES.network}, id: account }`,
-      llm: 'A remembered turn holds a whole screen, so users are shown their `own` latest posts instead.',
     },
   );
 }

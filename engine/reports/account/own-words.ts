@@ -20,16 +20,24 @@ const RULES: readonly [RegExp, string][] = [
   [/[^a-zA-Z\s.,;!?()'’–—-]|[^\S \n]/, 'it has signs other than English letters and plain punctuation'],
 ];
 
-/** Why a text cannot stand, if it cannot. */
-export const faultIn = (text: string): string | undefined => RULES.find(([pattern]) => pattern.test(text))?.[1];
+const REPORTED_SPEECH =
+  /\b(?:said|says?|saying|wrote|writes?|told|tells?|(?:stat|declar|argu)(?:e[sd]|ing)|(?:claim|complain|warn|insist)(?:s|ed|ing))\b(?: [\w'’]+){0,2} that\b/i;
+
+/** Why a text cannot stand, if it cannot. Reported speech needs a real quote under it, which a reader can hold it to. */
+export function faultIn(text: string, citesQuote = false): string | undefined {
+  if (!citesQuote && REPORTED_SPEECH.test(text)) return 'it reports what was said, and its evidence has no quote';
+  return RULES.find(([pattern]) => pattern.test(text))?.[1];
+}
 
 /** The sentences that can stand, and how many cannot. All from a quotation mark on goes, since a quotation can span several. */
-export function withoutFaults(text: string): { text: string; removed: number } {
+export function withoutFaults(text: string, citesQuote: boolean): { text: string; removed: number } {
   const sentences = text
     .trim()
     .split(/(?<=[.!?])\s+/)
     .filter(Boolean);
   const quoting = sentences.findIndex((sentence) => QUOTATION.test(sentence) || sentence.includes(':'));
-  const kept = sentences.slice(0, quoting < 0 ? undefined : quoting).filter((sentence) => !faultIn(sentence));
+  const kept = sentences
+    .slice(0, quoting < 0 ? undefined : quoting)
+    .filter((sentence) => !faultIn(sentence, citesQuote));
   return { text: kept.join(' '), removed: sentences.length - kept.length };
 }

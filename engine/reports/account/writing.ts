@@ -57,12 +57,17 @@ function messagesOf(evidence: readonly Evidence[], question: string): Message[] 
   ];
 }
 
+const citedBy = (numbers: readonly number[], offered: readonly Evidence[]): Evidence[] =>
+  [...new Set(numbers)].flatMap((number) => offered[number - 1] ?? []).slice(0, MOST_CITED);
+
+const hasQuote = (evidence: readonly Evidence[]): boolean => evidence.some(({ type }) => type === 'quote');
+
 /** What can stand of a draft. Text that cites nothing does not. */
 function sifted({ paragraphs }: z.output<typeof draft>, offered: readonly Evidence[]): Omit<Account, 'model'> {
   const account: Omit<Account, 'model'> = { paragraphs: [], offered: offered.length, removed: 0 };
   for (const given of paragraphs.slice(0, MOST_PARAGRAPHS)) {
-    const evidence = [...new Set(given.evidence)].flatMap((number) => offered[number - 1] ?? []).slice(0, MOST_CITED);
-    const { text, removed } = withoutFaults(given.text);
+    const evidence = citedBy(given.evidence, offered);
+    const { text, removed } = withoutFaults(given.text, hasQuote(evidence));
     account.removed += removed + +(evidence.length === 0 && text !== '');
     if (evidence.length > 0) account.paragraphs.push({ text, evidence });
   }
@@ -82,11 +87,14 @@ export async function writeAccount(
   const reply = draft.superRefine((given, context) => {
     const sound = sifted(given, offered);
     if (sound.paragraphs.length >= Math.min(1, best.paragraphs.length)) best = sound;
-    const faults = given.paragraphs.flatMap(({ text, evidence }) => [
-      faultIn(text) && `a text cannot stand, since ${faultIn(text)}`,
-      !(evidence.length > 0 && evidence.every((number) => offered[number - 1])) &&
-        `each paragraph needs evidence, numbered from 1 to ${offered.length}`,
-    ]);
+    const faults = given.paragraphs.flatMap(({ text, evidence }) => {
+      const fault = faultIn(text, hasQuote(citedBy(evidence, offered)));
+      return [
+        fault && `a text cannot stand, since ${fault}`,
+        !(evidence.length > 0 && evidence.every((number) => offered[number - 1])) &&
+          `each paragraph needs evidence, numbered from 1 to ${offered.length}`,
+      ];
+    });
     for (const fault of new Set(given.paragraphs.length > 0 ? faults : ['it has no paragraph']))
       if (fault) context.addIssue(fault);
   });
