@@ -14,6 +14,7 @@ import { event, IDENTIFIER } from './schema.js';
 /** What contexts have already, and so cannot be the name of something in `uses`. */
 const CONTEXT_NAMES = [
   ...['agents', 'tables', 'globals', 'settings', 'settingsOf', 'own', 'clock', 'random', 'spawn', 'remove', 'note'],
+  ...['liveSetting', 'change', 'changeRefusal'],
   ...['me', 'event', 'call', 'index', 'happen', 'batch', 'eligible', 'chosen', 'part'],
 ];
 
