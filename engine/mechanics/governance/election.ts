@@ -212,7 +212,16 @@ const tailor = ({ prizes }: z.output<typeof settings>) =>
       ballots.all.forEach((ballot) => ballots.remove(ballot));
       Object.assign(globals, { phase: 'standing', began: clock.tick + 1, election: globals.election + 1 });
     },
-    display: { speech: { stand: { text: 'words' } } },
+    display: {
+      speech: { stand: { text: 'words' } },
+      ballots: {
+        table: 'candidates',
+        by: 'who',
+        votes: ['votes'],
+        facts: ['position', 'seat'],
+        lists: { ballots: ['voter', 'first', 'second'] },
+      },
+    },
     metrics: { election_turnout: ({ globals }) => globals.turnout },
   });
 

@@ -97,7 +97,18 @@ function tailor({ articles }: z.output<typeof settings>) {
       for (const question of [...tables.agenda.all].sort((a, b) => a.id - b.id))
         if (question.lead!.closes <= clock.tick) close(context, question);
     },
-    display: { speech: { amend: { text: 'words' }, move: { text: 'words' } } },
+    display: {
+      speech: { amend: { text: 'words' }, move: { text: 'words' } },
+      ballots: {
+        table: 'proposals',
+        by: 'proposer',
+        votes: ['yes', 'no'],
+        marks: ['name', 'status', 'standing'],
+        facts: ['setting', 'value', 'method', 'closes'],
+        constitution: 'constitution',
+        lists: { ballots: ['tick', 'voter', 'first', 'approves'] },
+      },
+    },
     metrics: {
       questions: ({ globals }) => globals.decided,
       amendments: ({ globals }) => globals.amendments,
