@@ -63,12 +63,16 @@ test('a run in progress is followed, until it is killed', async ({ skip }) => {
   const { url } = await served(dirname(path('x')));
   await expect.poll(async () => (await (await fetch(`${url}api/runs`)).json()).runs.length, PATIENT).toBe(1);
 
-  const { page, world, button } = await visit(url, skip);
+  const { page, world, button, shown } = await visit(url, skip);
   await page.getByText('Running').waitFor();
   expect(await button('Follow').getAttribute('aria-pressed')).toBe('true');
   const tick = async () => +(await world.getAttribute('data-tick'));
   const first = await tick();
   await expect.poll(tick, PATIENT).toBeGreaterThan(first + 5);
+  // An address can be ahead of the run, as that of a new fork is.
+  const ahead = (await tick()) + 30;
+  await page.goto(`${url}#run=live&tick=${ahead}`);
+  await shown(ahead);
   child.kill('SIGKILL');
   await page.getByText('This run was cut off').waitFor();
 });

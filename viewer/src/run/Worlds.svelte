@@ -44,8 +44,8 @@
         pace={playback.playing ? playback.speed : undefined}
         highlight={(own ? session.highlight : undefined) ?? differing}
         bind:selected={session.selected}
-        bind:field={session.field}
-        bind:drawing={session.drawing}
+        bind:field={() => session.coloured, (name) => (session.field = name)}
+        bind:drawing={() => session.drawing ?? session.run.drawings[0].name, (name) => (session.drawing = name)}
         onshow={own ? onshow : undefined}
         onfailure={() => playback.pause()}
       />

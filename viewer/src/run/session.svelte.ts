@@ -58,7 +58,8 @@ export class Session {
   /** An address with no tick opens a run in progress at its newest. */
   go({ tick, agent, field, drawing, panel, against }: Address) {
     Object.assign(this, { selected: agent, field, drawing, panel, against });
-    if (tick === undefined && this.run.status === 'running') this.playback.follow();
-    else this.playback.seek(tick ?? 0);
+    if (this.run.status !== 'running') this.playback.seek(tick ?? 0);
+    else if (tick === undefined) this.playback.follow();
+    else this.playback.meet(tick);
   }
 }

@@ -52,6 +52,11 @@ export class Playback {
     this.#position = Math.max(0, Math.min(this.last, Math.round(tick)));
   }
 
+  /** Goes to a tick that a run in progress may not have reached, as soon as it has. */
+  meet(tick: number) {
+    this.#position = tick;
+  }
+
   step(ticks: number) {
     this.pause();
     this.seek(this.tick + ticks);

@@ -29,11 +29,13 @@ export function plotOf({ width, height }: Size, field: FieldListing | undefined,
   const inner = Math.max(2, width - left - right - gap);
   const past = { ...band, x: left, width: field ? 0.66 * inner : 0 };
   const pad = field?.type === 'number' && (field.whole || field.min === field.max) ? 0.5 : 0;
+  // The field's own range covers that of a run set beside this one, so that both have the same axis.
+  const ends = field?.type === 'number' ? [field.min - pad, field.max + pad, ...(history?.range ?? [])] : [0, 1];
   return {
     whole: { x: 0, y: 0, width, height },
     past,
     now: { ...band, x: left + past.width + gap, width: inner - past.width },
-    range: field?.type === 'number' ? (history?.range ?? [field.min - pad, field.max + pad]) : [0, 1],
+    range: [Math.min(...ends), Math.max(...ends)],
   };
 }
 
@@ -132,9 +134,10 @@ export function distributionBackdrop(
       if (field.type === 'number') {
         const heat = heatOf(history, field, colours);
         const edge = (before: number) => Math.round(x(((ticks[before] ?? 0) + (ticks[before + 1] ?? run.ticks)) / 2));
+        const [bottom, top] = history.range.map(y);
         context.imageSmoothingEnabled = false;
         ticks.forEach((_, at) =>
-          context.drawImage(heat, at, 0, 1, bins, edge(at - 1), past.y, edge(at) - edge(at - 1), past.height),
+          context.drawImage(heat, at, 0, 1, bins, edge(at - 1), top, edge(at) - edge(at - 1), bottom - top),
         );
         return;
       }
