@@ -132,6 +132,7 @@ describe('a sweep', () => {
       asked("avg(answer = 'Yes')", "item = 'heard' AND wave = 'after'"),
       10,
     );
+    expect(cells[0].outcomes.slice(0, 5).map(({ group }) => group)).toEqual([null, 'A', 'B', 'C', 'none']);
     const short = await swept({ ...design, ticks: 3 });
     expect(valueOf(short.cells[0], 'heard', null)).toBeNull();
   });

@@ -22,15 +22,18 @@ export const waveMetrics = (surveys: readonly SurveyPlan[]): string[] =>
 
 /** Of the answers that one survey got at one tick, for everybody and for each group. */
 function readingsOf(survey: SurveyPlan, answers: readonly WaveAnswer[]): TickReport['metrics'] {
-  const scores = new Map<string, number[]>();
+  const readings: TickReport['metrics'] = {};
   for (const { metric, item, score } of measuresOf(survey)) {
+    const scores = new Map<string | null, number[]>();
     for (const answer of answers.filter((each) => each.item === item && each.answer !== null)) {
       const groups = survey.by.map(({ name }) => `${survey.by.length > 1 ? `${name}=` : ''}${answer.groups[name]}`);
-      for (const name of [null, ...groups].map((group) => nameOf({ metric, group, by: null, part: null })))
-        (scores.get(name) ?? scores.set(name, []).get(name)!).push(score(answer));
+      for (const group of [null, ...groups])
+        (scores.get(group) ?? scores.set(group, []).get(group)!).push(score(answer));
     }
+    for (const [group, values] of [...scores].sort(([a], [b]) => ((a ?? '') < (b ?? '') ? -1 : 1)))
+      readings[nameOf({ metric, group, by: null, part: null })] = mean(values);
   }
-  return Object.fromEntries([...scores].map(([name, values]) => [name, mean(values)]));
+  return readings;
 }
 
 /**
