@@ -1,4 +1,5 @@
-import { tmpdir, userInfo } from 'node:os';
+import { readdirSync, readFileSync } from 'node:fs';
+import { availableParallelism, tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 
 import { defineConfig } from 'vitest/config';
@@ -8,9 +9,23 @@ const noModels = Object.keys(process.env)
   .filter((name) => /^POPULACE_MODELS?$|_(API_KEY|BASE_URL)$/.test(name))
   .map((name) => [name, '']);
 
+// The real model takes every core, and is a hundred times slower when it has to share them. So its tests run last, alone.
+const withModel = readdirSync('tests')
+  .map((name) => `tests/${name}`)
+  .filter((file) => file.endsWith('.test.ts') && readFileSync(file, 'utf8').includes('./ollama.js'));
+const project = (groupOrder, test) => ({ extends: true, test: { ...test, sequence: { groupOrder } } });
+
 export default defineConfig({
   test: {
-    include: ['{engine,tests,viewer}/**/*.test.ts'],
+    projects: [
+      project(0, {
+        name: 'main',
+        include: ['{engine,tests,viewer}/**/*.test.ts'],
+        exclude: withModel,
+        maxWorkers: availableParallelism(),
+      }),
+      project(1, { name: 'model', include: withModel, maxWorkers: 1 }),
+    ],
     // Tests in tests/ import the built package, as users do. Node loads it, so that worker threads find the same files.
     server: { deps: { external: [/\/dist\//] } },
     // Keeps tests away from the developer's own list of modules, models and keys.
