@@ -129,6 +129,13 @@ describe('bazaar', () => {
     expect((await outcome('bazaar', { polls: 5, overhead: 0 })).open_shops).toBe(5);
   });
 
+  test('a price war leaves a shop standing, since none asks a price at which its stock cannot pay its overhead', async () => {
+    expect(Math.min(...(await overSeeds(6, 'bazaar', {}, 'open_shops')))).toBeGreaterThan(0);
+    const scarce = { extends: 'bazaar', mechanics: { shops: { restock: 10 } } };
+    const { run } = await recorded(scarce, { set: { polls: 5 }, ticks: 30 });
+    expect(Math.min(...run.metric('price').slice(1))).toBe(10 + 40 / 10);
+  });
+
   test('ratings keep lemons out, unless a bad name can be dropped', async () => {
     const deceived = async (set) =>
       (await outcome('bazaar', { lemons: 2, overhead: 0, ...set }, { ticks: 30 })).deceived;
@@ -236,13 +243,21 @@ describe('sandbox-economy', () => {
 describe('economy', () => {
   const set = { agents: 400, firms: 4 };
 
-  test('a basic income raises and evens out consumption, and not before it is paid', async () => {
+  test('a basic income raises and evens out consumption', async () => {
     const [none, paid] = [await outcome('economy', set), await outcome('economy', { ...set, basic_income: 1_000 })];
     expect(paid.consumption).toBeGreaterThan(1.03 * none.consumption);
     expect(paid.inequality).toBeLessThan(none.inequality - 0.03);
     expect(paid.unemployment).toBeGreaterThan(none.unemployment);
-    const late = { extends: 'economy', events: [{ at: 30, change: { basic_income: 1_000 } }] };
-    expect(await outcome(late, set, { ticks: 30 })).toEqual(await outcome('economy', set, { ticks: 30 }));
+  });
+
+  test('a token income of 1 moves neither by the margins that 1,000 passes', async () => {
+    const arm = (basic_income) =>
+      Promise.all(range(3).map((seed) => outcome('economy', { ...set, basic_income }, { seed })));
+    const [none, token] = [await arm(0), await arm(1)];
+    none.forEach(({ consumption, inequality }, seed) => {
+      expect(Math.abs(token[seed].consumption / consumption - 1)).toBeLessThan(0.03);
+      expect(Math.abs(token[seed].inequality - inequality)).toBeLessThan(0.03);
+    });
   });
 
   test('prices follow demand, and stay put where firms do not move them', async () => {

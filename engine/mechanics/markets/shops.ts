@@ -120,7 +120,7 @@ export const shops = defineMechanic({
     money: integer(),
     /** A buyer's finds, or a seller's rivals. */
     shops: list({ ...listed, shop: reference('offers'), stocked: flag() }, MOST_POLLED),
-    own: list({ ...listed, sold: integer() }, 1),
+    own: list({ ...listed, sold: integer(), stock: integer() }, 1),
   },
   observe({ me, tables, ledger, settings, random }) {
     const { shop } = me;
@@ -137,7 +137,7 @@ export const shops = defineMechanic({
       shops: found
         .filter((other) => !other.is(shop))
         .map((other) => ({ ...show(other), shop: other, stocked: ledger.balance(other.seller!, settings.good) > 0 })),
-      own: shop ? [{ ...show(shop), sold: shop.sold }] : [],
+      own: shop ? [{ ...show(shop), sold: shop.sold, stock: ledger.balance(me, settings.good) }] : [],
     };
   },
   describe({ shops, own: [own] }, { settings, nameOf }) {
@@ -149,7 +149,7 @@ export const shops = defineMechanic({
         ...lines,
       ].join('\n');
     return [
-      `You keep ${own.name}, which sells ${good}: ${worded(own)}. Last round you sold ${own.sold}.`,
+      `You keep ${own.name}, which sells ${good}: ${worded(own)}. Last round you sold ${own.sold}, and you have ${own.stock} in stock.`,
       `Each unit costs you ${cost}, and its true quality is ${percent(quality)}. Each buyer looks at ${polls} of the shops.`,
       ...(overhead > 0 ? [`Your overhead is ${overhead} a round, and you close if you cannot pay it.`] : []),
       lines.length > 0 ? 'Other shops:' : 'There is no other shop.',
@@ -197,7 +197,7 @@ export const shops = defineMechanic({
     },
   },
   rule({ seen, settings, random, act }) {
-    const { value, polls, cost, undercut, quality, overstate, rebrand } = settings;
+    const { value, polls, cost, overhead, undercut, quality, overstate, rebrand } = settings;
     const own = seen.own.at(0);
     if (!own) {
       const gainAt = ({ price, claim, reputation = 1 }: (typeof seen.shops)[number]) =>
@@ -213,7 +213,8 @@ export const shops = defineMechanic({
     const claim = Math.min(1, quality + overstate);
     const rivals = seen.shops.filter(({ stocked }) => stocked).map(({ price }) => price);
     const ceiling = Math.floor(value * claim);
-    act.post({ price: bestReply(own.price, { rivals, polls, cost, ceiling, undercut }), quality: claim });
+    const market = { rivals, polls, cost, ceiling, undercut, overhead, stock: own.stock };
+    act.post({ price: bestReply(own.price, market), quality: claim });
   },
   advance(context) {
     const { agents, tables, globals, ledger, settingsOf, clock, remove, note } = context;
