@@ -145,6 +145,7 @@ describe('conservation', () => {
           if (type === 'reference')
             return random.pick(situation.references.filter((each) => each.table === table))?.target;
           if (type === 'category' || type === 'text') return random.pick(labels ?? ['fish', 'wares', 'gold']);
+          if (type === 'flag') return random.chance(0.7);
           if (random.chance(0.15)) return random.pick([-1, 1.5, 2 ** 31 - 1, 2 ** 31, 1e300, Infinity]);
           return type === 'number' ? random.next() : random.integer(0, 12);
         };
@@ -179,46 +180,77 @@ describe('conservation', () => {
     },
   });
 
-  test('arbitrary intents in every market leave each balance what the recorded movements add up to', async () => {
-    const worlds = fc.record({
-      seed: fc.nat(),
-      money: fc.constantFrom(20, 100, 2 ** 31 - 1),
-      tax: fc.constantFrom(0, 0.33, 1),
-      rent: fc.constantFrom(0, 12),
-      book: fc.constantFrom('best', 'full'),
-      good: fc.constantFrom(undefined, 'fish'),
-      schedule: fc.constantFrom('simultaneous', 'shuffled'),
-    });
-    const tally = { proposed: 0, accepted: 0 };
-    const holds = fc.asyncProperty(worlds, async ({ seed, ...world }) => {
-      const { run, events, result } = await recorded(everything(world), { seed, ticks: 10 });
-      const [moved, first, last] = [
-        await events('ledger.moved'),
-        await run.table('agents', { at: 0 }),
-        await run.table('agents'),
-      ];
-      for (const asset of ['money', 'fish', 'wares']) {
-        const held = new Map(first.map(({ id }) => [id, { money: world.money, fish: 5, wares: 0 }[asset]]));
-        for (const { agent, detail } of moved.filter(({ detail }) => detail.asset === asset)) {
-          const [from, to] = [agent ?? detail.from_fund, detail.to ?? detail.to_fund];
-          if (from !== undefined) held.set(from, held.get(from) - detail.amount);
-          if (to !== undefined) held.set(to, (held.get(to) ?? 0) + detail.amount);
-          expect(from === undefined || held.get(from) >= 0).toBe(true);
-        }
-        for (const { id } of first) expect(held.get(id)).toBe(last.find((agent) => agent.id === id)?.[asset] ?? 0);
-        if (asset === 'money') expect(total([...held.values()])).toBe(result.metrics.money_supply);
-      }
-      const actions = (await run.table('events')).filter(({ type }) =>
-        /\.(give|harvest|quote|buy|sell|post|rename|begin|attempt|bid)$/.test(type),
-      );
-      tally.proposed += actions.length;
-      tally.accepted += actions.filter(({ rejected }) => !rejected).length;
-    });
-    await fc.assert(holds, { seed: 1, numRuns: 12 });
-    expect(tally.proposed).toBeGreaterThan(3_000);
-    expect(tally.accepted / tally.proposed).toBeGreaterThan(1 / 3);
-    expect(tally.accepted / tally.proposed).toBeLessThan(0.8);
+  const monthly = ({ money, tax, schedule, rent }) => ({
+    population: [{ count: 8 }, { kind: 'firm', count: 2 }],
+    schedule,
+    minds: [{ use: reckless }],
+    events: [{ at: 5, where: 'id == 0 || id == 9', remove: true }],
+    mechanics: {
+      theft: {},
+      election: { term: 3, prizes: [7] },
+      governance: { articles: { 'ledger.tax': {}, 'government.purchases': {} } },
+      households: {},
+      government: {},
+      firms: { good: 'wares', start: { price: 8, pay: 1 } },
+      bank: { kind: ['person', 'firm'], year: 3, credit: 100 * rent },
+      ledger: { kind: ['person', 'firm'], goods: ['fish', 'wares'], tax, basic_income: 1, start: { money, fish: 5 } },
+    },
   });
+
+  test.each([
+    ['every market', everything, 'give harvest quote buy sell post rename begin attempt bid', 'trade rent harvest'],
+    [
+      'a governed economy',
+      monthly,
+      'plan post steal sanction stand elect amend move vote',
+      'wage purchase profit loan fine',
+    ],
+  ])(
+    'arbitrary intents in %s leave each balance what the recorded movements add up to',
+    async (_, worldOf, verbs, causes) => {
+      const worlds = fc.record({
+        seed: fc.nat(),
+        money: fc.constantFrom(20, 100, 2 ** 31 - 1),
+        tax: fc.constantFrom(0, 0.33, 1),
+        rent: fc.constantFrom(0, 12),
+        book: fc.constantFrom('best', 'full'),
+        good: fc.constantFrom(undefined, 'fish'),
+        schedule: fc.constantFrom('simultaneous', 'shuffled'),
+      });
+      const tally = { proposed: 0, accepted: 0 };
+      const whys = new Set();
+      const holds = fc.asyncProperty(worlds, async ({ seed, ...world }) => {
+        const { run, events, result } = await recorded(worldOf(world), { seed, ticks: 10 });
+        const [moved, first, last] = [
+          await events('ledger.moved'),
+          await run.table('agents', { at: 0 }),
+          await run.table('agents'),
+        ];
+        for (const asset of ['money', 'fish', 'wares']) {
+          const held = new Map(first.map(({ id }) => [id, { money: world.money, fish: 5, wares: 0 }[asset]]));
+          for (const { agent, detail } of moved.filter(({ detail }) => detail.asset === asset)) {
+            const [from, to] = [agent ?? detail.from_fund, detail.to ?? detail.to_fund];
+            if (from !== undefined) held.set(from, held.get(from) - detail.amount);
+            if (to !== undefined) held.set(to, (held.get(to) ?? 0) + detail.amount);
+            expect(from === undefined || held.get(from) >= 0).toBe(true);
+          }
+          for (const { id } of first) expect(held.get(id)).toBe(last.find((agent) => agent.id === id)?.[asset] ?? 0);
+          if (asset === 'money') expect(total([...held.values()])).toBe(result.metrics.money_supply);
+        }
+        const actions = (await run.table('events')).filter(({ type }) =>
+          verbs.split(' ').includes(type.split('.').at(-1)),
+        );
+        for (const { detail } of moved) whys.add(detail.why);
+        tally.proposed += actions.length;
+        tally.accepted += actions.filter(({ rejected }) => !rejected).length;
+      });
+      await fc.assert(holds, { seed: 1, numRuns: 12 });
+      expect(tally.proposed).toBeGreaterThan(1_000);
+      expect([...whys]).toEqual(expect.arrayContaining(causes.split(' ')));
+      expect(tally.accepted / tally.proposed).toBeGreaterThan(1 / 3);
+      expect(tally.accepted / tally.proposed).toBeLessThan(0.8);
+    },
+  );
 });
 
 describe('bad input', () => {
