@@ -107,6 +107,16 @@ describe('the course of a play', () => {
     expect(seats).toHaveLength(9);
   });
 
+  test('a scene that was never filled is named at the end, and one that was filled late is not', async () => {
+    const notes = async (count, game, more) => (await simulate(world(count, game, more), { ticks: 4 })).notes;
+    expect(await notes(2, { parts: { trio: { count: 3 } } })).toEqual([
+      expect.stringContaining('The scene "game" was never played: too few agents'),
+    ]);
+    expect(await notes(2, { parts: { late: { who: 'tick >= 2' } } }, { stop: undefined })).toEqual([]);
+    const population = [{ count: 2 }, { ...NARRATOR, count: 0 }];
+    expect(await notes(2, { narrator: {} }, { population })).toEqual([expect.stringContaining('there is no narrator')]);
+  });
+
   test('goes on without a player who is removed, and ends when one is left', async () => {
     const events = [1, 4].map((at, id) => ({ at, where: `id == ${id + 1}`, remove: true }));
     const game = { parts: inOrder(3), order: 'in-turn', rounds: 9, says: ['Hello.'] };

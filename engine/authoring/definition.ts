@@ -55,6 +55,8 @@ export interface Declarations<Settings extends z.ZodObject, Own, Persona, Tables
   notes?: Readonly<Record<string, DeclaredNote>>;
   /** What an agent knows that bears on a topic, as text for a prompt. Interviews and surveys ask for it. */
   recall?(context: Reading<D> & { readonly me: Readonly<AgentOf<D>>; readonly topic: string }): string;
+  /** What the user is told when a run is done, such as that something which the scenario asked for never happened. */
+  remarks?(context: Reading<D>): readonly string[];
   /** Hints for the viewer. Without them it still shows all that is declared. */
   display?: Display;
   /** Measured after every tick. `undefined` is a missing value. */
@@ -123,6 +125,7 @@ export interface Definition<Offer = unknown> {
   readonly recaps?: boolean;
   readonly remembered?: number;
   readonly recall?: Hook<string>;
+  readonly remarks?: Hook<readonly string[]>;
   readonly rule?: Hook;
   readonly batches?: Hook<Iterable<Batch>>;
   readonly nextTime?: Hook<number | undefined>;

@@ -191,6 +191,7 @@ export async function conduct(course: Course, options: RunOptions): Promise<RunR
     if (run && kept === undefined) throw new Error(`${run} could not be written, because ${ending.reason}.`);
     if (run && kept !== last.ticks) notes.push(`The file ends at tick ${kept}.`);
     notes.push(...closingNotes(simulation, ending.status, recorder, options.maxBytes));
+    if (ending.status === 'done') notes.push(...simulation.remarks());
     notes.push(...waves.notes(ending.status === 'done'), ...(gateway?.notes ?? []));
     const { readings, ticks, agents, turns, hash } = last;
     const { cost, ...spend } = (book.castings.length > 0 && gateway?.budget.spent) || {

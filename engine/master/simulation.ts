@@ -158,6 +158,12 @@ export class Simulation {
     return this.batch.replies;
   }
 
+  /** What the mechanics, schedules and minds have to tell the user about a finished run. */
+  remarks(): string[] {
+    const { parts } = this.bound.cast;
+    return this.world.reading(() => parts.flatMap((part) => part.instance.definition.remarks?.(part.reading()) ?? []));
+  }
+
   /** An agent's persona, and its memory of a topic, for questioning it at this tick. */
   portray(id: number, topic: string): Portrait {
     return portray(this.bound.cast, id, topic);

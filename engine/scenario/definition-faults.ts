@@ -64,6 +64,7 @@ const DEFINITION_KEYS = Object.keys({
     remembered: 0,
     percepts: 0,
     recall: 0,
+    remarks: 0,
     display: 0,
   },
 } satisfies Record<keyof Definition, 0>);

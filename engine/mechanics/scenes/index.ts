@@ -11,7 +11,7 @@ import {
 import type { Agent, Definition, Display, Fields, Random } from '../../authoring/index.js';
 import { drawRuling, narrate, rulingOf } from './narrator.js';
 import { othersWhoChose } from './payoffs.js';
-import { cast, depart, proceed } from './plays.js';
+import { cast, depart, proceed, unplayed } from './plays.js';
 import { check, isFree, namesIn, settings, worded, type Scene, type Settings } from './script.js';
 import { declare, NARRATOR, playOf, sceneOf, seatsOf, write, type Context, type Line, type Player } from './state.js';
 import { boundsFor, describe, narratorView, percepts, playerView, seesOf, type Seen } from './view.js';
@@ -117,6 +117,7 @@ function tailor(given: Settings): Definition {
     check,
     setup: cast,
     depart,
+    remarks: unplayed,
     sees: seesOf(given),
     // A turn is used up by being given, so that a failed or refused answer cannot hold a play up for ever.
     happenings: {

@@ -3,7 +3,7 @@ import { clipped, oneLine, type Random } from '../../authoring/index.js';
 import { payRound } from './payoffs.js';
 import { worded } from './script.js';
 import { NARRATOR, placeOf, sceneOf, seatAt, seatsOf, write } from './state.js';
-import type { Context, Play, Player, Seat } from './state.js';
+import type { Context, Play, Player, Reader, Seat } from './state.js';
 
 /** With the longest line, this bounds what formative memories add to a prompt. */
 const MOST_FORMED = 6;
@@ -49,6 +49,19 @@ export function cast(context: Casting): void {
       open(context, name, parts, narrators?.at(context.tables.plays.size % narrators.size));
     }
   });
+}
+
+/** Only the end of a run shows that a scene cannot be filled, since agents come, change and finish other scenes. */
+export function unplayed({ agents, tables, settings }: Reader): string[] {
+  return Object.entries(settings.script)
+    .filter(([name]) => !tables.plays.all.find(({ scene }) => scene === name))
+    .map(([name, { narrator }]) => {
+      const cause =
+        narrator && !agents.find(({ kind }) => kind === NARRATOR)
+          ? 'there is no narrator. Add a group with kind: narrator'
+          : 'too few agents were free and fitted its parts. Check the `who` and `count` of each, and the length of the run';
+      return `The scene "${name}" was never played: ${cause}.`;
+    });
 }
 
 /** Public parts sit first, as listed. The rest sit in a drawn order, so that no place or title gives a part away. */
