@@ -209,6 +209,13 @@ describe('a narrator', () => {
     ]);
   });
 
+  test('that cannot pay its outcomes is reported at the end', async () => {
+    const game = { says: ['I dig.'], narrator: { outcomes: { gold: { means: 'Gold.', payoff: 5 } } } };
+    const notes = async (treasury) => (await simulate(world(3, game, { ledger: { treasury } }))).notes;
+    expect(await notes(5)).toEqual([expect.stringContaining('2 of 3 attempts got no valid ruling')]);
+    expect(await notes(15)).toEqual([]);
+  });
+
   test('cannot answer for a player or rule twice, and a player cannot narrate', async () => {
     const usurper = [0, 'narrate', { outcome: 'prize', words: '' }];
     const run = await acted(narrated(100), [

@@ -9,7 +9,7 @@ import {
   text,
 } from '../../authoring/index.js';
 import type { Agent, Definition, Display, Fields, Random } from '../../authoring/index.js';
-import { drawRuling, narrate, rulingOf } from './narrator.js';
+import { drawRuling, narrate, rulingOf, unjudged } from './narrator.js';
 import { othersWhoChose } from './payoffs.js';
 import { cast, depart, proceed, unplayed } from './plays.js';
 import { check, isFree, namesIn, settings, worded, type Scene, type Settings } from './script.js';
@@ -117,7 +117,7 @@ function tailor(given: Settings): Definition {
     check,
     setup: cast,
     depart,
-    remarks: unplayed,
+    remarks: (context) => [...unplayed(context), ...unjudged(context)],
     sees: seesOf(given),
     // A turn is used up by being given, so that a failed or refused answer cannot hold a play up for ever.
     happenings: {

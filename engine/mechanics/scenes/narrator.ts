@@ -3,7 +3,7 @@ import { category, flag, reference, reject, text, type Random, type Rejection } 
 import { TREASURY } from '../ledger/index.js';
 import { inUnits } from './payoffs.js';
 import { worded, type Scene } from './script.js';
-import { placeOf, sceneOf, write, type Context, type Player } from './state.js';
+import { placeOf, sceneOf, write, type Context, type Player, type Reader } from './state.js';
 
 export const rulingOf = (outcomes: string[], choosesNext: boolean) => ({
   outcome: category(outcomes),
@@ -53,6 +53,17 @@ export function narrate(context: Context & { me: Player }, ruling: Ruling): Reje
   if (next && order === 'narrator') play.next = placeOf(next.seat!);
   if (end || effects.ends) play.stopped = true;
   return undefined;
+}
+
+/** Otherwise a treasury that cannot pay would pass for a scene in which nobody succeeds. */
+export function unjudged(context: Reader): string[] {
+  const { all } = context.tables.lines;
+  const attempts = all.count(({ type, play }) => type === 'answer' && !!sceneOf(context, play!).narrator);
+  const lost = attempts - all.count(({ type }) => type === 'narration');
+  if (lost === 0) return [];
+  return [
+    `${lost} of ${attempts} attempts got no valid ruling from a narrator, and came to nothing. Any reason is under \`rejected\` in the events. An outcome's payoff needs money in the ledger's \`treasury\`.`,
+  ];
 }
 
 /** The ruling of a narrator on rules, if any outcome has a weight. */
