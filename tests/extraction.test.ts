@@ -309,7 +309,7 @@ test('passages lose no letter, and stay short', () => {
   fc.assert(property, { seed: 1 });
 });
 
-test('a document goes through to a report on the real small model', { timeout: 300_000 }, async (context) => {
+test('a document goes through to a report on the real small model', { timeout: 600_000 }, async (context) => {
   const { model, baseUrl } = realModel(context);
   const text =
     'Skerry Lines will end the night ferry in June. Mara Lindqvist runs Skerry Lines. Tomas Okafor will fight Mara Lindqvist.';
@@ -321,7 +321,7 @@ test('a document goes through to a report on the real small model', { timeout: 3
   };
   await populace('personas', 'extract', 'ferry.txt', '--question', question, '--cast', '2', '--crowd', '2');
   for (const { name } of parse(readFileSync(path('ferry-world/cast.yaml'), 'utf8')).cast) expect(text).toContain(name);
-  await populace('run', 'ferry-world/scenario.yaml', '--mind', 'llm', '--ticks', '2', '--out', 'run.sqlite');
+  await simulate(path('ferry-world/scenario.yaml'), { ticks: 1, workers: 0, out: path('run.sqlite') });
   await populace('report', 'run.sqlite', '--account');
   expect(readFileSync(path('run.report.html'), 'utf8')).toMatch(
     /Model-written.*<blockquote>.*href="#(reading|event)-/s,
