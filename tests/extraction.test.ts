@@ -7,7 +7,7 @@ import { parse } from 'yaml';
 
 import { passagesOf } from '../engine/extraction/passages.js';
 import { modelServer, spawned } from './model-server.js';
-import { realModel } from './ollama.js';
+import { realModel, SAMPLED } from './ollama.js';
 import { workspace } from './workspace.js';
 
 const question = 'How will islanders take the end of the night ferry?';
@@ -309,7 +309,7 @@ test('passages lose no letter, and stay short', () => {
   fc.assert(property, { seed: 1 });
 });
 
-test('a document goes through to a report on the real small model', { timeout: 600_000 }, async (context) => {
+test('a document goes through to a report on the real small model', SAMPLED, async (context) => {
   const { model, baseUrl } = realModel(context);
   const text =
     'Skerry Lines will end the night ferry in June. Mara Lindqvist runs Skerry Lines. Tomas Okafor will fight Mara Lindqvist.';
@@ -323,7 +323,6 @@ test('a document goes through to a report on the real small model', { timeout: 6
   for (const { name } of parse(readFileSync(path('ferry-world/cast.yaml'), 'utf8')).cast) expect(text).toContain(name);
   await simulate(path('ferry-world/scenario.yaml'), { ticks: 1, workers: 0, out: path('run.sqlite') });
   await populace('report', 'run.sqlite', '--account');
-  expect(readFileSync(path('run.report.html'), 'utf8')).toMatch(
-    /Model-written.*<blockquote>.*href="#(reading|event)-/s,
-  );
+  const [account] = /<section id="account">.*?<\/section>/s.exec(readFileSync(path('run.report.html'), 'utf8'));
+  expect(account).toMatch(/Model-written.*<blockquote>.*href="#(reading|event)-/s);
 });

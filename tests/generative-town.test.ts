@@ -4,7 +4,7 @@ import { estimate, fork, interview, interviewPrompt, resume, simulate, verify } 
 import { describe, expect, test } from 'vitest';
 
 import { modelServer } from './model-server.js';
-import { realModel } from './ollama.js';
+import { realModel, SAMPLED } from './ollama.js';
 import { played } from './players.js';
 import { moduleOf, nameOf, nowOf, resident, rowsOf } from './residents.js';
 import { opened, recorded } from './runs.js';
@@ -266,7 +266,7 @@ test('an interview draws on the memories that bear on its question', async () =>
 // What this model says is luck, so nothing here rests on it: a reply may be cut off or unusable, but never missing.
 test(
   'two people live two hours on the real small model, and are interviewed',
-  { timeout: 480_000 },
+  SAMPLED,
   async (context) => {
     const model = realModel(context);
     const mind = { use: 'generative', maxOutputTokens: 100, recent: 3, retrieved: 3, refinement: false };

@@ -2,7 +2,7 @@ import { estimate, simulate } from 'populace';
 import { describe, expect, test } from 'vitest';
 
 import { modelServer } from './model-server.js';
-import { realModel } from './ollama.js';
+import { realModel, SAMPLED } from './ollama.js';
 import { firstOptions, lastOf, played } from './players.js';
 import { mean, range } from './recorded.js';
 import { workspace } from './workspace.js';
@@ -108,7 +108,7 @@ describe('estimate', () => {
 test.for([
   ['conventions', { agents: 4 }, 2],
   ['segregation', { size: 3 }, 1],
-])('the real small model plays %s', { timeout: 240_000 }, async ([name, set, ticks], context) => {
+])('the real small model plays %s', SAMPLED, async ([name, set, ticks], context) => {
   const scenario = { extends: name, llm: { maxOutputTokens: 150 } };
   const { status, replies, model } = await simulate(scenario, { ...realModel(context), mind: 'llm', set, ticks });
   expect([status, replies.questions]).toEqual(['done', 8]);

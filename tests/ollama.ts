@@ -6,3 +6,6 @@ export function realModel({ skip }) {
   if (!baseUrl) skip(advice);
   return { model: 'ollama:smollm2', baseUrl };
 }
+
+/** For a test that needs usable replies. The model samples them, and now and then runs on until it is cut off. */
+export const SAMPLED = { timeout: 300_000, retry: 3 };

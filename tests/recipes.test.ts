@@ -183,7 +183,7 @@ describe('the shipped populations', () => {
   });
 
   test("a forum's regulars are 1 in 100", () => {
-    expect(count(samplePersonas('forum', { count: 500 }).rows(), { role: 'regular' })).toBe(5);
+    expect(count(samplePersonas('forum-members', { count: 500 }).rows(), { role: 'regular' })).toBe(5);
   });
 });
 

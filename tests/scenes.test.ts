@@ -3,7 +3,7 @@ import { checkScenario, defineMind, interview, simulate } from 'populace';
 import { describe, expect, test } from 'vitest';
 
 import { modelServer } from './model-server.js';
-import { realModel } from './ollama.js';
+import { realModel, SAMPLED } from './ollama.js';
 import { firstOptions, luckOf, played } from './players.js';
 import { pooled, range, recorded } from './recorded.js';
 import { scripted } from './scripted.js';
@@ -465,7 +465,7 @@ describe('negotiation', () => {
     expect(prompt).not.toContain('boatyard');
   });
 
-  test('the real small model plays it through', { timeout: 480_000 }, async (context) => {
+  test('the real small model plays it through', SAMPLED, async (context) => {
     const scenario = { extends: 'negotiation', llm: { temperature: 0, maxOutputTokens: 150 } };
     const run = await recorded(scenario, { ...realModel(context), mind: 'llm', set: { rounds: 2 } });
     expect(run.result).toMatchObject({ status: 'done', metrics: { open_plays: 0 } });

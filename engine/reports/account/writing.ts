@@ -40,11 +40,13 @@ const PROMPTS = {
     'and no first person. Claim no cause that the evidence does not show.',
 };
 
-const draft = z.object({
+const draftCiting = <Piece extends z.ZodType>(piece: Piece) => z.object({
   paragraphs: z
-    .array(z.object({ evidence: z.array(z.int()).meta({ minItems: 1, maxItems: MOST_CITED }), text: z.string() }))
+    .array(z.object({ evidence: z.array(piece).meta({ minItems: 1, maxItems: MOST_CITED }), text: z.string() }))
     .meta({ minItems: 1, maxItems: MOST_PARAGRAPHS }),
 });
+
+const draft = draftCiting(z.coerce.number());
 
 function messagesOf(evidence: readonly Evidence[], question: string): Message[] {
   const same = (_: unknown, text: string) => text;
@@ -106,7 +108,9 @@ export async function writeAccount(
     { file, role: voice.model, consequence: '' },
     options,
     async ({ model, inquire }) => {
-      const inquiry = { voice, schema: schemaOf(draft), reply, messages };
+      // Servers hold a model to a list of texts, where they drop the bounds of a number.
+      const schema = schemaOf(draftCiting(z.enum(evidence.map((_, at) => `${at + 1}`))));
+      const inquiry = { voice, schema, reply, messages };
       const { fault } = await inquire(inquiry, { mind: 'account' }, ['malformed', 'cut-off', 'refusal', 'overflow']);
       return { model, fault };
     },
