@@ -29,7 +29,9 @@ test('init --mechanic starts a module that passes strict tsc and runs', async ()
 test('list names every shipped scenario and sweep', () => {
   const shipped = (folder) => readdirSync(join(root, folder)).flatMap((file) => /^(.*)\.yaml$/.exec(file)?.[1] ?? []);
   const listed = workspace().populace('list').stdout.split('For populace sweep:');
-  expect(listed.map((part) => part.match(/^\S+/gm).sort())).toEqual(['scenarios', 'scenarios/sweeps'].map((folder) => shipped(folder).sort()));
+  expect(listed.map((part) => part.match(/^\S+/gm).sort())).toEqual(
+    ['scenarios', 'scenarios/sweeps'].map((folder) => shipped(folder).sort()),
+  );
   // Commands take any of these by name, so one would hide another.
   const names = ['scenarios', 'scenarios/sweeps', 'personas'].flatMap(shipped);
   expect(new Set(names).size).toBe(names.length);

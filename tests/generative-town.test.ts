@@ -264,29 +264,25 @@ test('an interview draws on the memories that bear on its question', async () =>
 });
 
 // What this model says is luck, so nothing here rests on it: a reply may be cut off or unusable, but never missing.
-test(
-  'two people live two hours on the real small model, and are interviewed',
-  SAMPLED,
-  async (context) => {
-    const model = realModel(context);
-    const mind = { use: 'generative', maxOutputTokens: 100, recent: 3, retrieved: 3, refinement: false };
-    // Long ticks bound the calls, whatever the model chooses.
-    const clock = { start: '2027-02-12T08:00', step: '1h', run: '2h' };
-    const minds = [{ where: 'id == 0', ...mind }, { where: 'id == 1', ...mind, planning: false }, { use: 'rule' }];
-    const scenario = hamlet({}, { clock, minds });
-    scenario.mechanics = { town: scenario.mechanics.town, needs: {}, routine: {} };
-    const out = workspace().path('run.sqlite');
-    const { status, hash, replies, model: used } = await simulate(scenario, { ...model, out, maxFailures: 1 });
-    await context.annotate(JSON.stringify({ replies, used }));
-    expect(status).toBe('done');
-    expect(replies.questions).toBeGreaterThanOrEqual(2);
-    expect(used.outputTokens).toBeGreaterThan(10 * used.calls);
-    expect((await fork(out, { ...model, at: 0, out: workspace().path('again.sqlite') })).hash).toBe(hash);
+test('two people live two hours on the real small model, and are interviewed', SAMPLED, async (context) => {
+  const model = realModel(context);
+  const mind = { use: 'generative', maxOutputTokens: 100, recent: 3, retrieved: 3, refinement: false };
+  // Long ticks bound the calls, whatever the model chooses.
+  const clock = { start: '2027-02-12T08:00', step: '1h', run: '2h' };
+  const minds = [{ where: 'id == 0', ...mind }, { where: 'id == 1', ...mind, planning: false }, { use: 'rule' }];
+  const scenario = hamlet({}, { clock, minds });
+  scenario.mechanics = { town: scenario.mechanics.town, needs: {}, routine: {} };
+  const out = workspace().path('run.sqlite');
+  const { status, hash, replies, model: used } = await simulate(scenario, { ...model, out, maxFailures: 1 });
+  await context.annotate(JSON.stringify({ replies, used }));
+  expect(status).toBe('done');
+  expect(replies.questions).toBeGreaterThanOrEqual(2);
+  expect(used.outputTokens).toBeGreaterThan(10 * used.calls);
+  expect((await fork(out, { ...model, at: 0, out: workspace().path('again.sqlite') })).hash).toBe(hash);
 
-    const question = 'In one short sentence, what did you do today?';
-    const { messages, answer, fault, spend } = await interview(out, { ...model, agent: 1, question });
-    await context.annotate(answer ?? fault);
-    expect(messages.at(-1).content).toMatch(/\(day 1, 08:00\) You saw "?Di Dale/);
-    expect(spend.outputTokens).toBeGreaterThan(0);
-  },
-);
+  const question = 'In one short sentence, what did you do today?';
+  const { messages, answer, fault, spend } = await interview(out, { ...model, agent: 1, question });
+  await context.annotate(answer ?? fault);
+  expect(messages.at(-1).content).toMatch(/\(day 1, 08:00\) You saw "?Di Dale/);
+  expect(spend.outputTokens).toBeGreaterThan(0);
+});

@@ -97,11 +97,12 @@ export function* eventsOf(
   const noted = new Map(notes.map((note) => [note.id, note]));
   const packed = cursorsIn(packs);
   const readers = types.map(({ takes }) =>
-    Object.entries(takes).map(([name, field]) => {
+    Object.entries(takes).map(([name, field], at) => {
       const coded = valuesByCode(field);
       const listed = field.type === 'text' || field.type === 'vector' ? chunk.objects : coded;
-      const key = `${JSON.stringify(name)}:`;
-      return (value: number) => key + JSON.stringify((listed ? listed[value] : value) ?? null);
+      const key = `${at === 0 ? '{' : ','}${JSON.stringify(name)}:`;
+      if (!listed) return (value: number) => key + (Number.isFinite(value) ? value : null);
+      return (value: number) => key + JSON.stringify(listed[value] ?? null);
     }),
   );
   for (let at = 0, slot = 0; at < chunk.types.length; at++) {
@@ -118,8 +119,8 @@ export function* eventsOf(
       slot += readers[type].length;
       continue;
     }
-    const detail =
-      readers[type].length === 0 ? null : `{${readers[type].map((read) => read(chunk.values[slot++])).join(',')}}`;
+    let detail = '';
+    for (const read of readers[type]) detail += read(chunk.values[slot++]);
     const cause = chunk.causes[at] === 0 ? null : id - chunk.causes[at];
     yield {
       id,
@@ -128,7 +129,7 @@ export function* eventsOf(
       agent: chunk.agents[at] < 0 ? null : chunk.agents[at],
       cause,
       rejected: rejections.get(at) ?? null,
-      detail,
+      detail: detail === '' ? null : `${detail}}`,
     };
   }
 }

@@ -40,11 +40,12 @@ const PROMPTS = {
     'and no first person. Claim no cause that the evidence does not show.',
 };
 
-const draftCiting = <Piece extends z.ZodType>(piece: Piece) => z.object({
-  paragraphs: z
-    .array(z.object({ evidence: z.array(piece).meta({ minItems: 1, maxItems: MOST_CITED }), text: z.string() }))
-    .meta({ minItems: 1, maxItems: MOST_PARAGRAPHS }),
-});
+const draftCiting = <Piece extends z.ZodType>(piece: Piece) =>
+  z.object({
+    paragraphs: z
+      .array(z.object({ evidence: z.array(piece).meta({ minItems: 1, maxItems: MOST_CITED }), text: z.string() }))
+      .meta({ minItems: 1, maxItems: MOST_PARAGRAPHS }),
+  });
 
 const draft = draftCiting(z.coerce.number());
 

@@ -1,0 +1,110 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+import { installMesa, runMesa } from '../mesa.js';
+import { checkEndStates, median, nanosecondsATurn } from '../samples.js';
+import type { Model } from '../trials.js';
+import { atLeast, atMost, head, judged, row, sizes, trial } from './table.js';
+
+export const engine = {
+  models(): void {
+    const hasMesa = !process.argv.includes('--no-mesa') && installMesa();
+    head('Model', 'Floor, ns a turn', 'Populace', 'Mesa', 'Time over the floor (≤ 2)', 'Speed over Mesa (≥ 40)');
+    for (const model of Object.keys(sizes) as Model[]) {
+      for (const [label, size] of Object.entries(sizes[model])) {
+        const { floor, engine } = trial('model', model, size, label === 'small' ? 400 : 60);
+        const mesa = hasMesa ? runMesa(model, size, label === 'small' ? 7 : 3) : undefined;
+        checkEndStates(`Populace's ${model}`, floor, engine);
+        if (mesa) checkEndStates(`Mesa's ${model}`, floor, mesa);
+        const [bare, ours, theirs] = [floor, engine, mesa].map((samples) => samples && nanosecondsATurn(samples)) as [
+          number,
+          number,
+          number?,
+        ];
+        row(
+          `${model}, ${label}`,
+          bare,
+          ours,
+          theirs ?? 'skipped',
+          atMost(ours / bare, 2),
+          theirs ? atLeast(theirs / ours, 40) : 'skipped',
+        );
+      }
+    }
+  },
+
+  opinion(): void {
+    head(
+      '`opinion`',
+      'Floor, ns a turn',
+      'Inline',
+      'Over the floor (≤ 2)',
+      'Two workers (≥ 1.4)',
+      'Full recording (≤ 3)',
+      'Defaults over inline (≤ 1.1)',
+    );
+    for (const [agents, ticks, rounds] of [
+      [100_000, 100, 3],
+      [1_000_000, 15, 3],
+    ]) {
+      const samples = trial('opinion', agents, ticks, rounds);
+      checkEndStates("Populace's opinion", samples.floor, samples.inline);
+      const [floor, inline, workers, full, usual] = ['floor', 'inline', 'workers', 'full', 'usual'].map((way) =>
+        nanosecondsATurn(samples[way]),
+      );
+      row(
+        `${agents.toLocaleString('en')} agents`,
+        floor,
+        inline,
+        atMost(inline / floor, 2),
+        atLeast(inline / workers, 1.4),
+        atMost(full / inline, 3),
+        atMost(usual / inline, 1.1),
+      );
+    }
+  },
+
+  memory(): void {
+    head('Memory', 'Result');
+    row('Peak of `opinion` with 1,000,000 agents (≤ 600 MB)', atMost(trial('memory'), 600, ' MB'));
+    const { time, memory } = trial(
+      'flatness',
+      { ...sizes['wolf-sheep'].large, side: 70, sheep: 500, wolves: 250 },
+      10_000,
+    );
+    row('Wolf–sheep over 10,000 ticks: late tick time over early (≤ 1.1)', atMost(time, 1.1));
+    row('Wolf–sheep over 10,000 ticks: late peak memory over early (≤ 1.1)', atMost(memory, 1.1));
+  },
+
+  data(): void {
+    head('Populations', 'Result');
+    const { ratio, tenfold } = trial('population');
+    row('1,000,000 people drawn from a survey, over a plain copying loop (≤ 3)', atMost(ratio, 3));
+    row('The same, over 100,000 people (about 10)', atMost(tenfold, 12));
+    for (const table of trial('tables'))
+      row(`Reading ${table.name}, over its parser alone (≤ 2)`, atMost(table.ratio, 2));
+  },
+
+  start(): void {
+    const cwd = mkdtempSync(join(tmpdir(), 'populace-bench-'));
+    // Node reads these certificates at every start, which takes longer than starting does.
+    const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+    const seconds = (...args: string[]) =>
+      median(
+        Array.from({ length: 9 }, () => {
+          const started = performance.now();
+          execFileSync(process.execPath, args, { cwd, env, stdio: 'ignore' });
+          return (performance.now() - started) / 1_000;
+        }),
+      );
+    head('From command to result', 'Seconds (≤ 0.5)', 'Over an empty Node');
+    const empty = seconds('-e', '');
+    for (const name of ['opinion', 'cascade', 'epidemic', 'segregation', 'tipping']) {
+      const taken = seconds(resolve('dist/engine/cli/main.js'), 'run', name);
+      row(`\`populace run ${name}\``, atMost(taken, 0.5, ''), judged(taken / empty, true));
+    }
+    rmSync(cwd, { recursive: true });
+  },
+};
