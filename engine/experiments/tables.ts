@@ -156,17 +156,15 @@ const TABLES = {
       points: 'integer',
     };
     return ofUnits(sweep, types, () =>
-      sweep
-        .sensitivities()
-        .flatMap((row) =>
-          (['first', 'total'] as const).map((effect) => ({
-            ...row,
-            ...row[effect],
-            effect,
-            param: row.factor,
-            group_name: row.group,
-          })),
-        ),
+      sweep.sensitivities().flatMap((row) =>
+        (['first', 'total'] as const).map((effect) => ({
+          ...row,
+          ...row[effect],
+          effect,
+          param: row.factor,
+          group_name: row.group,
+        })),
+      ),
     );
   },
   calls: ({ database }: Sweep) => callsTable(database),

@@ -6,7 +6,7 @@ const CONTROL_TOKEN = /<([^\s<>]{1,40})>|\[(\/?[A-Z_]{3,20})\]/g;
 /** Text that can neither begin a section of a prompt nor, by a model's control token, end the message. */
 export const oneLine = (words: string): string =>
   words
-    .replace(/\s+/g, (space) => (/[\n\v\f\r\u2028\u2029]/.test(space) ? ' ' : space))
+    .replace(/\s\s+|[^\S ]/g, (space) => (/[\n\v\f\r\u2028\u2029]/.test(space) ? ' ' : space))
     .replaceAll('\x85', ' ')
     .replace(CONTROL_TOKEN, '‹$1$2›');
 
