@@ -1,5 +1,5 @@
 /** The part of the protocol for the panels that a mechanic's `display` asks for. Types only. */
-import type { Cell, ClaimTree, Names } from './protocol.js';
+import type { Cell, ClaimTree, Names } from './protocol-panels.js';
 
 /** A table, and the fields of it to show. */
 type List = { table: string; columns: string[] };
