@@ -2,9 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 
 import { assignment, wholeNumber } from '../arguments.js';
 import { lazily } from './declaring.js';
-import { factor, outcome } from './experiments.js';
-import { withModelFlags } from './models.js';
-import { queueing } from './queue.js';
+import { experimenting, factor, outcome } from './experiments.js';
 
 const oneOutcome = (text: string): unknown => Object.values(outcome(text))[0];
 const listed = (text: string, earlier: string[] = []): string[] => [
@@ -22,16 +20,7 @@ function range(text: string, earlier: Record<string, unknown> = {}): Record<stri
 }
 
 const campaigning = (command: Command): Command =>
-  withModelFlags(queueing(command))
-    .option('--set <name=value>', 'give a param a value in every run (repeatable)', assignment)
-    .option('--ticks <count>', "each run's length, in place of the scenario's", wholeNumber)
-    .option('--mind <kind>', "every agent's mind: rule, llm, or the path of a module")
-    .option('--workers <count>', 'threads to run on; 0 is none (default: one for each core)', wholeNumber)
-    .option(
-      '--max-failures <share>',
-      'a run fails once this share of questions get no valid reply (default: 0.2)',
-      Number,
-    )
+  experimenting(command)
     .option('--out <folder>', 'the folder of results, or one to go on with (default: a new one in runs/)')
     .option('--force', 'start again in the folder that --out names')
     .option('--json', 'print the result as one JSON object');

@@ -46,21 +46,10 @@ export const designing = (command: Command): Command =>
     )
     .option('--seeds <count>', 'how many seeds every arm is run with (default: 20)', wholeNumber);
 
-export function experimentCommands(program: Command): void {
-  withModelFlags(
-    queueing(
-      designing(program.command('sweep').description('run arms over shared seeds, and give effects with intervals')),
-    ),
-  )
-    .argument('<design>', "a design, a shipped sweep, a scenario to --vary, or a sweep's results to go on with")
+/** The options of every command that makes many runs. */
+export const experimenting = (command: Command): Command =>
+  withModelFlags(queueing(command))
     .option('--set <name=value>', 'give a param a value in every run (repeatable)', assignment)
-    .option(
-      '--outcome <outcome>',
-      'METRIC, "peak(METRIC)", "METRIC>=X", METRIC@TIME or METRIC@FROM..TO (repeatable)',
-      outcome,
-    )
-    .option('--baseline <arm>', 'what the other arms are compared with (default: the first)')
-    .option('--branch <time>', 'the arms share one run up to this time, and differ from then on', moment)
     .option('--ticks <count>', "each run's length, in place of the scenario's", wholeNumber)
     .option('--mind <kind>', "every agent's mind: rule, llm, or the path of a module")
     .option('--workers <count>', 'threads to run on; 0 is none (default: one for each core)', wholeNumber)
@@ -68,7 +57,20 @@ export function experimentCommands(program: Command): void {
       '--max-failures <share>',
       'a run fails once this share of questions get no valid reply (default: 0.2)',
       Number,
+    );
+
+export function experimentCommands(program: Command): void {
+  experimenting(
+    designing(program.command('sweep').description('run arms over shared seeds, and give effects with intervals')),
+  )
+    .argument('<design>', "a design, a shipped sweep, a scenario to --vary, or a sweep's results to go on with")
+    .option(
+      '--outcome <outcome>',
+      'METRIC, "peak(METRIC)", "METRIC>=X", METRIC@TIME or METRIC@FROM..TO (repeatable)',
+      outcome,
     )
+    .option('--baseline <arm>', 'what the other arms are compared with (default: the first)')
+    .option('--branch <time>', 'the arms share one run up to this time, and differ from then on', moment)
     .option('--cell <number>', "with a sweep's results: run this cell again, into a full run file", wholeNumber)
     .option('--modules <folder>', "with a sweep's results: where its modules are, if they have moved")
     .option('--out <file>', 'the file of results (default: runs/NAME.sqlite)')
