@@ -2,11 +2,12 @@ import { readFileSync } from 'node:fs';
 
 import Papa from 'papaparse';
 import { defineMechanic, integer, number } from 'populace';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 
+import { RunReader } from '../dist/engine/record/reader.js';
 import { recorded } from './runs.js';
-import { areas, barriers, PATIENT, pixels, replay, shared, swatches } from './viewer-browser.js';
-import { GREETING, outbreak, plainOutbreak, village } from './viewer-worlds.js';
+import { areas, barriers, PATIENT, pixels, replay, served, shared, swatches, visit } from './viewer-browser.js';
+import { GREETING, outbreak, plainOutbreak, town, village } from './viewer-worlds.js';
 
 test('a plane, a network and a distribution, the legend and the chart match the export at three ticks', async ({
   skip,
@@ -200,4 +201,56 @@ test('what tells most comes first, bookkeeping is left out, and a range covers t
   await world.press('ArrowDown');
   await panel.getByText('depth', { exact: true }).waitFor();
   expect(await panel.getByText('cursor', { exact: true }).count()).toBe(0);
+});
+
+test('a number with a long tail is drawn on a log scale, and one without is not', async ({ skip }) => {
+  const fields = { wealth: 'id == 0 ? 0 : id == 1 ? 1000000 : id < 30 ? 100 : 1000', age: '20 + id' };
+  const run = await recorded({ ...plainOutbreak, population: { count: 60, fields } }, { ticks: 1 });
+  const { page, legend, world, shown } = await replay(run, skip);
+  const colourBy = async (field) => {
+    await page.getByLabel('Colour by').selectOption(field);
+    await page.waitForSelector(`[data-field=${field}]`);
+    await shown(0);
+  };
+  await colourBy('wealth');
+  expect(await legend.innerText()).toContain('log scale');
+  const level = async (text) => +(await world.getByText(text, { exact: true }).getAttribute('y')) - 4;
+  const [hundred, thousand, more] = [await level('100'), await level('1,000'), await level('10k')];
+  expect(hundred - thousand).toBeCloseTo(thousand - more, 0);
+  const dotsNear = ({ width, colourAt }, rows) =>
+    rows.map((row) => [...Array(width).keys()].some((x) => [-9, -3, 3, 9].some((dy) => colourAt(x, row + dy))));
+  expect(await pixels(page, dotsNear, [hundred, thousand, more])).toEqual([true, true, false]);
+  await colourBy('age');
+  expect(await legend.innerText()).not.toContain('log scale');
+});
+
+test("a run's detail reads no field but the one that it opens on", async () => {
+  const { url } = await served((await recorded('economy', { set: { agents: 50, firms: 2 }, ticks: 2 })).file);
+  const column = vi.spyOn(RunReader.prototype, 'column');
+  onTestFinished(() => column.mockRestore());
+  expect((await fetch(`${url}api/runs/run/detail`)).status).toBe(200);
+  const read = column.mock.calls.map(([store, at]) => column.mock.contexts[0].header.stores[store].columns[at].name);
+  expect(new Set(read)).toEqual(new Set(['kind', 'id', 'ledger.money']));
+});
+
+test('speech bubbles hide nobody in the town', async ({ skip }) => {
+  const run = await shared(town);
+  const busiest = await run.query(
+    "SELECT tick FROM events WHERE detail ->> 'words' NOTNULL GROUP BY tick ORDER BY count(*) DESC, tick LIMIT 6",
+  );
+  const { page, scrub } = await visit((await served(run.file)).link, skip);
+  const hidden = ({ width, height, colourAt }) => {
+    const stage = document.querySelector('canvas.agents').getBoundingClientRect();
+    return [...document.querySelectorAll('[aria-label=Speech] li')].map((bubble) => {
+      const { left, right, top, bottom } = bubble.getBoundingClientRect();
+      let count = 0;
+      for (let y = top - stage.top; y < Math.min(height, bottom - stage.top); y++)
+        for (let x = left - stage.left; x < Math.min(width, right - stage.left); x++) if (colourAt(x, y)) count++;
+      return count;
+    });
+  };
+  for (const { tick } of busiest) {
+    await scrub(tick + 1);
+    expect(new Set(await pixels(page, hidden)), `tick ${tick + 1}`).toEqual(new Set([0]));
+  }
 });

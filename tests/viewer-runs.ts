@@ -6,7 +6,7 @@ import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 
-import { defineMechanic, exportPage, fork, simulate } from 'populace';
+import { defineMechanic, exportPage, fork, simulate, text } from 'populace';
 import { expect, onTestFinished, test } from 'vitest';
 
 import { recorded } from './runs.js';
@@ -106,16 +106,59 @@ test('an exported page replays with no server, and holds no path and no persona 
   expect(await panel.locator('[data-event]').count()).toBe(1);
 });
 
-test("a page's log has speech and the names of interventions, but no other event, claim or persona text", async () => {
+test("a page's log has speech and the names of interventions, but no other event, no claim's words and no persona text", async () => {
   const [run, out] = [await shared(town), workspace().path('town.html')];
   await exportPage(run.file, { out });
   const [{ words }] = await run.query(
     "SELECT detail ->> 'words' AS words FROM events WHERE type = 'talk.leave' LIMIT 1",
   );
   const [{ biography, secrets }] = await run.table('agents');
+  const [claim] = await run.claims();
+  expect(heldIn(out)).not.toContain(`"text":${JSON.stringify(claim.text)}`);
   for (const kept of [words, 'the candidacy']) expect(heldIn(out)).toContain(kept);
   for (const left of [biography.slice(0, 30), secrets.slice(0, 30), 'routine.go', 'his own plans', 'talk.lines'])
     expect(heldIn(out)).not.toContain(left);
+});
+
+test('a page has the spread of a claim, and the book of a market without its trades', async ({ skip }) => {
+  const { path } = workspace();
+  const exported = async (run, hash) => {
+    const out = path(`${run.scenario}.html`);
+    await exportPage(run.file, { out });
+    return { out, ...(await visit(`${pathToFileURL(out).href}#${hash}`, skip)) };
+  };
+  const run = await shared(town);
+  const { nodes } = await run.familyTree('party');
+  const claims = await exported(run, `tick=${run.ticks}&panel=claims`);
+  await claims.panel.getByText(`${nodes.length} of ${nodes.length} adoptions`).waitFor();
+  expect(await claims.page.getByLabel('Claim', { exact: true }).innerText()).toContain('party');
+
+  const mechanics = { 'double-auction': { book: 'full', period: 3 } };
+  const auction = await recorded(
+    { extends: 'double-auction', params: { agents: 40, shouts: 60 }, mechanics },
+    { ticks: 3 },
+  );
+  const bids = (await auction.table('double_auction.orders', { at: 2 })).filter(({ side }) => side === 'buyer');
+  const { panel } = await exported(auction, 'tick=2&agent=1&panel=market');
+  const best = await panel.getByRole('list', { name: 'Bids' }).locator('li span').first().innerText();
+  expect(+best).toBe(Math.max(...bids.map(({ price }) => price)));
+  await panel.locator('path.series').waitFor();
+  expect(await panel.innerText()).not.toMatch(/trades|does not hold/i);
+});
+
+test("a page numbers a claim whose name was made in the run, since that can be anybody's words", async () => {
+  const coiner = defineMechanic({
+    name: 'coiner',
+    notes: { made: { role: 'origin', detail: { claim: text(), text: text() } } },
+    advance({ clock, note }) {
+      if (clock.tick === 0) note('made', { detail: { claim: ['my', 'diagnosis'].join(' '), text: 'It is grave.' } });
+    },
+  });
+  const run = await recorded({ ...plainOutbreak, mechanics: { coiner: { use: coiner } }, metrics: {} });
+  const out = workspace().path('page.html');
+  await exportPage(run.file, { out });
+  expect(heldIn(out)).toContain('claim 1');
+  expect(heldIn(out)).not.toMatch(/diagnosis|grave/);
 });
 
 test('export --format html draws a network, and refuses a run that is too large', async ({ skip }) => {

@@ -1,8 +1,9 @@
 import { verify } from 'populace';
 import { expect, test } from 'vitest';
 
-import { hosted, stall } from './seated.js';
-import { barriers, PATIENT, visit } from './viewer-browser.js';
+import { opened } from './runs.js';
+import { begun, hosted, stall } from './seated.js';
+import { barriers, PATIENT, served, visit } from './viewer-browser.js';
 
 test('a person plays a seat on a phone', async ({ skip }) => {
   const { live, addresses } = await hosted({ ...stall, premise: '<b>Sale</b>' }, { seat: ['Ada', 'Bo'] });
@@ -51,6 +52,8 @@ test('an operator steps a run, and injects an event', async ({ skip }) => {
   const { live, server } = await hosted('epidemic', { set: { agents: 100 }, ticks: 4 });
   const { page, panel, button, shown, refused } = await visit(server.operator, skip);
   await panel.getByText('Paused at tick 0').waitFor();
+  const bar = page.getByRole('banner');
+  await bar.getByText('Paused').waitFor();
   await button('One tick').click();
   await shown(1);
   await panel.getByRole('textbox').fill('{ count: 40, remov: true }');
@@ -64,6 +67,24 @@ test('an operator steps a run, and injects an event', async ({ skip }) => {
   await expect.poll(() => live.pace, PATIENT).toBe(0);
   await button('Continue the run').click();
   await panel.getByText('Ended at tick 4').waitFor();
+  await bar.getByText('Done').waitFor();
   expect((await live.result).agents).toBe(60);
   expect((await verify(live.run)).verdict).toBe('identical');
+});
+
+test('a fork leaves out an injected event, unless that lies in its past', async ({ skip }) => {
+  const live = await begun('epidemic', { set: { agents: 100 }, ticks: 4, paused: true, pace: 0 });
+  live.inject([{ name: 'exodus', at: 2, count: 40, remove: true }]);
+  live.play();
+  expect((await live.result).agents).toBe(60);
+  const { page, button, scrub } = await visit(`${(await served(live.run)).link}&run=run&panel=compare`, skip);
+  const exodus = page.getByRole('checkbox', { name: 'Leave out “exodus”' });
+  await scrub(3);
+  expect(await exodus.isDisabled()).toBe(true);
+  await scrub(0);
+  await exodus.check();
+  await button('Fork at tick 0').click();
+  await page.getByText('Only A has').getByText('exodus').waitFor();
+  await page.getByText('Done').waitFor();
+  expect(await opened(live.run.replace('.sqlite', '-fork-0.sqlite')).table('agents')).toHaveLength(100);
 });

@@ -2,15 +2,13 @@ import { createHash } from 'node:crypto';
 
 import type { RunRecord } from '../analysis/record.js';
 import type { State } from '../analysis/state.js';
-import type { RunEvent } from '../record/events.js';
 import { counted, InputError } from '../world/problems.js';
-import type { Answer, Entries, Pack, Query, RunDetail, RunTopics, Topic } from './protocol.js';
-import { entriesOf, parsed } from './topics/entries.js';
-import { colourFields, named, valuesOf } from './topics/fields.js';
+import type { Answer, Pack, Query, RunTopics, Topic } from './protocol.js';
+import { publicClaims, publicDetail, publicLog, publicMix } from './public.js';
+import { colourFields, valuesOf } from './topics/fields.js';
 import { frameOf } from './topics/frames.js';
 import { answer } from './topics/index.js';
 import { listingOf } from './topics/listing.js';
-import { logOf } from './topics/log.js';
 import { encode, keyOf } from './wire.js';
 
 /** Agents × ticks × fields, and ticks × fields: what a browser can unpack at once. */
@@ -25,23 +23,6 @@ export const tooLarge = (why: string): InputError =>
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) => new Uint8Array(buffer, byteOffset, byteLength);
 
-/** Persona fields can be real people's answers, so a page has only those that were asked for or that a metric is split by. */
-function shownOf(detail: RunDetail, asked: readonly string[]): RunDetail {
-  const wanted = [
-    ...asked.map((name) => named(detail.fields, name, 'field').name),
-    ...detail.series.map(({ by }) => by),
-  ];
-  return {
-    ...detail,
-    ...{ tables: [], asks: false },
-    fields: detail.fields.filter(({ name, persona }) => !persona || wanted.includes(name)),
-    // A fault's message can name the user's files. The page is a snapshot, so it does not go on running.
-    ...(detail.status === 'running'
-      ? { status: 'stopped', reason: 'It was exported while it ran.' }
-      : { reason: null }),
-  };
-}
-
 /** The record, but reading each tick's state once, however many fields and drawings are asked of it in a row. */
 function holdingState(record: RunRecord): RunRecord {
   let held: State | undefined;
@@ -51,7 +32,7 @@ function holdingState(record: RunRecord): RunRecord {
 
 /** Gathers all that the page will ask for. What repeats is kept once. */
 export async function packOf(record: RunRecord, id: string, fields: readonly string[]): Promise<Pack> {
-  const detail = shownOf(await answer(record, id, 'detail', {}), fields);
+  const detail = publicDetail(await answer(record, id, 'detail', {}), fields);
   const colourings: (string | undefined)[] =
     detail.fields.length > 0 ? detail.fields.map(({ name }) => name) : [undefined];
   const frames = (detail.ticks + 1) * colourings.length;
@@ -81,7 +62,8 @@ export async function packOf(record: RunRecord, id: string, fields: readonly str
     const encoded = encode(value);
     const key = createHash('sha1').update(encoded).digest('base64');
     if (!places.has(key)) places.set(key, shared(encoded, undefined) && pack.answers.push(value) - 1);
-    return (pack.keys[keyOf(topic, query)] = places.get(key)!);
+    pack.keys[keyOf(topic, query)] = places.get(key)!;
+    return value;
   };
   const steady = holdingState(record);
   const ask = async <Name extends keyof RunTopics>(topic: Name, query: Query<Name>) =>
@@ -93,22 +75,27 @@ export async function packOf(record: RunRecord, id: string, fields: readonly str
       : (pack.keys[keyOf(topic, query)] = pack.keys[keyOf(topic, { ...query, tick: query.tick - 1 })]);
 
   keep('detail', {}, detail);
-  if (detail.mixed) {
-    const { standIns, ...mix } = await answer(record, id, 'mix', { ticks });
-    // A group is a value of a persona field.
-    const overall = standIns.map((standIn) => ({ ...standIn, figures: standIn.figures.slice(0, 1) }));
-    keep('mix', { ticks }, { ...mix, standIns: overall });
-  }
+  if (detail.mixed) keep('mix', { ticks }, publicMix(await answer(record, id, 'mix', { ticks })));
+  const claims = await publicClaims(record);
+  keep(
+    'claims',
+    {},
+    claims.map(({ claim }) => claim),
+  );
+  for (const { claim, tree } of claims) keep('tree', { claim: claim.id }, tree);
+  for (const { mechanic } of detail.boards.market) await ask('courses', { mechanic, of: 'market' });
   for (const metric of new Set(detail.series.map(({ metric }) => metric))) await ask('csv', { metric });
-  for (const field of colourings) {
-    await ask('quiet', { field });
-    if (field !== undefined) await ask('distribution', { field });
+  for (const field of colourings) await ask('quiet', { field });
+  for (const { name: field, type } of detail.fields) {
+    const range = type === 'number' ? await ask('range', { field }) : undefined;
+    await ask('distribution', { field, knee: range?.knee });
   }
   const coloured = colourFields(record.reader.header).filter(({ name }) => colourings.includes(name));
   for (let tick = 0; tick <= ticks; tick++) {
     // Events come first, since a replay passes them on its way to the tick.
     if (detail.speaks) await ask('speech', { tick });
     if (detail.named) await ask('names', { tick });
+    for (const { mechanic } of detail.boards.market) await ask('book', { mechanic, tick });
     for (const drawing of detail.drawings) {
       const [frame, before] = [
         await frameOf(steady, { tick, drawing: drawing.name }),
@@ -125,19 +112,4 @@ export async function packOf(record: RunRecord, id: string, fields: readonly str
       pack.values[field.name].push(shared(valuesOf(state, field), pack.values[field.name].at(-1)));
   }
   return pack;
-}
-
-/** Speech without its other arguments, and interventions by their name alone. */
-async function publicLog(record: RunRecord, { speaks }: RunDetail): Promise<Entries> {
-  const notes = record.reader.database.prepare("SELECT *, NULL AS rejected FROM notes WHERE type = 'intervention'");
-  const done = await entriesOf(record, (notes.all() as RunEvent[]).map(parsed));
-  const said = speaks ? await logOf(record, { tick: 0, type: 'speech' }, true) : { entries: [], names: {} };
-  const entries = [
-    ...done.entries.map((entry) => ({ ...entry, details: entry.details.filter(({ name }) => name === 'name') })),
-    ...said.entries.map((entry) => ({ ...entry, details: [], decidedBy: null })),
-  ];
-  return {
-    entries: entries.map((entry) => ({ ...entry, cause: null })).sort((a, b) => a.id - b.id),
-    names: said.names,
-  };
 }

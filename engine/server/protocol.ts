@@ -95,10 +95,19 @@ export interface Catalogue {
   unreadable: { id: string; reason: string }[];
 }
 
-/** A field of the agents that the world can be coloured by. Its range covers the first and the last keyframe. */
+/** A field of the agents that the world can be coloured by. */
 export type FieldListing = { name: string; description?: string; persona: boolean } & (
-  { type: 'category'; labels: string[] } | { type: 'number'; min: number; max: number; whole: boolean }
+  { type: 'category'; labels: string[] } | { type: 'number' }
 );
+
+/** What a number spans: its bounds, and its values at some ticks from the first to the last. */
+export interface Range {
+  min: number;
+  max: number;
+  whole: boolean;
+  /** Where a few values dwarf the rest, they are drawn at asinh(value / knee): a log scale that reaches zero. */
+  knee?: number;
+}
 
 /** A way to draw a run. `name` tells it from the run's others. */
 export type Drawing = { name: string } & (
@@ -142,6 +151,8 @@ export interface RunDetail extends RunListing {
   /** The metrics that the scenario itself lists. The others come with its mechanics. */
   ownMetrics: string[];
   interventions: { tick: number; name: string }[];
+  /** The events that an operator injected, each with the last tick that had ended by then. */
+  injected: { tick: number; name: string }[];
   /** `agents`, and the tables that mechanics and minds declare. */
   tables: string[];
   boards: Boards;
@@ -203,7 +214,7 @@ export interface Remark {
 /** How a field's values were spread at some of the ticks. */
 export interface Distribution {
   ticks: number[];
-  /** For a category, one for each label. For a number, equal parts of `range`. */
+  /** For a category, one for each label. For a number, equal parts of `range`, which is on the scale of any `knee`. */
   bins: number;
   range: [number, number];
   /** For each tick, the share of the agents in each bin. Those with no value are in none. */
@@ -223,7 +234,8 @@ export interface RunTopics extends BoardTopics {
   names: { query: { tick: number }; answer: (string | null)[] };
   /** What was said on the way to a tick. */
   speech: { query: { tick: number }; answer: Remark[] };
-  distribution: { query: { field: string }; answer: Distribution };
+  range: { query: { field: string }; answer: Range };
+  distribution: { query: { field: string; knee?: number }; answer: Distribution };
   /** The stretches of ticks, first and last, that bring nothing new to a picture of this field. */
   quiet: { query: { field?: string }; answer: [number, number][] };
   /** A metric at every tick, as CSV. */
@@ -260,8 +272,11 @@ export interface Topics extends RunTopics {
 
 /** All that writes or spends: `POST /api/runs/:id/ORDER`, in JSON, with the launch's token. None can name a model. */
 export interface Orders {
-  /** `events` is YAML. The result is the id of the new run, which has begun. */
-  fork: { body: { tick: number; set: Record<string, string>; events: string; ticks?: number }; result: { id: string } };
+  /** `events` is YAML, and `without` names injected ones. The result is the id of the new run, which has begun. */
+  fork: {
+    body: { tick: number; set: Record<string, string>; events: string; without?: string[]; ticks?: number };
+    result: { id: string };
+  };
   stop: { body: Record<string, never>; result: object };
   interview: {
     body: { tick: number; agent: number; question: string; history: { question: string; answer: string }[] };

@@ -20,6 +20,7 @@ const order: z.ZodType<Orders['fork']['body']> = z.strictObject({
   tick: whole,
   set: z.record(z.string(), z.string()),
   events: z.string(),
+  without: z.array(z.string()).optional(),
   ticks: whole.optional(),
 });
 
@@ -39,11 +40,11 @@ export function forkingRoutes(shelf: Shelf, models: ModelOptions): { routes: Hon
   const routes = new Hono()
     .post('/runs/:id/fork', async (context) => {
       const { file } = shelf.need(context.req.param('id'));
-      const { tick: at, set, events, ticks } = await bodyOf(context, order);
+      const { tick: at, events, ...changes } = await bodyOf(context, order);
       if (running.size >= MOST_AT_ONCE)
         throw new InputError(`${MOST_AT_ONCE} forks are running already. Wait for one to end, or stop it.`);
       const out = placeFor(file, at);
-      const given: ForkOrder = { file, options: { ...models, at, set, events: eventsIn(events), ticks, out } };
+      const given: ForkOrder = { file, options: { ...models, ...changes, at, events: eventsIn(events), out } };
       const thread = new Thread<'begun'>(new URL('../fork-thread.js', import.meta.url), given);
       const job: { id?: string } = {};
       running.set(thread, job);

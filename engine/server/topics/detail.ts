@@ -5,10 +5,11 @@ import { standingOfRun } from '../../analysis/standing.js';
 import type { FieldListing, RunDetail } from '../protocol.js';
 import { boardsOf } from './boards/declared.js';
 import { hasClaims } from './claims.js';
-import { colourFields, listingsOf, nameField } from './fields.js';
+import { colourFields, fieldListing, nameField } from './fields.js';
 import { drawingsOf } from './frames.js';
 import { listingOf } from './listing.js';
 import { seriesOf } from './metrics.js';
+import { rangeOf } from './range.js';
 import { speechActions } from './speech.js';
 import { asksModels } from './spend.js';
 import { tablesInUse } from './tables.js';
@@ -18,6 +19,15 @@ const MOST_MARKS = 2_000;
 
 /** A network of more agents than this is a blur, so the run opens on its distribution. Shades blur sooner than hues. */
 const LEGIBLE_NETWORK = { category: 5_000, number: 500 };
+
+/** A number that is the same for all would paint the world in one colour, so a run opens on the first field that is not. */
+async function openingFirst(record: RunRecord, fields: FieldListing[]): Promise<FieldListing[]> {
+  for (const field of fields) {
+    const range = field.type === 'number' && (await rangeOf(record, { field: field.name }));
+    if (!range || range.min < range.max) return [field, ...fields.filter((other) => other !== field)];
+  }
+  return fields;
+}
 
 export async function detailOf(id: string, record: RunRecord): Promise<RunDetail> {
   const { reader } = record;
@@ -30,12 +40,11 @@ export async function detailOf(id: string, record: RunRecord): Promise<RunDetail
     .all(MOST_MARKS) as RunDetail['interventions'];
   const { description, params, metrics } = header.study.document;
   const declared = params as Record<string, { description?: string } | null>;
-  const listed = await listingsOf(record, colourFields(header));
-  // A number that is the same for all would paint the world in one colour.
-  const flat = (field: FieldListing) => +(field.type === 'number' && field.min === field.max);
-  const fields = listing.status === 'running' ? listed : listed.toSorted((a, b) => flat(a) - flat(b));
+  const listed = colourFields(header).map(fieldListing);
+  const fields = listing.status === 'running' ? listed : await openingFirst(record, listed);
   return {
     ...{ ...listing, sampled, interventions, histograms: header.histograms, calendar: header.calendar },
+    injected: (header.injected ?? []).map(({ tick, event }) => ({ tick, name: String(event.name) })),
     standing: standingOfRun(header),
     ownMetrics: Object.keys(metrics ?? {}),
     description: typeof description === 'string' ? description : null,

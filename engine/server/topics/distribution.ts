@@ -1,19 +1,29 @@
 import type { RunRecord } from '../../analysis/record.js';
 import type { Distribution, Query } from '../protocol.js';
-import { colourFields, listingsOf, named, valuesOf } from './fields.js';
-import { stateTicks } from './ticks.js';
+import { colourFields, fieldListing, named, sampleOf, valuesOf } from './fields.js';
+import { rangeOf } from './range.js';
+import { MOST_AGENTS, stateTicks } from './ticks.js';
 
 const BINS = 120;
 
 export async function distributionOf(record: RunRecord, query: Query<'distribution'>): Promise<Distribution> {
   const { reader } = record;
   const field = named(colourFields(reader.header), query.field, 'field');
-  const [listing] = await listingsOf(record, [field]);
+  const { knee } = query;
+  const scaled = (value: number) => (knee ? Math.asinh(value / knee) : value);
+  const listing = fieldListing(field);
+  const range =
+    listing.type === 'category'
+      ? { min: 0, max: listing.labels.length - 1, whole: true }
+      : await rangeOf(record, query);
   const ticks = stateTicks(reader);
-
   const samples = [];
-  for (const tick of ticks) samples.push(valuesOf(await record.stateAt(tick), field));
-  let [min, max] = listing.type === 'category' ? [0, listing.labels.length - 1] : [listing.min, listing.max];
+  for (const tick of ticks) {
+    const state = await record.stateAt(tick);
+    const values = valuesOf(state, field, sampleOf(state.rows, MOST_AGENTS));
+    samples.push(knee ? values.map(scaled) : values);
+  }
+  let [min, max] = [range.min, range.max].map(scaled);
   for (const values of samples) {
     for (let at = 0; at < values.length; at++) {
       if (values[at] < min) min = values[at];
@@ -22,7 +32,7 @@ export async function distributionOf(record: RunRecord, query: Query<'distributi
   }
 
   // Bins of whole numbers each span the same number of them; otherwise they would show a false comb.
-  const whole = listing.type === 'category' || listing.whole || min === max;
+  const whole = (range.whole && !knee) || min === max;
   const step = listing.type === 'category' ? 1 : whole ? Math.ceil((max - min + 1) / BINS) : (max - min) / BINS;
   const [start, bins] = whole ? [min - 0.5, Math.ceil((max - min + 1) / step)] : [min, BINS];
   const shares = new Float32Array(ticks.length * bins);

@@ -19,6 +19,14 @@ function briefly({ type, detail }: Parsed): object | undefined {
   return report && { turns: figure.turns, gap: rangeInWords(figure.gap), failed: report.past };
 }
 
+/** The first of the notes that meet a condition in SQL. */
+export function notesOf(record: RunRecord, where: string, most = -1): Promise<Entries> {
+  const notes = record.reader.database.prepare(
+    `SELECT *, NULL AS rejected FROM notes WHERE ${where} ORDER BY id LIMIT ?`,
+  );
+  return entriesOf(record, (notes.all(most) as RunEvent[]).map(parsed));
+}
+
 /** Events as the page lists them, with the names of the agents in them. */
 export async function entriesOf(record: RunRecord, events: readonly Parsed[]): Promise<Entries> {
   const { reader } = record;

@@ -1,10 +1,8 @@
-import type { RunRecord } from '../../analysis/record.js';
 import { agentFields, type State } from '../../analysis/state.js';
 import type { Header } from '../../record/format.js';
 import { MISSING_INTEGER, valuesByCode } from '../../world/fields.js';
 import { InputError, suggest } from '../../world/problems.js';
 import type { FieldListing } from '../protocol.js';
-import { rangeTicks } from './ticks.js';
 
 export type AgentField = ReturnType<typeof agentFields>[number];
 
@@ -40,9 +38,10 @@ export function colourFields(header: Header): AgentField[] {
     .sort((a, b) => rank(a) - rank(b));
 }
 
-/** The labels of a category or a flag. */
-function labelsOf({ field }: AgentField): string[] | undefined {
-  return valuesByCode(field)?.slice(1).map(String);
+export function fieldListing({ name, owner, field }: AgentField): FieldListing {
+  const labels = valuesByCode(field)?.slice(1).map(String);
+  const about = { name, description: field.description, persona: owner === 'persona' };
+  return labels ? { ...about, type: 'category', labels } : { ...about, type: 'number' };
 }
 
 /** Fills an array with a column's values for the living agents: numbers, or indices into labels. NaN is missing. */
@@ -62,33 +61,11 @@ export function gather<Into extends Float32Array | Float64Array>(
   return into;
 }
 
-export const valuesOf = (state: State, field: AgentField): Float32Array | Float64Array =>
-  gather(state, field, new (valuesByCode(field.field) ? Float32Array : Float64Array)(state.rows.length));
+export const valuesOf = (state: State, field: AgentField, rows = state.rows): Float32Array | Float64Array =>
+  gather(state, field, new (valuesByCode(field.field) ? Float32Array : Float64Array)(rows.length), rows);
 
-export async function listingsOf(record: RunRecord, fields: AgentField[]): Promise<FieldListing[]> {
-  const { reader } = record;
-  const ranges = fields.map(({ field }) => ({ min: field.min ?? Infinity, max: field.max ?? -Infinity, whole: true }));
-  for (const tick of rangeTicks(reader, fields.length)) {
-    const state = await record.stateAt(tick);
-    const values = new Float64Array(state.rows.length);
-    fields.forEach((field, index) => {
-      if (labelsOf(field)) return;
-      let { min, max, whole } = ranges[index];
-      gather(state, field, values);
-      for (let at = 0; at < values.length; at++) {
-        if (values[at] < min) min = values[at];
-        if (values[at] > max) max = values[at];
-        if (whole && Math.floor(values[at]) < values[at]) whole = false;
-      }
-      ranges[index] = { min, max, whole: whole && (field.field.type === 'integer' || max - min > 1) };
-    });
-  }
-  return fields.map((field, index): FieldListing => {
-    const labels = labelsOf(field);
-    const range = ranges[index].min <= ranges[index].max ? ranges[index] : { min: 0, max: 1, whole: false };
-    return {
-      ...{ name: field.name, description: field.field.description, persona: field.owner === 'persona' },
-      ...(labels ? { type: 'category', labels } : { type: 'number', ...range }),
-    };
-  });
-}
+/** At most so many rows, one from each of equal stretches. Its place in the stretch shifts, so no pattern of ids tells. */
+export const sampleOf = (rows: Int32Array, most: number): Int32Array =>
+  rows.length <= most
+    ? rows
+    : new Int32Array(most).map((_, at) => rows[Math.floor(((at + ((at * Math.SQRT2) % 1)) * rows.length) / most)]);

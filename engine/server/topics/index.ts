@@ -19,6 +19,7 @@ import { mapOf } from './map.js';
 import { csvOf } from './metrics.js';
 import { decidingOf } from './mix.js';
 import { quietOf } from './quiet.js';
+import { rangeOf } from './range.js';
 import { rowsOf } from './rows.js';
 import { speechOf } from './speech.js';
 import { spendingOf } from './spend.js';
@@ -44,7 +45,8 @@ const TOPICS: { [Name in Topic]: [z.ZodType<Query<Name>>, Answerer<Name>] } = {
   map: [z.object({ tick, mechanic: name }), mapOf],
   names: [z.object({ tick }), namesOf],
   speech: [z.object({ tick }), speechOf],
-  distribution: [z.object({ field: name }), distributionOf],
+  range: [z.object({ field: name }), rangeOf],
+  distribution: [z.object({ field: name, knee: z.coerce.number().positive().optional() }), distributionOf],
   quiet: [z.object({ field: name.optional() }), quietOf],
   csv: [z.object({ metric: name }), csvOf],
   agent: [z.object({ tick, agent }), agentOf],

@@ -2,7 +2,7 @@ import type { RunRecord } from '../../analysis/record.js';
 import { ledgerIn } from '../../record/calls.js';
 import type { RunReader } from '../../record/reader.js';
 import type { Spending } from '../protocol.js';
-import { entriesOf, parsed } from './entries.js';
+import { notesOf } from './entries.js';
 
 const MOST_FAILURES = 100;
 
@@ -14,10 +14,6 @@ export async function spendingOf(record: RunRecord): Promise<Spending> {
   const { database } = reader;
   const all = <Row>(sql: string) => database.prepare(sql).all() as Row[];
   const counted = reader.keyframeBefore(reader.lastTick);
-  // A mind notes a turn that got no valid reply as its `failure`.
-  const failures = all<Parameters<typeof parsed>[0]>(
-    `SELECT *, NULL AS rejected FROM notes WHERE type LIKE '%.failure' ORDER BY id LIMIT ${MOST_FAILURES}`,
-  );
   return {
     ledger: ledgerIn(database) ?? null,
     models: all(
@@ -29,6 +25,7 @@ export async function spendingOf(record: RunRecord): Promise<Spending> {
       'SELECT tick, total(input_tokens) + total(output_tokens) AS tokens FROM calls GROUP BY tick ORDER BY tick',
     ),
     replies: { tick: counted, counts: reader.tick(counted).progress?.replies ?? {} },
-    failures: await entriesOf(record, failures.map(parsed)),
+    // A mind notes a turn that got no valid reply as its `failure`.
+    failures: await notesOf(record, "type LIKE '%.failure'", MOST_FAILURES),
   };
 }

@@ -15,6 +15,8 @@ const LEAST_TICKS = 12;
 /** Other questions wait for this one, so it reads about this many values, and replays at most this many turns. */
 const VALUES = 6e6;
 const REPLAYED_TURNS = 2e6;
+/** So of a larger world it reads a sample. */
+export const MOST_AGENTS = VALUES / LEAST_TICKS;
 
 /** Ticks across the run at which some fields can be read quickly. */
 export function stateTicks(reader: RunReader, fields = 1): number[] {
@@ -29,9 +31,9 @@ const RANGE_TICKS = 9;
 const RANGE_VALUES = 200_000;
 
 /** Ticks that need no replay, from the first to the last: as many as can be read at once. */
-export function rangeTicks(reader: RunReader, fields: number): number[] {
+export function rangeTicks(reader: RunReader): number[] {
   const { tick: last, agents } = reader.tick(reader.lastTick);
-  const count = Math.min(RANGE_TICKS, Math.floor(RANGE_VALUES / (fields * agents + 1)));
+  const count = Math.min(RANGE_TICKS, Math.floor(RANGE_VALUES / (agents + 1)));
   if (count < 3) return [0, reader.keyframeBefore(last)];
   const ticks = Array.from({ length: count }, (_, index) => Math.round((index * last) / (count - 1)));
   return [...new Set(ticks.map((tick) => (reader.tick(tick).extents ? tick : reader.keyframeBefore(tick))))];

@@ -1,11 +1,9 @@
 <script lang="ts">
-  import type { LiveOrder, LiveState } from '../../../engine/server/protocol.js';
+  import type { LiveOrder } from '../../../engine/server/protocol.js';
   import { formatCount } from '../format.js';
   import type { Session } from '../run/session.svelte.js';
   import { minutesOf } from '../seat/minutes.js';
   import { Attempt } from '../source/attempt.svelte.js';
-  import { Latest } from '../source/latest.svelte.js';
-  import { request } from '../source/server.js';
   import EventsField from '../ui/EventsField.svelte';
   import Failure from '../ui/Failure.svelte';
 
@@ -13,27 +11,19 @@
 
   const PACES = [0, 0.2, 1, 5];
 
-  const latest: Latest<true, LiveState> = new Latest(
-    () => true as const,
-    async () => (await (await request('live')).json()) as LiveState,
-  );
-  latest.poll(500, () => latest.value?.status !== 'ended');
-  const live = $derived(latest.value);
+  const operator = $derived(session.operator!);
+  const live = $derived(operator.value);
   const [steering, injecting] = [new Attempt(), new Attempt()];
   let events = $state('');
 
-  async function send(order: LiveOrder) {
-    latest.value = (await (await request('live', { method: 'POST', body: JSON.stringify(order) })).json()) as LiveState;
-  }
-
   function steer(order: LiveOrder) {
     session.playback.follow();
-    void steering.run(() => send(order));
+    void steering.run(() => operator.send(order));
   }
 
   function inject(event: SubmitEvent) {
     event.preventDefault();
-    void injecting.run(() => send({ order: 'inject', events }).then(() => (events = '')));
+    void injecting.run(() => operator.send({ order: 'inject', events }).then(() => (events = '')));
   }
 </script>
 
@@ -64,7 +54,7 @@
           {/each}
         </select>
       </p>
-      <Failure message={steering.failure ?? latest.failure} />
+      <Failure message={steering.failure ?? operator.failure} />
       <form onsubmit={inject}>
         <EventsField required bind:value={events} />
         <Failure message={injecting.failure} />
@@ -101,7 +91,7 @@
     {/if}
   </div>
 {:else}
-  <Failure message={latest.failure} />
+  <Failure message={operator.failure} />
 {/if}
 
 <style>

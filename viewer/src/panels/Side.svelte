@@ -42,7 +42,7 @@
       {#if open.needs && !session.source.offers(open.needs)}
         <Notice
           title="This page lacks the {open.title} panel"
-          detail="An exported page leaves out the mechanics' tables and notes, which can hold private text. To see them, open the run file with populace view."
+          detail="An exported page leaves out the rows that this panel shows, since their text can be private. To see them, open the run file with populace view."
         />
       {:else if 'board' in open}
         <Board {session} panel={open} />

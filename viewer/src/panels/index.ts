@@ -38,16 +38,16 @@ export type BoardPanel = {
 
 /** The tabs of the side area, in order. */
 const PANELS: (PlainPanel | BoardPanel)[] = [
-  { id: 'live', title: 'Live', component: Live, applies: ({ source, run }) => source.operates?.(run.id) ?? false },
+  { id: 'live', title: 'Live', component: Live, applies: ({ operator }) => operator !== undefined },
   { id: 'metrics', title: 'Metrics', component: Metrics, applies: ({ run }) => run.series.length > 0 },
   { id: 'agent', title: 'Agent', component: Agent },
   { id: 'events', title: 'Events', component: Events },
   { id: 'posts', title: 'Posts', component: Platform, board: 'posts', needs: 'posts' },
-  { id: 'market', title: 'Market', component: Market, board: 'market', needs: 'book' },
+  { id: 'market', title: 'Market', component: Market, board: 'market' },
   { id: 'scenes', title: 'Scenes', component: Scene, board: 'transcript', needs: 'transcript' },
   { id: 'ballots', title: 'Ballots', component: Assembly, board: 'ballots', needs: 'ballots' },
   { id: 'tasks', title: 'Tasks', component: TaskBoard, board: 'tasks', needs: 'tasks' },
-  { id: 'claims', title: 'Claims', component: Claims, applies: ({ run }) => run.claims, needs: 'claims' },
+  { id: 'claims', title: 'Claims', component: Claims, applies: ({ run }) => run.claims },
   { id: 'compare', title: 'Compare', component: Compare, applies: ({ source }) => source.offers('gap') },
   { id: 'tables', title: 'Tables', component: Tables, applies: ({ run }) => run.tables.length > 0 },
   { id: 'minds', title: 'Minds', component: Mix, applies: ({ run }) => run.mixed },

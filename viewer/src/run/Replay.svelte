@@ -6,18 +6,18 @@
   import type { Source } from '../source/source.js';
   import Timeline from '../timeline/Timeline.svelte';
   import type { Scene } from '../world/scene.js';
+  import type { Operator } from './operator.svelte.js';
   import { Session } from './session.svelte.js';
   import Worlds from './Worlds.svelte';
 
-  const { source, run, address }: { source: Source; run: RunDetail; address: Address } = $props();
+  const { source, run, address, operator }: { source: Source; run: RunDetail; address: Address; operator?: Operator } =
+    $props();
 
   /** Safari refuses more than 100 changes of address in 30 seconds. */
   const ADDRESS_INTERVAL_MS = 350;
 
-  const session = new Session(
-    untrack(() => source),
-    () => run,
-  );
+  // svelte-ignore state_referenced_locally
+  const session = new Session(source, () => run, operator);
   const { playback } = session;
   let shown = $state.raw<Scene>();
 

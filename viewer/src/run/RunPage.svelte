@@ -8,6 +8,7 @@
   import TopBar from '../ui/TopBar.svelte';
   import Ending from './Ending.svelte';
   import { followed } from './followed.svelte.js';
+  import { Operator } from './operator.svelte.js';
   import Replay from './Replay.svelte';
 
   const { source, id, address }: { source: Source; id: string; address: Address } = $props();
@@ -17,13 +18,15 @@
     () => id,
   );
   const run = $derived(detail.value);
+  // svelte-ignore state_referenced_locally
+  const operator = source.operates?.(id) ? new Operator() : undefined;
 </script>
 
 <TopBar title={run?.scenario ?? id} home={source.served ? hashOf({ run: '' }) : undefined}>
   {#if run}
     <p>
       <span>Seed {run.seed}</span>
-      <Status status={run.status} />
+      <Status status={operator?.value?.status === 'paused' ? 'paused' : run.status} />
       <Minds {run} />
       <span title={run.standing.statement.join(' ')}>
         {run.standing.validated ? 'Validation: see About' : 'Not validated'}
@@ -36,7 +39,7 @@
 <main>
   {#if run}
     <Ending {run} lost={detail.failure} />
-    <Replay {source} {run} {address} />
+    <Replay {source} {run} {address} {operator} />
   {:else if detail.failure}
     <Notice role="alert" title="The run could not be opened" detail={detail.failure} retry={detail.refresh} />
   {:else}

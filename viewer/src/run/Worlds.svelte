@@ -37,6 +37,7 @@
       <World
         {source}
         {run}
+        peers={runs}
         {cameraFor}
         label={runs.length > 1 ? `World ${'AB'[index]}` : undefined}
         tools={runs.length === 1 ? 'all' : own ? 'search' : 'view'}

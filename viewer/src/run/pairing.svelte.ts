@@ -1,17 +1,6 @@
-import type { RunDetail } from '../../../engine/server/protocol.js';
 import { Latest } from '../source/latest.svelte.js';
 import { followed } from './followed.svelte.js';
 import type { Session } from './session.svelte.js';
-
-/** A run whose numbers are coloured on a range that covers another's too, so that a colour means the same in both. */
-function onOneScale(run: RunDetail, other: RunDetail): RunDetail {
-  const fields = run.fields.map((field) => {
-    const twin = other.fields.find(({ name }) => name === field.name);
-    if (field.type !== 'number' || twin?.type !== 'number') return field;
-    return { ...field, min: Math.min(field.min, twin.min), max: Math.max(field.max, twin.max) };
-  });
-  return { ...run, fields };
-}
 
 /** The run that a session's is set against, and how the two differ. Call it in a component. */
 export function pairingOf(session: Session) {
@@ -21,7 +10,7 @@ export function pairingOf(session: Session) {
     () => session.against,
   );
   const other = $derived(detail.value?.id === session.against ? detail.value : undefined);
-  const runs = $derived(other && [onOneScale(other, session.run), onOneScale(session.run, other)]);
+  const runs = $derived(other && [other, session.run]);
   const contrast = new Latest(
     () => other && { run: session.run, against: other.id },
     async ({ run, against }) => ({ against, ...(await source.read(run.id, 'contrast', { against })) }),

@@ -3,12 +3,15 @@ import type { Address } from '../address.js';
 import type { Source } from '../source/source.js';
 import { Playback } from '../timeline/playback.svelte.js';
 import type { Highlight } from '../world/highlight.js';
+import type { Operator } from './operator.svelte.js';
 import { pairingOf } from './pairing.svelte.js';
 
 /** All that the parts of a run's page share. A panel is given this, and may read and change any of it. Make one in a component. */
 export class Session {
   readonly source: Source;
   readonly playback: Playback;
+  /** On the page of a live run's operator. */
+  readonly operator: Operator | undefined;
   /** The id of the selected agent. */
   selected = $state<number>();
   /** What the open panel wants to stand out in the world. */
@@ -28,8 +31,9 @@ export class Session {
 
   readonly #run: () => RunDetail;
 
-  constructor(source: Source, run: () => RunDetail) {
+  constructor(source: Source, run: () => RunDetail, operator?: Operator) {
     this.source = source;
+    this.operator = operator;
     this.#run = run;
     this.playback = new Playback(run);
     this.pairing = pairingOf(this);

@@ -17,6 +17,8 @@ export function derivationsOf({ frames, values, log }: Pack, held: Held): Deriva
   return {
     frame: ({ tick, drawing, field }) => ({ ...frames[drawing][tick], values: values[field!]?.[tick] }),
 
+    book: ({ mechanic, tick }) => held('book', { mechanic, tick }),
+
     life: ({ agent }) => ({
       ticks: run.sampled,
       tracks: run.fields.map(({ name }) => ({

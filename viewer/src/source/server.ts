@@ -1,4 +1,4 @@
-import type { Catalogue, Refusal } from '../../../engine/server/protocol.js';
+import type { Refusal } from '../../../engine/server/protocol.js';
 import { decode, keyOf, TOKEN_HEADER } from '../../../engine/server/wire.js';
 import type { Source } from './source.js';
 
@@ -26,21 +26,24 @@ export async function request(path: string, init?: RequestInit): Promise<Respons
   throw new Error(refusal?.message ?? `The server refused ${path} (HTTP ${response.status}).`);
 }
 
+/** Asks for JSON. With a body, it is a POST. */
+export async function exchange<Answer>(path: string, body?: object, headers?: HeadersInit): Promise<Answer> {
+  const response = await request(path, { headers, ...(body && { method: 'POST', body: JSON.stringify(body) }) });
+  return (await response.json()) as Answer;
+}
+
 export function serverSource(): Source {
   takeToken();
   addEventListener('hashchange', takeToken);
   return {
     served: true,
     operates: (run) => run === localStorage.getItem('live'),
-    runs: async () => (await (await request('runs')).json()) as Catalogue,
+    runs: () => exchange('runs'),
     offers: () => true,
     async read(run, topic, query) {
       const response = await request(`runs/${encodeURIComponent(run)}/${keyOf(topic, query)}`);
       return decode(await response.arrayBuffer()) as never;
     },
-    async send(run, order, body) {
-      const path = `runs/${encodeURIComponent(run)}/${order}`;
-      return (await (await request(path, { method: 'POST', body: JSON.stringify(body) })).json()) as never;
-    },
+    send: (run, order, body) => exchange(`runs/${encodeURIComponent(run)}/${order}`, body),
   };
 }

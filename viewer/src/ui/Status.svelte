@@ -2,7 +2,7 @@
   import type { RunListing } from '../../../engine/server/protocol.js';
   import { capitalised } from '../format.js';
 
-  const { status }: { status: RunListing['status'] } = $props();
+  const { status }: { status: RunListing['status'] | 'paused' } = $props();
 </script>
 
 <span class={status}>{capitalised(status)}</span>
@@ -30,6 +30,7 @@
   .running::before {
     box-shadow: 0 0 0 3px color-mix(in srgb, currentColor 22%, transparent);
   }
+  .paused,
   .stopped,
   .killed {
     color: var(--mark);

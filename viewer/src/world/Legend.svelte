@@ -1,10 +1,9 @@
 <script lang="ts">
-  import type { FieldListing } from '../../../engine/server/protocol.js';
   import { formatCount, formatValue } from '../format.js';
-  import { shader, type Shades } from './colouring.js';
+  import { shader, type Colouring, type Shades } from './colouring.js';
 
   interface Props {
-    field: FieldListing;
+    field: Colouring;
     colours: string[];
     shades: Shades;
     /** The entry whose agents stand out. */
@@ -45,6 +44,7 @@
       {shades.under ? '≤ ' : ''}{formatValue(field.min)}
       <span class="ramp" style:background="linear-gradient(to right, {colours.slice(0, missing).join()})"></span>
       {shades.over ? '≥ ' : ''}{formatValue(field.max)}
+      {#if field.knee}<span class="aside">log scale</span>{/if}
     </li>
   {/if}
   {#if shades.counts[missing] > 0}{@render entry('missing', missing)}{/if}

@@ -14,6 +14,7 @@
   interface Props {
     source: Source;
     run: RunDetail;
+    peers: readonly RunDetail[];
     tick: number;
     cameraFor: (drawing: string) => Camera;
     /** Ticks a second, while the timeline plays. */
@@ -33,6 +34,7 @@
   let {
     source,
     run,
+    peers,
     tick,
     cameraFor,
     pace,
@@ -52,7 +54,7 @@
   const drawn = $derived(run.drawings.find(({ name }) => name === drawing) ?? run.drawings[0]);
   const coloured = $derived(run.fields.find(({ name }) => name === field) ?? run.fields.at(0));
   const scenes = new Latest(
-    (): Wanted => ({ run, tick, drawing: drawn, field: coloured }),
+    (): Wanted => ({ run, peers, tick, drawing: drawn, field: coloured }),
     (wanted, before?: Scene) => loadScene(source, wanted, before),
   );
   const scene = $derived(scenes.value);

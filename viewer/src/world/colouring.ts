@@ -1,9 +1,19 @@
 import { quantize } from 'd3';
-import type { FieldListing, Frame } from '../../../engine/server/protocol.js';
+import type { FieldListing, Frame, Range } from '../../../engine/server/protocol.js';
 import { formatValue } from '../format.js';
 import { categoryColours, type Palette } from '../palette.js';
 
 const RAMP_STEPS = 128;
+
+/** A field as it is drawn: a number has its range. */
+export type Colouring =
+  Extract<FieldListing, { type: 'category' }> | (Extract<FieldListing, { type: 'number' }> & Range);
+
+export const kneeOf = (field?: Colouring): number | undefined => (field?.type === 'number' ? field.knee : undefined);
+
+/** From a value to its place on a number's scale, and back. */
+export const scaled = ({ knee }: Range, value: number): number => (knee ? Math.asinh(value / knee) : value);
+export const unscaled = ({ knee }: Range, place: number): number => (knee ? knee * Math.sinh(place) : place);
 
 /** A short table of colours, so that painting an agent is a look-up. The last is for a missing value. */
 export function coloursOf(field: FieldListing | undefined, palette: Palette): string[] {
@@ -14,15 +24,16 @@ export function coloursOf(field: FieldListing | undefined, palette: Palette): st
 }
 
 /** The entry of that table for a value. */
-export function shader(field: FieldListing): (value: number) => number {
+export function shader(field: Colouring): (value: number) => number {
   if (field.type === 'category') {
     const count = field.labels.length;
     return (value) => (value < count ? value : count);
   }
-  const [min, span] = field.max > field.min ? [field.min, field.max - field.min] : [field.min - 0.5, 1];
+  const [low, high] = [scaled(field, field.min), scaled(field, field.max)];
+  const [min, span] = high > low ? [low, high - low] : [low - 0.5, 1];
   const scale = RAMP_STEPS / span;
   return (value) =>
-    Number.isNaN(value) ? RAMP_STEPS : Math.max(0, Math.min(RAMP_STEPS - 1, (value - min) * scale)) | 0;
+    Number.isNaN(value) ? RAMP_STEPS : Math.max(0, Math.min(RAMP_STEPS - 1, (scaled(field, value) - min) * scale)) | 0;
 }
 
 export interface Shades {
@@ -35,7 +46,7 @@ export interface Shades {
   over: boolean;
 }
 
-export function shadesOf({ ids, values }: Frame, field: FieldListing | undefined): Shades {
+export function shadesOf({ ids, values }: Frame, field: Colouring | undefined): Shades {
   const shades = new Int32Array(ids.length);
   if (!field || !values) return { shades, counts: Int32Array.of(ids.length), under: false, over: false };
   const shadeOf = shader(field);

@@ -1,7 +1,7 @@
 import { untrack } from 'svelte';
 import { Latest } from '../source/latest.svelte.js';
 import type { Source } from '../source/source.js';
-import { shadesOf } from './colouring.js';
+import { kneeOf, shadesOf } from './colouring.js';
 import { distributionBackdrop, distributionMarks, plotOf } from './drawings/distribution.js';
 import { mapBackdrop, mapMarks } from './drawings/map.js';
 import { NetworkLayout } from './drawings/network/layout.svelte.js';
@@ -29,10 +29,15 @@ export function pictureOf(source: Source, scene: () => Scene, size: () => Size) 
   const nodes = $derived(layout?.places && networkMarks(ids, ties!, layout.places));
 
   const loaded = new Latest(
-    () => (drawing.type === 'distribution' && field ? { run, name: field.name } : undefined),
-    async ({ run, name }) => ({ name, history: await source.read(run.id, 'distribution', { field: name }) }),
+    () => (drawing.type === 'distribution' && field ? { run, field } : undefined),
+    async ({ run, field }) => {
+      const query = { field: field.name, knee: kneeOf(field) };
+      return { ...query, history: await source.read(run.id, 'distribution', query) };
+    },
   );
-  const history = $derived(loaded.value?.name === field?.name ? loaded.value?.history : undefined);
+  const history = $derived(
+    loaded.value?.field === field?.name && loaded.value?.knee === kneeOf(field) ? loaded.value?.history : undefined,
+  );
   const plot = $derived(drawing.type === 'distribution' ? plotOf(size(), field, history) : undefined);
   const town = $derived(map && mapBackdrop(map));
 

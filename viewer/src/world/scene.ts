@@ -1,6 +1,7 @@
-import { bisectLeft } from 'd3';
+import { bisectLeft, min } from 'd3';
 import type { Drawing, FieldListing, Frame, Remark, RunDetail, Ties } from '../../../engine/server/protocol.js';
 import type { Source } from '../source/source.js';
+import type { Colouring } from './colouring.js';
 import { shortened, type DrawnMap } from './drawings/shortening.js';
 
 /** Past this many agents, names are fetched only for a search. */
@@ -8,6 +9,8 @@ const MOST_NAMES = 50_000;
 
 export interface Wanted {
   run: RunDetail;
+  /** The runs on the page, this one among them. A colour means the same in all. */
+  peers: readonly RunDetail[];
   tick: number;
   drawing: Drawing;
   field: FieldListing | undefined;
@@ -15,6 +18,7 @@ export interface Wanted {
 
 /** A frame with all that belongs to it, so that it is never drawn with the field, ties or places of another. */
 export interface Scene extends Wanted {
+  field: Colouring | undefined;
   frame: Frame;
   ties?: Ties;
   map?: DrawnMap;
@@ -22,18 +26,35 @@ export interface Scene extends Wanted {
   speech: Remark[];
 }
 
+async function colouringOf(source: Source, { field, peers }: Wanted, before?: Scene): Promise<Colouring | undefined> {
+  if (field?.type !== 'number') return field;
+  if (before?.peers === peers && before.field?.name === field.name) return before.field;
+  const sharing = peers.filter(({ fields }) =>
+    fields.some(({ name, type }) => name === field.name && type === 'number'),
+  );
+  const ranges = await Promise.all(sharing.map(({ id }) => source.read(id, 'range', { field: field.name })));
+  return {
+    ...field,
+    min: Math.min(...ranges.map((range) => range.min)),
+    max: Math.max(...ranges.map((range) => range.max)),
+    whole: ranges.every(({ whole }) => whole),
+    knee: min(ranges, ({ knee }) => knee),
+  };
+}
+
 /** What has not changed since `before` is not fetched again, and stays the same object. */
 export async function loadScene(source: Source, wanted: Wanted, before?: Scene): Promise<Scene> {
-  const { run, tick, drawing, field } = wanted;
-  const [speech, sent] = await Promise.all([
+  const { run, tick, drawing } = wanted;
+  const [field, speech, sent] = await Promise.all([
+    colouringOf(source, wanted, before),
     run.speaks ? source.read(run.id, 'speech', { tick }) : [],
-    source.read(run.id, 'frame', { tick, drawing: drawing.name, field: field?.name }),
+    source.read(run.id, 'frame', { tick, drawing: drawing.name, field: wanted.field?.name }),
   ]);
   const earlier = before?.run.id === run.id ? before : undefined;
   const sameAgents = earlier?.frame.roster === sent.roster ? earlier : undefined;
   const sameGround =
     earlier?.drawing.name === drawing.name && earlier.frame.version === sent.version ? earlier : undefined;
-  const scene: Scene = { ...wanted, speech, frame: { ...sent, ids: sameAgents?.frame.ids ?? sent.ids } };
+  const scene: Scene = { ...wanted, field, speech, frame: { ...sent, ids: sameAgents?.frame.ids ?? sent.ids } };
   if (drawing.type === 'network')
     scene.ties = sameGround?.ties ?? (await source.read(run.id, 'ties', { tick, network: drawing.network }));
   if (drawing.type === 'map')

@@ -12,7 +12,11 @@
   const forking = new Attempt();
   const params = $state<Record<string, string>>({});
   let events = $state('');
+  let unwanted = $state<string[]>([]);
   let ticks = $state<number | null>(null);
+
+  /** What was injected before the playhead is part of the past that a fork shares. */
+  const later = $derived(run.injected.filter(({ tick }) => tick >= playback.tick).map(({ name }) => name));
 
   function fork(event: SubmitEvent) {
     event.preventDefault();
@@ -24,6 +28,7 @@
         tick: address.tick!,
         set,
         events,
+        without: unwanted.filter((name) => later.includes(name)),
         ticks: ticks ?? undefined,
       });
       location.hash = hashOf({ ...address, run: id, against: address.run, panel: 'compare' });
@@ -44,6 +49,19 @@
     <span>Total ticks</span>
     <input type="number" min={playback.tick} placeholder={`${run.planned ?? ''}`} bind:value={ticks} />
   </label>
+  {#each run.injected as { name, tick } (name)}
+    <label class="injected">
+      <input type="checkbox" value={name} disabled={!later.includes(name)} bind:group={unwanted} />
+      <span>
+        Leave out “{name}”
+        <span class="aside">
+          {later.includes(name)
+            ? `injected after tick ${formatCount(tick)}`
+            : `only in a fork at tick ${formatCount(tick)} or earlier`}
+        </span>
+      </span>
+    </label>
+  {/each}
   <EventsField bind:value={events} />
   {#if run.models.length > 0}<p class="aside">
       It will ask a model, within the budget that the viewer was started with. This run asked {run.models.join(', ')}.
@@ -66,6 +84,11 @@
     gap: 4px 12px;
     color: var(--muted);
     overflow-wrap: anywhere;
+  }
+  .injected {
+    grid-template-columns: auto minmax(0, 1fr);
+    gap: 4px;
+    color: var(--ink);
   }
   button {
     justify-self: start;

@@ -1,8 +1,8 @@
-import { area, max, range, rgb, scaleLinear } from 'd3';
-import type { Distribution, FieldListing, Frame, RunDetail } from '../../../../engine/server/protocol.js';
+import { area, cross, max, range, rgb, scaleLinear, ticks } from 'd3';
+import type { Distribution, Frame, Range, RunDetail } from '../../../../engine/server/protocol.js';
 import { formatAxis } from '../../format.js';
 import { timeLabels } from '../../moments.js';
-import { coloursOf, shader, type Shades } from '../colouring.js';
+import { coloursOf, kneeOf, scaled, shader, unscaled, type Colouring, type Shades } from '../colouring.js';
 import { boxOn, type Box, type Marks, type Size } from '../marks.js';
 import type { Backdrop, Label } from './drawing.js';
 
@@ -14,6 +14,7 @@ export interface Plot {
   whole: Box;
   past: Box;
   now: Box;
+  /** On the number's scale. */
   range: [number, number];
 }
 
@@ -21,16 +22,22 @@ export interface Plot {
 const FAINTEST = 0.2;
 const LARGEST_PITCH = 22;
 
-export function plotOf({ width, height }: Size, field: FieldListing | undefined, history?: Distribution): Plot {
+/** Whether the axis runs in whole steps. */
+const isStepped = ({ whole, knee }: Range) => whole && !knee;
+
+export function plotOf({ width, height }: Size, field: Colouring | undefined, history?: Distribution): Plot {
   const [left, right, gap] = [52, width < 500 ? 14 : 54, 16];
   // A narrow stage has its zoom buttons at the top.
   const top = width < 560 ? 62 : 32;
   const band = { y: top, height: Math.max(1, height - top - 32) };
   const inner = Math.max(2, width - left - right - gap);
   const past = { ...band, x: left, width: field ? 0.66 * inner : 0 };
-  const pad = field?.type === 'number' && (field.whole || field.min === field.max) ? 0.5 : 0;
+  const pad = field?.type === 'number' && (isStepped(field) || field.min === field.max) ? 0.5 : 0;
   // The field's own range covers that of a run set beside this one, so that both have the same axis.
-  const ends = field?.type === 'number' ? [field.min - pad, field.max + pad, ...(history?.range ?? [])] : [0, 1];
+  const ends =
+    field?.type === 'number'
+      ? [scaled(field, field.min) - pad, scaled(field, field.max) + pad, ...(history?.range ?? [])]
+      : [0, 1];
   return {
     whole: { x: 0, y: 0, width, height },
     past,
@@ -57,7 +64,8 @@ function bandMarks({ ids }: Frame, { shades, counts }: Shades, now: Box): Marks 
 }
 
 /** Agents queue to the right of their value. Those with none queue under the axis. */
-function stackMarks({ ids, values }: Frame, whole: boolean, { now, range: [low, high] }: Plot): Marks {
+function stackMarks({ ids, values }: Frame, field: Range, { now, range: [low, high] }: Plot): Marks {
+  const whole = isStepped(field);
   // Wider bins than a dot would set it visibly off its value.
   const fewest = Math.max(12, now.height / LARGEST_PITCH);
   const wanted = Math.round(Math.max(fewest, Math.min(now.height / 9, 1.5 * Math.sqrt(ids.length))));
@@ -67,7 +75,7 @@ function stackMarks({ ids, values }: Frame, whole: boolean, { now, range: [low, 
   const depth = (now.height * step) / (high - low);
   const [bins, sizes] = [new Int32Array(ids.length), new Int32Array(count + 1)];
   for (let index = 0; index < ids.length; index++) {
-    const value = values![index];
+    const value = scaled(field, values![index]);
     sizes[(bins[index] = Number.isNaN(value) ? count : Math.max(0, Math.min(count - 1, (value - low) / step)) | 0)]++;
   }
   const longest = max(sizes)! || 1;
@@ -87,16 +95,20 @@ function stackMarks({ ids, values }: Frame, whole: boolean, { now, range: [low, 
   return { shape: 'dot', ids, x, y, radius: (pitch < 3 ? 0.65 : 0.45) * pitch, glide };
 }
 
-export const distributionMarks = (frame: Frame, field: FieldListing | undefined, shades: Shades, plot: Plot): Marks =>
-  field?.type === 'number' ? stackMarks(frame, field.whole, plot) : bandMarks(frame, shades, plot.now);
+export const distributionMarks = (frame: Frame, field: Colouring | undefined, shades: Shades, plot: Plot): Marks =>
+  field?.type === 'number' ? stackMarks(frame, field, plot) : bandMarks(frame, shades, plot.now);
 
 /** A column for each tick and a row for each bin, in the bin's colour, the stronger the nearer it is to the column's fullest. */
-function heatOf({ ticks, bins, range: [low, high], shares }: Distribution, field: FieldListing, colours: string[]) {
+function heatOf(
+  { ticks, bins, range: [low, high], shares }: Distribution,
+  field: Colouring & Range,
+  colours: string[],
+) {
   const image = new ImageData(ticks.length, bins);
   const shadeOf = shader(field);
   const fullest = ticks.map((_, column) => max(shares.subarray(column * bins, (column + 1) * bins)) || 1);
   for (let bin = 0; bin < bins; bin++) {
-    const { r, g, b } = rgb(colours[shadeOf(low + ((bin + 0.5) * (high - low)) / bins)]);
+    const { r, g, b } = rgb(colours[shadeOf(unscaled(field, low + ((bin + 0.5) * (high - low)) / bins))]);
     ticks.forEach((_, column) => {
       const share = shares[column * bins + bin] / fullest[column];
       const opacity = share && 255 * (FAINTEST + (1 - FAINTEST) * share ** 0.6);
@@ -108,9 +120,24 @@ function heatOf({ ticks, bins, range: [low, high], shares }: Distribution, field
   return canvas;
 }
 
+/** About `count` round values to rule the axis at, each with its place on the scale. */
+function levelsOf(field: Colouring, [low, high]: Plot['range'], count: number): { place: number; text: string }[] {
+  if (field.type === 'category')
+    return ticks(low, high, count).map((place) => ({ place, text: `${formatAxis(100 * place)}%` }));
+  const { knee, whole } = field;
+  const powers = knee ? range(Math.log10(knee), Math.log10(unscaled(field, high))) : [];
+  const leads = count > 2 * powers.length ? [1, 2, 5] : count > 1.5 * powers.length ? [1, 3] : [1];
+  const values = knee
+    ? [0, ...cross(powers, leads, (power, lead) => lead * 10 ** power)]
+    : ticks(low, high, count).filter((value) => !whole || Number.isInteger(value));
+  return values
+    .map((value) => ({ place: scaled(field, value), text: formatAxis(value) }))
+    .filter(({ place }) => place >= low && place <= high);
+}
+
 export function distributionBackdrop(
   run: RunDetail,
-  field: FieldListing | undefined,
+  field: Colouring | undefined,
   plot: Plot,
   history?: Distribution,
 ): Backdrop {
@@ -118,10 +145,7 @@ export function distributionBackdrop(
     x: scaleLinear([0, run.ticks || 1], [past.x, past.x + past.width]),
     y: scaleLinear(plot.range, [past.y + past.height, past.y]),
   });
-  const levelsOf = (past: Box) =>
-    scalesOf(past)
-      .y.ticks(Math.min(200, past.height / 70))
-      .filter((value) => field?.type !== 'number' || !field.whole || Number.isInteger(value));
+  const levelsIn = (past: Box) => levelsOf(field!, plot.range, Math.min(200, past.height / 70));
   return {
     box: plot.whole,
     paint(context, view, palette) {
@@ -129,7 +153,8 @@ export function distributionBackdrop(
       const [past, now] = [boxOn(plot.past, view), boxOn(plot.now, view)];
       const { x, y } = scalesOf(past);
       context.fillStyle = palette.rule;
-      for (const level of levelsOf(past)) context.fillRect(past.x, Math.round(y(level)), now.x + now.width - past.x, 1);
+      for (const { place } of levelsIn(past))
+        context.fillRect(past.x, Math.round(y(place)), now.x + now.width - past.x, 1);
       if (!history) return;
       const { ticks, bins, shares } = history;
       const colours = coloursOf(field, palette);
@@ -161,7 +186,6 @@ export function distributionBackdrop(
       if (!field) return [];
       const [past, now] = [boxOn(plot.past, view), boxOn(plot.now, view)];
       const { x, y } = scalesOf(past);
-      const level = (value: number) => (field.type === 'number' ? formatAxis(value) : `${formatAxis(100 * value)}%`);
       const label = (x: number, y: number, text: string, anchor: Label['anchor']): Label => ({
         x,
         y,
@@ -171,9 +195,9 @@ export function distributionBackdrop(
       });
       const foot = Math.min(view.height - 6, past.y + past.height + 17);
       return [
-        label(past.x, past.y - 11, 'Over time', 'start'),
+        label(past.x, past.y - 11, kneeOf(field) ? 'Over time, on a log scale' : 'Over time', 'start'),
         label(now.x, now.y - 11, 'Each agent now', 'start'),
-        ...levelsOf(past).map((value) => label(Math.max(40, past.x - 8), y(value) + 4, level(value), 'end')),
+        ...levelsIn(past).map(({ place, text }) => label(Math.max(40, past.x - 8), y(place) + 4, text, 'end')),
         ...timeLabels(run, Math.min(200, Math.max(2, past.width / 100))).map(({ tick, text }) =>
           label(x(tick), foot, text, 'middle'),
         ),
