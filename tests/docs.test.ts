@@ -30,7 +30,7 @@ describe.each(PAGES)('%s', (page) => {
   const hasExamples = commandsOf(page).length > 0 || Object.keys(filesOf(page)).length > 0;
 
   if (hasExamples && !FOLLOWED_BELOW.some((name) => page === `docs/${name}.md`)) {
-    test('its examples run', () => follow(page));
+    test('its examples run', (context) => follow(page, { context }));
   }
 
   test('its commands, flags and scripts exist', () => {

@@ -7,9 +7,13 @@ import { promisify } from 'node:util';
 import { openRun } from 'populace';
 import { expect } from 'vitest';
 
+import { attended, queued, viewed } from './attending.js';
 import { modelServer, spawned } from './model-server.js';
 import { firstOptions } from './players.js';
+import { queueServer } from './queue-server.js';
 import { root, workspace } from './workspace.js';
+
+const PASSWORD = 'of-this-test';
 
 export const read = (page) => readFileSync(join(root, page), 'utf8');
 
@@ -40,9 +44,6 @@ export const linesOf = (page) =>
 
 export const commandsOf = (page) => linesOf(page).flatMap(([first, ...args]) => (first === 'populace' ? [args] : []));
 
-/** These wait for a browser, a player or a queue. The tests of the viewer, of seats and of the queue run their like. */
-const waits = (args) => args.some((word) => ['view', '--live', '--seat', '--queue'].includes(word));
-
 /** The command with a scripted server in the place of each model that it names. */
 function onServer(args, { model, baseUrl }) {
   if (!args.includes('--model')) return args;
@@ -57,18 +58,24 @@ function onServer(args, { model, baseUrl }) {
 export const node = async (folder, ...args) =>
   (await promisify(execFile)(process.execPath, args, { cwd: folder })).stdout;
 
-/** Saves the page's files, types its commands and runs its programs. `given` has the reader's own files. */
-export async function follow(page, { given = {}, answer = anything, apart = [] } = {}) {
+/** Saves the page's files, types its commands and runs its programs. `given` has the reader's own files, and `context` is the test's, to skip it if no queue can be had. */
+export async function follow(page, { given = {}, answer = anything, apart = [], context } = {}) {
   const { options } = await modelServer({ answer });
   const files = filesOf(page);
   const place = workspace({ ...files, ...given });
   let shown = '';
-  for (const args of commandsOf(page)) {
-    if (args[0] === 'view' && args[1]?.endsWith('.sqlite')) openRun(place.path(args[1])).close();
-    if (waits(args)) continue;
-    const { status, stdout, stderr } = await spawned(place.folder, ...onServer(args, options));
-    expect(status, `populace ${args.join(' ')}\n${stderr}`).toBe(0);
-    shown += stdout + stderr;
+  let queue;
+  for (const args of commandsOf(page).map((words) => onServer(words, options))) {
+    if (args[0] === 'view') await viewed(place.folder, args);
+    else if (args.includes('--live') || args.includes('--seat')) await attended(place.folder, args);
+    else if (args.includes('--queue')) {
+      queue ??= await queueServer(context, PASSWORD);
+      await queued(place.folder, args, { url: queue.url, password: PASSWORD });
+    } else {
+      const { status, stdout, stderr } = await spawned(place.folder, ...args);
+      expect(status, `populace ${args.join(' ')}\n${stderr}`).toBe(0);
+      shown += stdout + stderr;
+    }
   }
   // What `npm install PATH_TO_CLONE` does. The commands above must work without it.
   mkdirSync(place.path('node_modules'));
