@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 
 import fc from 'fast-check';
-import { parquetReadObjects } from 'hyparquet';
+import { parquetMetadata, parquetReadObjects } from 'hyparquet';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 
@@ -20,6 +20,8 @@ test('every format reads back as it was written', async () => {
   );
   const rows = [
     [0, 10, null, 'a\n"'],
+    [null, 10, null, ''],
+    [-(2 ** 53) + 1, 0, null, ''],
     [2 ** 31 - 1, 0.5, '{"a":"\\n"}', '{"é":1}'],
     ...fc.sample(cells, { numRuns: 500, seed: 1 }),
   ];
@@ -38,5 +40,13 @@ test('every format reads back as it was written', async () => {
       .map((line) => Object.values(JSON.parse(line))),
   ).toEqual(rows);
   const stored = await parquetReadObjects({ file: new Uint8Array(await written('parquet')).buffer });
-  expect(stored.map(({ id, size, ascii, any }) => [Number(id), size, ascii, any])).toEqual(rows);
+  expect(stored.map(({ id, size, ascii, any }) => [id === null ? null : Number(id), size, ascii, any])).toEqual(rows);
+});
+
+test('Parquet has differences only of integers that R reads rightly so', async () => {
+  const file = workspace({}).path('sizes.parquet');
+  const columns = columnsOf({ small: 'integer', large: 'integer' });
+  await writeTable({ columns, batches: () => [[[2 ** 29 - 1, -(2 ** 29)]]] }, 'parquet', file);
+  const [{ columns: stored }] = parquetMetadata(new Uint8Array(readFileSync(file)).buffer).row_groups;
+  expect(stored.map(({ meta_data }) => meta_data.encodings)).toEqual([['DELTA_BINARY_PACKED'], ['PLAIN']]);
 });

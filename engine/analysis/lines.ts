@@ -34,7 +34,16 @@ const DIALECTS = {
 /** Gathers text as UTF-8. Joining a table's short strings, and escaping its JSON as strings, took half of an export. */
 class Bytes {
   private buffer = Buffer.alloc(0);
-  private size = 0;
+  private words = new DataView(this.buffer.buffer);
+  size = 0;
+
+  /** Adds again what lies between two earlier sizes. At these lengths, a loop is faster than `copyWithin`. */
+  repeat(from: number, to: number): void {
+    this.roomFor(to - from);
+    const { words, size } = this;
+    for (let at = 0; at < to - from; at += 4) words.setInt32(size + at, words.getInt32(from + at, true), true);
+    this.size = size + to - from;
+  }
 
   add(text: string): void {
     const buffer = this.roomFor(text.length);
@@ -78,8 +87,11 @@ class Bytes {
   }
 
   private roomFor(length: number): Buffer {
-    const needed = this.size + 3 * length + 2;
-    if (needed > this.buffer.length) this.buffer = Buffer.concat([this.buffer], 2 * needed);
+    const needed = this.size + 3 * length + 4;
+    if (needed > this.buffer.length) {
+      this.buffer = Buffer.concat([this.buffer], 2 * needed);
+      this.words = new DataView(this.buffer.buffer, this.buffer.byteOffset);
+    }
     return this.buffer;
   }
 }
@@ -89,21 +101,25 @@ export async function* lines(table: TidyTable, dialect: keyof typeof DIALECTS): 
   const names = table.columns.map(({ name }) => name);
   const openings = names.map(opening);
   const bytes = new Bytes();
-  // A cell that repeats the one above it is not formatted again, which spares most of the work in a tidy table.
-  const above = names.map((): Cell | undefined => undefined);
-  const written = [...names];
+  const [starts, ends] = [new Int32Array(names.length), new Int32Array(names.length)];
   const add = (rows: Cell[][]): void => {
+    let above: Cell[] | undefined;
     for (const row of rows) {
       for (let at = 0; at < openings.length; at++) {
         const cell = row[at];
-        bytes.add(openings[at]);
-        if (isCount(cell)) bytes.addCount(cell);
-        else if (!(isJson(cell) && bytes.addQuoted(cell, escape))) {
-          if (cell !== above[at]) written[at] = format((above[at] = cell));
-          bytes.add(written[at]);
+        const start = bytes.size;
+        // A cell that repeats the one above it is not formatted again, which spares most of the work in a tidy table.
+        if (above !== undefined && cell === above[at]) bytes.repeat(starts[at], ends[at]);
+        else {
+          bytes.add(openings[at]);
+          if (isCount(cell)) bytes.addCount(cell);
+          else if (!(isJson(cell) && bytes.addQuoted(cell, escape))) bytes.add(format(cell));
         }
+        starts[at] = start;
+        ends[at] = bytes.size;
       }
       bytes.add(closing);
+      above = row;
     }
   };
   // The header waits for the first rows, so that a table that cannot be read prints nothing.

@@ -1,19 +1,31 @@
+import type { ColumnSource } from 'hyparquet-writer';
+
 import type { Cell } from './state.js';
 import type { TidyTable } from './tidy.js';
 
 const TYPES = { integer: 'INT64', number: 'DOUBLE', flag: 'BOOLEAN', text: 'STRING', date: 'INT64' } as const;
 const TIMESTAMP = { type: 'TIMESTAMP', isAdjustedToUTC: false, unit: 'MILLIS' } as const;
-/** Larger groups spend more of the time on collecting garbage. */
-const ROW_GROUP = 20_000;
+/** A larger group outlives the young heap, which costs a third more time and twice the memory. */
+const ROW_GROUP = 8_000;
 const SAMPLED = 100;
+/** R's nanoparquet 0.4 misreads differences of larger integers, and does not say so. */
+const MOST_DIFFERENCED = 2 ** 29;
+
+type Encoded = Pick<ColumnSource, 'data' | 'encoding'>;
 
 function bigInts(cells: Cell[], convert: (cell: NonNullable<Cell>) => bigint): (bigint | null)[] {
   let value: bigint | null = null;
   return cells.map((cell, at) => (cell === cells[at - 1] ? value : (value = cell === null ? null : convert(cell))));
 }
 
+/** Differences take the least room, and the library works them out with no BigInt for each cell. */
+const integers = (cells: Cell[]): Encoded =>
+  cells.every((cell) => cell === null || Math.abs(cell as number) < MOST_DIFFERENCED)
+    ? { data: cells, encoding: 'DELTA_BINARY_PACKED' }
+    : { data: bigInts(cells, BigInt) };
+
 /** The library encodes each text by itself, at over a microsecond each. Texts that repeat are left to its dictionary. */
-function encoded(cells: Cell[]): (Cell | Uint8Array)[] {
+function texts(cells: Cell[]): (Cell | Uint8Array)[] {
   if (new Set(cells.slice(0, SAMPLED)).size < SAMPLED / 2) return cells;
   const joined = cells.join('');
   const { buffer, byteOffset, length } = Buffer.from(joined);
@@ -24,10 +36,12 @@ function encoded(cells: Cell[]): (Cell | Uint8Array)[] {
   );
 }
 
-const CONVERSIONS: Partial<Record<keyof typeof TYPES, (cells: Cell[]) => unknown[]>> = {
-  integer: (cells) => bigInts(cells, BigInt),
-  date: (cells) => bigInts(cells, (cell) => BigInt(Date.parse(`${cell}Z`))),
-  text: encoded,
+const ENCODERS: Record<keyof typeof TYPES, (cells: Cell[]) => Encoded> = {
+  integer: integers,
+  number: (data) => ({ data }),
+  flag: (data) => ({ data }),
+  date: (cells) => ({ data: bigInts(cells, (cell) => BigInt(Date.parse(`${cell}Z`))) }),
+  text: (cells) => ({ data: texts(cells) }),
 };
 
 export async function writeParquet(table: TidyTable, file: string): Promise<void> {
@@ -39,7 +53,7 @@ export async function writeParquet(table: TidyTable, file: string): Promise<void
       name,
       type: TYPES[type],
       nullable: true,
-      data: CONVERSIONS[type]?.(group[at]) ?? group[at],
+      ...ENCODERS[type](group[at]),
       // Bounds let a reader skip groups, but only by the column that the rows are ordered by.
       statistics: name === 'tick',
     }));
@@ -53,7 +67,9 @@ export async function writeParquet(table: TidyTable, file: string): Promise<void
     group = columns.map(() => []);
   };
   for await (const rows of table.batches()) {
-    for (const row of rows) for (let at = 0; at < group.length; at++) group[at].push(row[at]);
+    group.forEach((cells, at) => {
+      for (const row of rows) cells.push(row[at]);
+    });
     if (group[0].length >= ROW_GROUP) await flush();
   }
   if (group[0].length > 0) await flush();

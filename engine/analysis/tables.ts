@@ -1,3 +1,4 @@
+import type { RunEvent } from '../record/events.js';
 import type { Database } from '../record/sqlite.js';
 import { InputError, suggest } from '../world/problems.js';
 import { waveTable } from './answer-table.js';
@@ -24,6 +25,11 @@ const everyTick = ({ reader }: RunRecord): number[] => ticksOf(reader, { every: 
 const chosenTicks = ({ reader }: RunRecord, moments: Moments): number[] =>
   ticksOf(reader, moments) ?? [reader.lastTick];
 
+function cellsOfEvent(event: RunEvent): Cell[] {
+  const { id, tick, type, agent, cause, rejected, detail, decidedBy = null, reused = false } = event;
+  return [id, tick, type, agent, cause, rejected, detail, decidedBy, decidedBy && reused];
+}
+
 function events(record: RunRecord): TidyTable {
   return {
     columns: columnsOf({
@@ -38,21 +44,7 @@ function events(record: RunRecord): TidyTable {
       reused: 'flag',
     }),
     async *batches() {
-      for (const tick of everyTick(record)) {
-        for (const batch of batched(await record.eventsTo(tick))) {
-          yield batch.map(({ id, tick, type, agent, cause, rejected, detail, decidedBy = null, reused = false }) => [
-            id,
-            tick,
-            type,
-            agent,
-            cause,
-            rejected,
-            detail,
-            decidedBy,
-            decidedBy && reused,
-          ]);
-        }
-      }
+      for (const tick of everyTick(record)) yield* batched(await record.eventsTo(tick), cellsOfEvent);
     },
   };
 }

@@ -25,10 +25,14 @@ export const columnsOf = (types: ColumnTypes): TidyTable['columns'] =>
 export const cellType = ({ type }: Field): CellType =>
   type === 'number' || type === 'flag' ? type : type === 'integer' || type === 'reference' ? 'integer' : 'text';
 
-export function* batched<Item>(items: Iterable<Item>): Generator<Item[]> {
-  let batch: Item[] = [];
+/** `convert` is applied as the items come, so that only what it makes is held. */
+export function* batched<Item, Row = Item>(
+  items: Iterable<Item>,
+  convert = (item: Item) => item as unknown as Row,
+): Generator<Row[]> {
+  let batch: Row[] = [];
   for (const item of items) {
-    if (batch.push(item) < BATCH_ROWS) continue;
+    if (batch.push(convert(item)) < BATCH_ROWS) continue;
     yield batch;
     batch = [];
   }

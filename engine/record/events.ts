@@ -117,8 +117,11 @@ export function* eventsOf(
     if (type === NOTE) {
       const loose = noted.get(id);
       const cursor = loose ? undefined : (packed.next().value as NoteCursor);
-      if (cursor ? wanted(id, cursor.type.name, cursor.agent) : wanted(id, loose!.type, loose!.agent ?? -1))
-        yield { ...(loose ?? cursor!.note()), tick, rejected: null };
+      if (!(cursor ? wanted(id, cursor.type.name, cursor.agent) : wanted(id, loose!.type, loose!.agent ?? -1)))
+        continue;
+      // Spreading the note takes several times as long as reading it.
+      const note = loose ?? cursor!.note();
+      yield { id, type: note.type, agent: note.agent, cause: note.cause, detail: note.detail, tick, rejected: null };
       continue;
     }
     if (!wanted(id, types[type].name, chunk.agents[at])) {

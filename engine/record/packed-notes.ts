@@ -106,6 +106,8 @@ export class NoteCursor {
   cause = -1;
   private readonly codes: number[] = [];
   private at = 0;
+  /** The detail that was last written out, and what from. Notes in a row often have the same. */
+  private written: { type: NoteType; codes: number[]; detail: string } | undefined;
 
   constructor(private readonly pack: Pack) {
     this.id = pack.first;
@@ -136,8 +138,16 @@ export class NoteCursor {
 
   note(): Note {
     const { id, type, agent, cause } = this;
-    const detail = JSON.stringify(Object.fromEntries(type.detail.map(([key]) => [key, this.value(key)])));
+    const detail = this.detail();
     return { id, type: type.name, agent: agent < 0 ? null : agent, cause: cause < 0 ? null : cause, detail };
+  }
+
+  private detail(): string {
+    const { type, codes, written } = this;
+    if (written?.type === type && written.codes.every((code, slot) => code === codes[slot])) return written.detail;
+    const values: Record<string, unknown> = {};
+    for (const [key] of type.detail) values[key] = this.value(key);
+    return (this.written = { type, codes: [...codes], detail: JSON.stringify(values) }).detail;
   }
 
   private read(): number {
