@@ -81,6 +81,16 @@ test('a query joins tables, and suggests names', async () => {
   await expect(run.query('SELECT pya FROM agents')).rejects.toThrow('Did you mean "pay"?');
 });
 
+test.each([
+  ['SELECT count(*) AS n FROM agents', 4],
+  ['SELECT count("PAY") AS n FROM agents', 3],
+  ['SELECT count(*) AS n FROM (SELECT DISTINCT * FROM history)', 12],
+  ['SELECT count(*) AS n FROM agents a NATURAL JOIN agents b', 3],
+])('%s finds each column that it reads', async (sql, n) => {
+  const { run } = await town();
+  expect(await run.query(sql)).toEqual([{ n }]);
+});
+
 test('a query keeps both of two columns with one name', async () => {
   const { run } = await town();
   const sql = 'SELECT a.id, b.id FROM agents a, agents b WHERE a.id = 1 AND b.id = 2';

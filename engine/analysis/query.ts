@@ -74,8 +74,7 @@ export async function queryTables(
       columns,
       *batches() {
         try {
-          for (const rows of batched(statement.raw().iterate() as Iterable<unknown[]>))
-            yield rows.map((row) => row.map(shown));
+          yield* batched(statement.raw().iterate() as Iterable<unknown[]>, (row) => row.map(shown));
         } catch (error) {
           throw new InputError(`the query failed: ${messageOf(error)}.`);
         }
@@ -111,7 +110,7 @@ async function prepare(tables: Tables, database: Sqlite.Database, sql: string): 
       if (!tables.unpacked.includes(name) || unpacked.has(name))
         throw new InputError(`there is no table "${name}". ${suggest(name, known)}`);
       unpacked.add(name);
-      await unpack(database, name, tables.tableOf(name));
+      await unpack(database, name, tables.tableOf(name), sql);
     }
   }
 }
@@ -138,11 +137,42 @@ function unpackNotes({ reader }: RunRecord, database: Sqlite.Database): void {
   database.exec('COMMIT');
 }
 
-async function unpack(database: Sqlite.Database, name: string, table: TidyTable): Promise<void> {
-  const columns = table.columns.map((column) => `"${column.name.replaceAll('"', '""')}" ${SQL_TYPES[column.type]}`);
-  database.exec(`CREATE TEMP TABLE ${name} (${columns.join(', ')}); BEGIN`);
-  const insert = database.prepare(`INSERT INTO temp.${name} VALUES (${columns.map(() => '?').join(', ')})`);
-  for await (const rows of table.batches())
-    for (const row of rows) insert.run(row.map((cell) => (typeof cell === 'boolean' ? +cell : cell)));
+/** False only where it is sure: a statement reads a column by its name, by `*` or by a natural join. */
+const mayRead = (sql: string, column: string): boolean =>
+  /\W/.test(column) || new RegExp(`\\*|natural|${column}`, 'i').test(sql.replace(/count\s*\(\s*\*\s*\)/gi, ''));
+
+/** About so many cells go into one INSERT, since starting a statement costs as much as a dozen of them. */
+const CELLS_AT_ONCE = 500;
+
+/** The table gets all its columns, but only those that the statement may read are filled. */
+async function unpack(database: Sqlite.Database, name: string, table: TidyTable, sql: string): Promise<void> {
+  const columns = table.columns.map((column, at) => ({
+    ...column,
+    at,
+    quoted: `"${column.name.replaceAll('"', '""')}"`,
+  }));
+  const declared = columns.map(({ quoted, type }) => `${quoted} ${SQL_TYPES[type]}`);
+  database.exec(`CREATE TEMP TABLE ${name} (${declared.join(', ')}); BEGIN`);
+  const read = columns.filter((column) => mayRead(sql, column.name));
+  const filled = read.length > 0 ? read : columns.slice(0, 1);
+  const inserting = (rows: number) =>
+    database.prepare(
+      `INSERT INTO temp.${name} (${filled.map(({ quoted }) => quoted).join()})
+       VALUES ${Array(rows)
+         .fill(`(${filled.map(() => '?').join()})`)
+         .join()}`,
+    );
+  const together = Math.ceil(CELLS_AT_ONCE / filled.length);
+  const insert = inserting(together);
+  let cells: Cell[] = [];
+  for await (const rows of table.batches()) {
+    for (const row of rows) {
+      for (const { at } of filled) cells.push(typeof row[at] === 'boolean' ? +row[at] : row[at]);
+      if (cells.length < together * filled.length) continue;
+      insert.run(...cells);
+      cells = [];
+    }
+  }
+  if (cells.length > 0) inserting(cells.length / filled.length).run(...cells);
   database.exec('COMMIT');
 }
