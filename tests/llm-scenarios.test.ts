@@ -84,12 +84,27 @@ describe('estimate', () => {
     expect(Math.abs(forecast.cost / ((2 * input + 10 * output) / 1e6) - 1)).toBeLessThan(0.2);
   });
 
+  test('gives a large world prompts for a sample, which is larger where few ask', async () => {
+    const of = (name, agents, more) => estimate(name, { mind: 'llm', set: { agents }, ticks: 2, ...more });
+    const [small, large] = [await of('beliefs', 300), await of('beliefs', 30_000)];
+    expect(large.notes.join()).toContain('About 500 agents');
+    expect([large.calls, large.mix]).toEqual([60_000, { model: 60_000 }]);
+    expect(large.inputTokens / small.inputTokens / 100).toBeCloseTo(1, 1);
+    const short = { extends: 'beliefs', minds: ['llm'] };
+    expect((await estimate(short, { set: { agents: 3_000 }, ticks: 1 })).calls).toBe(3_000);
+    // A `where` on the mind rules out a sample.
+    const whole = await of({ extends: 'rumour', minds: [{ use: 'llm', where: 'id >= 0' }] }, 5_000);
+    expect(whole.calls).toBeGreaterThan(0);
+    expect((await of('rumour', 5_000)).calls).toBe(whole.calls);
+  });
+
   test('counts a wait for each turn that is taken alone, and one for all that are in flight together', async () => {
     const secondsOf = async (name, more) =>
       (await estimate(name, { mind: 'llm', ticks: 2, latency: 3, ...more })).seconds;
     expect(await secondsOf('tipping', { set: { agents: 20 } })).toBe(2 * 20 * 3);
     expect(await secondsOf('beliefs')).toBe(2 * 3);
     expect(await secondsOf('beliefs', { concurrency: 10 })).toBe(2 * 5 * 3);
+    expect(await secondsOf('beliefs', { set: { agents: 600 }, concurrency: 600 })).toBe(2 * 3);
     expect(await secondsOf('beliefs', { requestsPerMinute: 48 })).toBe(120);
   });
 

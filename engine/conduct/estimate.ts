@@ -1,11 +1,15 @@
+import type { Simulation } from '../master/simulation.js';
 import { perform } from '../master/steps.js';
 import { Waves } from '../master/surveys/waves.js';
+import { llm } from '../minds/llm.js';
 import type { Limits, ModelOptions } from '../models/options.js';
 import { quote } from '../models/quote.js';
 import type { Mix } from '../record/mix.js';
 import type { Scenario, ScenarioSource } from '../scenario/load.js';
+import { isMapping } from '../scenario/source.js';
+import { sum } from '../world/lists.js';
 import { counted, InputError } from '../world/problems.js';
-import { Accounts, forecastOf, scaled, type Forecast } from './forecast.js';
+import { Accounts, forecastOf, scaled, type Account, type Forecast } from './forecast.js';
 import { needsOf } from './models.js';
 import { Rehearsal, scenarioOf, withMinds, type RehearsalOptions } from './rehearsal.js';
 
@@ -40,6 +44,12 @@ type World = Pick<Scenario, 'plan' | 'data'>;
 const TICKS_TO_FILL = 7;
 /** About so many agents are given `llm`, to find what its turns cost. */
 const SAMPLED_AGENTS = 200;
+/** Where more than `above` agents all have `llm`, only some are given prompts: at first about `size`. */
+const LARGE = { above: 2_000, size: 500 };
+/** A sample that asks fewer questions than this is taken anew, and larger. */
+const FEWEST_HEARD = 500;
+/** The fractions of its multiples spread evenly, and fall in with no pattern of ids, such as pairs or teams. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /** What a run would ask of models. It calls none, and needs no key. */
 export async function estimate(source: ScenarioSource | Scenario, options: EstimateOptions = {}): Promise<Estimate> {
@@ -60,6 +70,8 @@ export async function estimate(source: ScenarioSource | Scenario, options: Estim
   const overBudget = budgetNotes(expected, limits);
   const notes = [
     `The scenario was played for ${counted(world.clock.tick)} ticks with its real prompts, made-up replies of one short sentence, and the rules acting. A model will choose otherwise, which can change how many turns there are.`,
+    played.sampleSize &&
+      `About ${counted(played.sampleSize)} agents were given prompts, and their calls are scaled to the turns of all.`,
     ended === undefined &&
       `The other ${counted(ticksLeft)} ticks are projected at the same calls a tick, with prompts as long as the last, which is too short if memories were still filling.${plan.stop ? " The scenario's `stop` may end the run sooner." : ''}`,
     plan.surveys.some((survey) => survey.waves.at(-1)!.time > world.clock.time) &&
@@ -86,37 +98,76 @@ export async function estimate(source: ScenarioSource | Scenario, options: Estim
   };
 }
 
-async function rehearse(world: World, options: EstimateOptions) {
+/** A world in which this share of the agents has one mind, and the rest follow the rules. */
+const sampled = ({ plan, data }: World, mind: object, share: number): World => ({
+  plan: withMinds(plan, [{ ...mind, where: `(id * ${GOLDEN_RATIO}) % 1 < ${share.toFixed(12)}` }, { use: 'rule' }]),
+  data,
+});
+
+/**
+ * The rules act in a rehearsal, so a turn with no prompt changes the world as one with a prompt does. A sample cannot
+ * stand for minds that share their questions, for surveys, or for a few of another kind who take many of the turns.
+ */
+function sampleOf(world: World, size: number): World | undefined {
+  const { instances, population, kinds, surveys, study } = world.plan;
+  const [mind, ...others] = instances.filter(({ role }) => role === 'mind');
+  const agents = sum(population.map(({ count }) => count));
+  const isAlike = mind?.definition === llm && !mind.where && others.length === 0 && kinds.length === 1;
+  if (!isAlike || surveys.length > 0 || agents <= Math.max(LARGE.above, 2 * size)) return undefined;
+  const [entry] = study.document.minds as unknown[];
+  return sampled(world, isMapping(entry) ? entry : { use: entry }, size / agents);
+}
+
+interface Played {
+  simulation: Simulation;
+  sampleSize?: number;
+  /** What was played, and `more` ticks. */
+  to: (more: number) => { ticks: number; accounts: Account[]; mix: Mix };
+}
+
+async function rehearse(world: World, options: EstimateOptions, size = LARGE.size): Promise<Played> {
+  const sample = sampleOf(world, size);
   const { rehearsedCalls = 20_000 } = options;
   const accounts = new Accounts(options);
-  const rehearsal = new Rehearsal(world, options, (request, { tick }, reply) => accounts.hear(request, tick, reply));
+  const rehearsal = new Rehearsal(sample ?? world, options, (request, { tick }, reply) =>
+    accounts.hear(request, tick, reply),
+  );
   const { simulation } = rehearsal;
-  const enough = () => (simulation.world.clock.tick < TICKS_TO_FILL ? 10 : 1) * rehearsedCalls;
+  /** The turns of all, over those of the sample. */
+  const times = () => (sample ? simulation.turns / Math.max(1, simulation.turns - (simulation.mix.rule ?? 0)) : 1);
+  const isEnough = () =>
+    simulation.world.clock.tick < TICKS_TO_FILL
+      ? accounts.heard >= 10 * rehearsedCalls
+      : accounts.heard * times() >= rehearsedCalls;
   const waves = new Waves(simulation);
   const mixes = [simulation.mix];
   await perform(waves.take());
-  while (simulation.ended === undefined && accounts.heard < enough()) {
+  while (simulation.ended === undefined && !isEnough()) {
     await rehearsal.tick();
     await perform(waves.take());
     mixes.push(simulation.mix);
   }
+  if (sample && accounts.heard < FEWEST_HEARD)
+    return rehearse(world, options, Math.ceil((2 * FEWEST_HEARD * size) / accounts.heard));
   const { mix } = simulation;
   const played = mixes.length - 1;
   // A stand-in asks the most while it learns.
   const steady = (mix.archetype ?? mix.surrogate) ? played >> 1 : 0;
-  /** What was played, and `more` ticks. */
   const to = (more: number) => {
-    const turns = (Object.entries(mix) as [keyof Mix, number][]).map(([decider, all]) => [
-      decider,
-      Math.round(all + (more * (all - (mixes[steady][decider] ?? 0))) / (played - steady)),
-    ]);
+    const turns = (Object.entries(mix) as [keyof Mix, number][])
+      .filter(([decider]) => !sample || decider !== 'rule')
+      .map(([decider, all]) => [
+        decider,
+        Math.round(times() * (all + (more * (all - (mixes[steady][decider] ?? 0))) / (played - steady))),
+      ]);
+    const projected = accounts.projected(played, more, steady);
     return {
       ticks: played + more,
-      accounts: accounts.projected(played, more, steady),
+      accounts: sample ? projected.map((account) => scaled(account, times())) : projected,
       mix: Object.fromEntries(turns) as Mix,
     };
   };
-  return { simulation, to };
+  return { simulation, to, sampleSize: sample && size };
 }
 
 async function atBusiest({ plan, data }: World, options: EstimateOptions, latency: number) {
@@ -140,10 +191,9 @@ async function onLlm(
   { people, turns, latency }: Record<'people' | 'turns' | 'latency', number>,
 ): Promise<Forecast | undefined> {
   const [model] = needsOf(plan).map(({ role }) => role);
-  const minds = [{ where: `id % ${Math.ceil(people / SAMPLED_AGENTS)} == 0`, use: 'llm', model }, { use: 'rule' }];
   let sample: World;
   try {
-    sample = { plan: withMinds(plan, minds), data };
+    sample = sampled({ plan, data }, { use: 'llm', model }, SAMPLED_AGENTS / people);
   } catch (error) {
     // An event or a metric that names the stand-in leaves no such run to compare with.
     if (error instanceof InputError) return undefined;

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 
 import type { ModelRequest } from '../authoring/model.js';
+import { FEWEST_LANES } from '../master/desk.js';
 import { MOST_TEXTS } from '../models/embedder.js';
 import type { ModelOptions } from '../models/options.js';
 import { quote, type Quote } from '../models/quote.js';
@@ -38,7 +39,10 @@ export class Accounts {
   heard = 0;
   private readonly roles = new Map<string, Omit<Account, 'use'> & { ticks: Map<number, Use> }>();
   private readonly embedded = new Set<string>();
-  private round: { over: Promise<void>; questions: Map<string, number> } | undefined;
+  private round: { over: Promise<void>; tick: number; size: number } | undefined;
+  private last: Accounts['round'];
+  /** For each role, the questions that are asked together. */
+  private readonly asked = new Map<string, number>();
 
   constructor(private readonly options: ModelOptions) {}
 
@@ -50,12 +54,10 @@ export class Accounts {
     if (!this.roles.has(role)) this.roles.set(role, { role, quote: quote(this.options, request), ticks: new Map() });
     const { ticks, quote: model } = this.roles.get(role)!;
     const use = ticks.get(tick) ?? ticks.set(tick, { ...NOTHING }).get(tick)!;
-    const round = (this.round ??= {
-      over: setImmediate().then(() => (this.round = undefined)),
-      questions: new Map<string, number>(),
-    });
-    const before = round.questions.get(role) ?? 0;
-    round.questions.set(role, before + 1);
+    const round = this.round ?? this.openRound(tick);
+    const before = this.asked.get(role) ?? 0;
+    this.asked.set(role, before + 1);
+    round.size++;
     this.heard++;
     const together = isChat ? 1 : MOST_TEXTS;
     use.calls += +(before % together === 0);
@@ -64,6 +66,12 @@ export class Accounts {
     use.outputTokens += isChat ? tokensIn(reply) : 0;
     use.outputLimit += isChat ? (request.sampling.maxOutputTokens ?? USUAL_OUTPUT_LIMIT) : 0;
     return round.over;
+  }
+
+  private openRound(tick: number) {
+    // A rehearsal has fewer lanes than a gateway may, so a round that filled them all goes on in this one.
+    if (this.last?.tick !== tick || this.last.size < FEWEST_LANES) this.asked.clear();
+    return (this.last = this.round = { over: setImmediate().then(() => (this.round = undefined)), tick, size: 0 });
   }
 
   /** The `played` ticks, and `more` with as many calls as those from `steady` on, and prompts as long as the latest. */

@@ -19,7 +19,8 @@ export interface AnswerBook {
   readonly castings: readonly Casting[];
 }
 
-const FEWEST_LANES = 256;
+/** So many turns wait at once where the gateway takes no more, or where there is none. */
+export const FEWEST_LANES = 256;
 
 /** Gets the answers that suspended turns wait for, and runs each turn again as its answer comes. */
 export class Desk {

@@ -58,13 +58,25 @@ export type Templates = Readonly<Record<keyof typeof TEMPLATES, string>>;
 const SLOT = /\{(\w+)\}/g;
 const slotsOf = (template: string): string[] => [...template.matchAll(SLOT)].map(([, name]) => name);
 
+/** Each template as text, then the spacing and the name of a slot, and so on. Searching anew took a fifth of a turn. */
+const pieces = new Map<string, string[]>();
+const MOST_TEMPLATES = 1_000;
+
+function piecesOf(template: string): string[] {
+  if (pieces.size >= MOST_TEMPLATES) pieces.clear();
+  return pieces.get(template) ?? pieces.set(template, template.split(/(\s*)\{(\w+)\}/)).get(template)!;
+}
+
 /** Fills a template's slots, once: what is put in is never read as a template. An empty slot takes its spacing away. */
 export function fill(template: string, values: Readonly<Record<string, string | number>>): string {
-  return template
-    .replace(/(\s*)\{(\w+)\}/g, (whole, space: string, name: string) =>
-      !Object.hasOwn(values, name) ? whole : values[name] === '' ? '' : space + values[name],
-    )
-    .trim();
+  const parts = piecesOf(template);
+  let text = parts[0];
+  for (let at = 1; at < parts.length; at += 3) {
+    const name = parts[at + 1];
+    const value = Object.hasOwn(values, name) ? values[name] : `{${name}}`;
+    text += (value === '' ? '' : parts[at] + value) + parts[at + 2];
+  }
+  return text.trim();
 }
 
 /** Without these slots, a model could not know what it is asked. */
