@@ -1,5 +1,4 @@
-import { request as plainly, type IncomingMessage } from 'node:http';
-import { request as securely } from 'node:https';
+import type { IncomingMessage } from 'node:http';
 
 import type { Endpoint } from './endpoints.js';
 
@@ -30,7 +29,10 @@ export const fetchFrom =
     new Promise<IncomingMessage>((resolve, reject) => {
       signal?.throwIfAborted();
       const address = `${url as string}${query}`;
-      const send = address.startsWith('https:') ? securely : plainly;
+      // Loaded only now, since most runs call no model.
+      const { request: send } = process.getBuiltinModule(
+        address.startsWith('https:') ? 'node:https' : 'node:http',
+      ) as typeof import('node:http');
       const request = send(address, { method, headers: headers as Record<string, string> }, resolve);
       signal?.addEventListener('abort', () => request.destroy(signal.reason as Error));
       request.on('error', reject).on('socket', (socket) => {

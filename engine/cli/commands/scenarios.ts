@@ -12,18 +12,18 @@ export function scenarioCommands(program: Command): void {
     .argument('[scenario]', 'the shipped scenario to copy (default: opinion)')
     .option('--mechanic [name]', 'start a typed TypeScript module, and a scenario that uses it')
     .option('--out <file>', 'the scenario file to write')
-    .action(lazily(async () => (await import('../scenarios.js')).init));
+    .action(lazily(async () => (await import('../init.js')).init));
 
   program
     .command('list')
     .description('list the shipped scenarios and sweeps')
     .option('--sweeps', 'list only the sweeps')
     .option('--json', 'print them as JSON')
-    .action(lazily(async () => (await import('../scenarios.js')).list));
+    .action(lazily(async () => (await import('../list.js')).list));
 
   designing(scenarioCommand(program, 'check', 'check a scenario, a sweep, an audit or a calibration, and sum it up'))
     .option('--prompt [agent]', 'print the first prompt instead, or that of the agent with this id', wholeNumber)
-    .action(scenarioOrSweep(async () => (await import('../scenarios.js')).check, 'check'));
+    .action(scenarioOrSweep(async () => (await import('../check.js')).check, 'check'));
 
   withModelFlags(
     designing(

@@ -1,29 +1,8 @@
 import { checkScenario } from '../conduct/check.js';
-import { kindOfDesign } from '../experiments/design.js';
 import { readableSize } from '../record/destination.js';
-import { listScenarios, listSweeps } from '../scenario/catalogue.js';
-import { initScenario } from '../scenario/init.js';
 import type { LoadOptions } from '../scenario/load.js';
 import { counted } from '../world/problems.js';
-import { aligned, printable, say, typed } from './printing.js';
-
-export function init(from: string | undefined, { mechanic, out }: { mechanic?: string | true; out?: string }): void {
-  const files =
-    mechanic === true ? initScenario({ mechanic: from ?? 'my-mechanic', out }) : initScenario({ from, mechanic, out });
-  console.log(files.join('\n'));
-  console.error(`Next: populace ${kindOfDesign(files[0]) ? 'sweep' : 'run'} ${typed(files[0])}`);
-}
-
-export function list({ json, sweeps }: { json?: boolean; sweeps?: boolean }): void {
-  const scenarios = listScenarios();
-  const rows = scenarios.flatMap(({ name, description, params }) => [
-    [name, description],
-    ['', `params: ${params.join(', ')}`],
-  ]);
-  if (json) return console.log(JSON.stringify(sweeps ? listSweeps() : scenarios));
-  const designs = aligned(listSweeps().map(({ name, description }) => [name, description]));
-  console.log(sweeps ? designs : `${aligned(rows)}\n\nFor populace sweep:\n${designs}`);
-}
+import { aligned, printable, say } from './printing.js';
 
 export async function check(
   scenario: string,
