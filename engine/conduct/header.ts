@@ -24,10 +24,13 @@ export const asOldAs = (kept: Header, made: Header): Header => ({
   stores: made.stores.filter(({ occasional }, at) => !occasional || at < kept.stores.length),
 });
 
+/** A study's modules without their code. */
+export const modulesNamed = ({ modules }: Plan['study']): Header['study']['modules'] =>
+  Object.fromEntries(Object.entries(modules).map(([place, { file, hash }]) => [place, { file, hash }]));
+
 /** What a reader needs to make sense of a run without running any of it. */
 export function headerOf(plan: Plan, world: World, level: Level, end: Plan['end']): Header {
   const { study, instances, grid, plane, calendar, fields } = plan;
-  const modules = Object.entries(study.modules).map(([place, { file, hash }]) => [place, { file, hash }] as const);
   const shape = (grid ?? plane)?.shape;
   const outcomes = blueprintOf(plan).outcomes.map(({ owner, name, definition }) => ({
     name: `${instances[owner].name}.${name}`,
@@ -39,7 +42,7 @@ export function headerOf(plan: Plan, world: World, level: Level, end: Plan['end'
     study: {
       ...study,
       document: JSON.parse(JSON.stringify(study.document, named)) as typeof study.document,
-      modules: Object.fromEntries(modules),
+      modules: modulesNamed(study),
     },
     ...{ local, level, calendar, end, fields, seed: world.seed, models: [] },
     versions: { populace: engineVersion(), node: process.versions.node },

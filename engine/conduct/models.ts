@@ -19,6 +19,8 @@ export interface Models {
 
 type Options = ModelOptions & GatewayOptions & { answer?: unknown };
 
+export const NO_MODEL_ASKED = 'No model is asked, since every agent follows rules. Add --mind llm.';
+
 /** The minds that can ask a model or a program. */
 export const mindsOf = ({ instances }: Plan) =>
   instances.filter(({ role, definition }) => role === 'mind' && definition !== rule && definition !== external);
@@ -68,8 +70,7 @@ function modelsOf(plan: Plan, options: Options, before: readonly Casting[], sinc
   checkModelOptions(options);
   const isNamed = !!options.model?.length;
   if (mindsOf(plan).length === 0) {
-    const notes = isNamed ? ['No model is asked, since every agent follows rules. Add --mind llm.'] : [];
-    return { castings: before, notes };
+    return { castings: before, notes: isNamed ? [NO_MODEL_ASKED] : [] };
   }
   // A program that answers by itself is not overruled by a model that the user's environment happens to name.
   if (options.answer && !isNamed && before.length === 0) return { castings: before };

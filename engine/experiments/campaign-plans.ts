@@ -4,7 +4,7 @@ import { distinct } from '../world/lists.js';
 import { InputError } from '../world/problems.js';
 import { planAudit } from './audit/audit.js';
 import { planCalibration } from './calibration/calibrate.js';
-import type { CampaignPlan } from './campaign.js';
+import type { CampaignPlan } from './campaign-design.js';
 import { kindOfDesign, type DesignOptions } from './design.js';
 import { added, estimateSweep, NO_TOTAL, type Total } from './estimate.js';
 

@@ -1,8 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
-import type { z } from 'zod';
-
 import { engineVersion } from '../conduct/header.js';
 import { Stopped } from '../master/failure.js';
 import { haltAt, leftOf, limitsOf, NO_SPEND, plus } from '../models/budget.js';
@@ -13,17 +11,15 @@ import type { Destination } from '../record/destination.js';
 import { beingWritten, isBeingWritten } from '../record/lock.js';
 import { removeDatabase } from '../record/sqlite.js';
 import { isSweepFile } from '../record/sweep-file.js';
-import type { Mapping, Path, Source } from '../scenario/source.js';
 import { InputError, messageOf } from '../world/problems.js';
-import { DerivedDesign, readExperiment, type ReadDesign } from './design.js';
+import { castModels } from './casting.js';
+import { DerivedDesign, type ReadDesign } from './design.js';
 import { withExecutor } from './executors.js';
 import type { Executor } from './jobs.js';
 import type { Layout } from './layout.js';
 import { prepare } from './prepare.js';
 import { openSweep, type Sweep } from './reader.js';
-import type { Design } from './schema.js';
-import { checkOptions, resumeSweep, sweep, type ExecutionOptions } from './sweep.js';
-import { castModels } from './switchboard.js';
+import { resumeSweep, sweep, type ExecutionOptions } from './sweep.js';
 
 export interface CampaignOptions extends ExecutionOptions, Destination {
   /** The folder of results. By default, a new one in runs/. One that is there already is gone on with. */
@@ -53,34 +49,6 @@ export interface CampaignResult<Kind extends 'calibration' | 'audit' = 'calibrat
   notes: string[];
 }
 
-/** Reads a campaign's design with the options that `keys` lists. The other options say how it is carried out. */
-export function readCampaign<Schema extends z.ZodType>(
-  source: string | Mapping,
-  options: CampaignOptions,
-  form: { noun: CampaignResult['kind']; schema: Schema; keys: readonly string[] },
-): { read: ReadDesign<z.output<Schema>>; execution: CampaignOptions } {
-  checkOptions(options, [...form.keys, 'out', 'overwrite']);
-  const execution = Object.fromEntries(Object.entries(options).filter(([key]) => !form.keys.includes(key)));
-  return { read: readExperiment(source, options, form), execution };
-}
-
-/** What a campaign would run at most, as far as that is known before it starts. */
-export interface CampaignPlan {
-  kind: CampaignResult['kind'];
-  name: string;
-  scenario: string;
-  /** `like` is a sweep whose runs cost what the stage's do. */
-  stages: { name: string; runs: number; like: DerivedDesign }[];
-  skipped: { name: string; reason: string }[];
-  /** The calls that question a model outside any run. */
-  probes: number;
-  notes: string[];
-}
-
-/** A design with the paths of the file that it is made from. `locate` says where in that file a part of it comes from. */
-export const derived = (read: ReadDesign<unknown>, design: Design, locate = read.report.locate): DerivedDesign =>
-  new DerivedDesign({ file: read.source.file, value: design, locate } satisfies Source);
-
 const RESULT_FILES = { calibration: 'calibration.json', audit: 'audit.json' } as const;
 
 export const kindIn = (folder: string): CampaignResult['kind'] | undefined =>
@@ -101,12 +69,6 @@ export function resultIn<Kind extends CampaignResult['kind']>(folder: string, ki
     throw new InputError(`${folder} holds no ${kind} that can be read (${messageOf(error)}). Name another folder.`);
   }
 }
-
-/** Seeds that no user's run has, so that they are new also to data that were made with `run`. */
-export const seedsNamed = (name: string, count: number): string[] =>
-  Array.from({ length: count }, (_, at) => `${name}-${at + 1}`);
-
-export const under = (path: Path, ...start: string[]): boolean => start.every((step, at) => path[at] === step);
 
 const essenceOf = ({ conditions, seeds, outcomes }: Layout): string =>
   JSON.stringify([conditions.map(({ recipe, models }) => [recipe, models]), seeds, outcomes]);

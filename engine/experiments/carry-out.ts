@@ -43,10 +43,8 @@ export async function carryOut(
   const stored = store.stored();
   const progress = () => ({ file, done: stored.size, runs: seeds.length * conditions.length });
   const stop = new AbortController();
-  setMaxListeners(0, stop.signal);
-  const interrupt = () => stop.abort(options.signal!.reason);
-  options.signal?.addEventListener('abort', interrupt);
-  if (options.signal?.aborted) interrupt();
+  const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
+  setMaxListeners(0, signal);
   const switchboard = new Switchboard(store, options);
   /** Runs that are under way go on after a refusal, as far as their recorded answers take them. */
   let refusal: { error: unknown } | undefined;
@@ -54,7 +52,7 @@ export async function carryOut(
     input: (hash) => Promise.resolve().then(() => bundles.contents.get(hash) ?? inputIn(database, hash)),
     async ask(cell, question) {
       try {
-        stop.signal.throwIfAborted();
+        signal.throwIfAborted();
         return await switchboard.ask(conditions[placeOfCell(layout, cell).condition], question);
       } catch (error) {
         refusal ??= { error };
@@ -66,14 +64,14 @@ export async function carryOut(
   const running = new Set<Promise<void>>();
   let vacancy = (): void => undefined;
   const fewerThan = async (count: number) => {
-    while (running.size >= count && !stop.signal.aborted) await new Promise<void>((resolve) => (vacancy = resolve));
+    while (running.size >= count && !signal.aborted) await new Promise<void>((resolve) => (vacancy = resolve));
   };
-  stop.signal.addEventListener('abort', () => vacancy());
+  signal.addEventListener('abort', () => vacancy());
   const start = (job: Job): void => {
     const task = executor
-      .run(job, host, stop.signal)
+      .run(job, host, signal)
       .then((results) => {
-        if (stop.signal.aborted) return;
+        if (signal.aborted) return;
         for (const result of results) store.keep(result);
         for (const { id } of results) stored.add(id);
         options.onProgress?.(progress());
@@ -85,7 +83,7 @@ export async function carryOut(
 
   try {
     options.onStart?.({ ...progress(), layout, notes });
-    const isOver = () => stop.signal.aborted || refusal !== undefined;
+    const isOver = () => signal.aborted || refusal !== undefined;
     const asks = conditions.some(({ models }) => models);
     for (let seed = 0; seed < seeds.length && !isOver(); seed++) {
       for (const job of jobsOf(layout, seed, stored, { modules: bundles.hashes, maxFailures: options.maxFailures })) {
@@ -100,9 +98,8 @@ export async function carryOut(
   } catch (error) {
     refusal ??= { error };
   }
-  const cause: unknown = stop.signal.aborted ? stop.signal.reason : refusal?.error;
+  const cause: unknown = signal.aborted ? signal.reason : refusal?.error;
   stop.abort();
-  options.signal?.removeEventListener('abort', interrupt);
   await switchboard.close();
   const isDone = stored.size === progress().runs;
   store.close(

@@ -7,9 +7,9 @@ import { Lineup } from '../models/lineup.js';
 import type { Limits, ModelOptions } from '../models/options.js';
 import { grouped } from '../world/lists.js';
 import { counted } from '../world/problems.js';
+import { castModels, lineupOf } from './casting.js';
 import type { DesignOptions, SweepSource } from './design.js';
 import { prepare, type Prepared } from './prepare.js';
-import { castModels, lineupOf } from './switchboard.js';
 
 export type Total = Omit<Forecast, 'ticks'>;
 
@@ -101,7 +101,12 @@ async function forecastsOf(
     const known = lineup.priceOf(model);
     return known ? `${role}=${known.input},${known.output}` : [];
   });
-  const own = named.length > 0 && { model: named.map((entry) => entry.join('=')), price, baseUrl: undefined };
+  const own = named.length > 0 && {
+    model: named.map((entry) => entry.join('=')),
+    price,
+    baseUrl: undefined,
+    keyEnv: undefined,
+  };
   const forecast = await estimate(scenario, { ...options, ...run, ...own });
   return [forecast.fullLength ?? forecast, forecast.busiest];
 }

@@ -1,3 +1,4 @@
+import { modulesNamed } from '../conduct/header.js';
 import type { ModuleOptions } from '../conduct/recording.js';
 import type { Database } from '../record/sqlite.js';
 import { addEvents } from '../scenario/added-events.js';
@@ -142,9 +143,8 @@ export class Setups {
     };
     for (const file of scenario.files.keys()) this.files.add(file);
     for (const bundle of Object.values(study.modules)) this.bundles.add(bundle);
-    const modules = Object.entries(study.modules).map(([place, { file, hash }]) => [place, { file, hash }] as const);
     const setup: Setup = {
-      study: { ...study, params: {}, modules: Object.fromEntries(modules) },
+      study: { ...study, params: {}, modules: modulesNamed(study) },
       files: Object.fromEntries([...scenario.files].map(([file, bytes]) => [file, keep(bytes)])),
     };
     return { scenario, hash: keep(encoded(setup)) };

@@ -10,6 +10,7 @@ import { rememberModule } from '../scenario/named-modules.js';
 import { InputError, suggest } from '../world/problems.js';
 import { engineBuild } from './build.js';
 import { carryOut } from './carry-out.js';
+import { castModels, lineupOf } from './casting.js';
 import { DESIGN_OPTIONS, type DesignOptions, type SweepSource } from './design.js';
 import { EXECUTOR_OPTIONS, withExecutor, type ExecutorOptions } from './executors.js';
 import { decoded, type Executor } from './jobs.js';
@@ -19,7 +20,7 @@ import { prepare } from './prepare.js';
 import { Sweep } from './reader.js';
 import { bundlesOf, type Bundles } from './setups.js';
 import { entryIn, openSweepFile, SweepStore } from './store.js';
-import { castModels, lineupOf, type SwitchboardOptions } from './switchboard.js';
+import type { SwitchboardOptions } from './switchboard.js';
 
 export interface SweepProgress {
   /** The sweep's file, if it has one. */

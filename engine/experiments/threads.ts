@@ -11,7 +11,8 @@ import type { Request, Response, Task, TaskResult } from './thread.js';
 /** Runs that wait for a model share a thread, so that enough calls are in flight. */
 const WAITING_RUNS = 8;
 /** Quick jobs go to a thread together, for about this long, since the round trip takes longer than a small run. */
-const TASK_MS = 25;
+const TASK_MS = 100;
+const MOST_IN_A_TASK = 64;
 
 interface Order {
   job: Job;
@@ -25,15 +26,19 @@ interface Order {
 
 /** Runs jobs on threads of this process. */
 export class Threads implements Executor {
-  readonly capacity: number;
   /** By whether their jobs ask. */
   private readonly pools = new Map<boolean, Promise<Piscina<Task, TaskResult>>>();
   /** Jobs that ask nothing, and the number of threads that are taking from them. */
   private readonly waiting: Order[] = [];
   private taking = 0;
+  /** How many of them go in one task, as the last one suggests. */
+  private together = 1;
 
-  constructor(private readonly workers: number) {
-    this.capacity = workers * WAITING_RUNS;
+  constructor(private readonly workers: number) {}
+
+  /** Enough for each thread to have its next task waiting. */
+  get capacity(): number {
+    return this.workers * Math.max(WAITING_RUNS, 2 * this.together);
   }
 
   run(job: Job, host: Host, signal: AbortSignal): Promise<CellResult[]> {
@@ -52,31 +57,27 @@ export class Threads implements Executor {
     for (const pool of pools) await (await pool).destroy();
   }
 
-  /** Keeps one thread busy, with as many jobs at a time as its last ones suggest, and never over its share of them. */
+  /** Keeps one thread busy, and never with over its share of the jobs. */
   private async take(): Promise<void> {
     const { waiting, workers } = this;
     this.taking++;
-    for (let most = 1; waiting.length > 0;) {
+    while (waiting.length > 0) {
       const [first] = waiting;
-      const size = first.alone ? 1 : Math.min(most, Math.ceil(waiting.length / workers));
+      const size = first.alone ? 1 : Math.min(this.together, Math.ceil(waiting.length / workers));
       const stranger = waiting.findIndex(({ host, signal }) => host !== first.host || signal !== first.signal);
       const orders = waiting.splice(0, stranger < 0 ? size : Math.min(size, stranger));
       const began = performance.now();
       await this.send(orders);
-      most = Math.max(1, Math.min(WAITING_RUNS, Math.floor((TASK_MS * orders.length) / (performance.now() - began))));
+      const fitting = Math.floor((TASK_MS * orders.length) / (performance.now() - began));
+      this.together = Math.max(1, Math.min(MOST_IN_A_TASK, 2 * orders.length, fitting));
     }
     this.taking--;
   }
 
   /** Settles orders that have one host and one signal. */
   private async send(orders: Order[]): Promise<void> {
-    const [
-      {
-        job: { asks },
-        host,
-        signal,
-      },
-    ] = orders;
+    const [{ job, host, signal }] = orders;
+    const { asks } = job;
     const { port1: here, port2: port } = new MessageChannel();
     here.on('message', ({ id, ...need }: Request) => {
       void (need.type === 'input' ? host.input(need.hash) : host.ask(need.cell, need.question)).then(
@@ -85,7 +86,7 @@ export class Threads implements Executor {
       );
     });
     try {
-      const task = { jobs: orders.map(({ job }) => job), port };
+      const task = { jobs: orders.map((order) => order.job), port };
       // Piscina gives a task with a signal a thread to itself. A run that asks is stopped by its host's refusal instead.
       const result = await (
         await this.poolFor(asks)

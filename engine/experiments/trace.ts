@@ -1,4 +1,5 @@
 import type { TickReport } from '../conduct/conduct.js';
+import { firstWhere } from '../world/lists.js';
 import type { Decided } from './deciders.js';
 
 /** A run's metrics over time. A split metric's groups are named like `opinion[liberal]`. */
@@ -41,12 +42,5 @@ export function thinned({ times, series }: Trace): Trace {
 }
 
 /** The last value that is not after a time. */
-export function valueAt(times: readonly number[], values: readonly (number | null)[], time: number): number | null {
-  let [low, high] = [0, times.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (times[middle] <= time) low = middle;
-    else high = middle - 1;
-  }
-  return values[low] ?? null;
-}
+export const valueAt = (times: readonly number[], values: readonly (number | null)[], time: number): number | null =>
+  values[Math.max(0, firstWhere(times.length, (at) => times[at] > time) - 1)] ?? null;

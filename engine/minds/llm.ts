@@ -10,7 +10,6 @@ import {
   inquire,
   oneLine,
   reference,
-  reject,
   systemMessage,
   text,
   voiceSettings,
@@ -18,10 +17,10 @@ import {
   type Row,
   type Templates,
 } from '../authoring/index.js';
+import { actionsSetting, carryOut, halved, LONGEST_REASON, misname, refusalOf } from './choosing.js';
 
 /** In characters. With `memory`, they bound a prompt however long the run is. */
 const LONGEST_MEMORY = 1_200;
-export const LONGEST_REASON = 400;
 /** In turns. */
 const USUAL_MEMORY = 5;
 
@@ -30,26 +29,6 @@ interface Memory extends Row {
   did: string;
   refused: string;
   earlier: Memory | undefined;
-}
-
-export const actionsSetting = z
-  .int()
-  .min(1)
-  .max(4)
-  .default(1)
-  .describe('How many actions it may take in each mechanic in a turn.');
-
-/** The action by which a choice that names nothing in view is rejected. */
-export const misname = {
-  description: 'Try to act on something that is not there.',
-  takes: { reason: text() },
-  resolve: (_: unknown, { reason }: { reason: string }) => reject(reason),
-};
-
-/** A rejection as its agent is told it. */
-export function refusalOf({ action, reason }: { action: string; reason: string }): string {
-  const name = action.slice(action.indexOf('.') + 1);
-  return name === 'misname' ? reason : `${name}: ${reason}`;
 }
 
 export const llm = defineMind({
@@ -121,8 +100,9 @@ export const llm = defineMind({
       schema: decision.schema,
       reply: decision.reply,
       messages(cuts) {
-        if (cuts > 0 && memories.length >> (cuts - 1) === 0) return undefined;
-        const memory = describeMemories(memories.slice(0, memories.length >> cuts), templates);
+        const most = halved(memories.length, cuts);
+        if (most === undefined) return undefined;
+        const memory = describeMemories(memories.slice(0, most), templates);
         return [system, { role: 'user', content: fill(templates.turn, { memory, refusal, situations: now }) }];
       },
     });
@@ -132,10 +112,7 @@ export const llm = defineMind({
     const did = choices.map(({ words }) => words).join('; ');
     act.decide({ saw, did, reason: clipped(finding.value.reason, LONGEST_REASON), failure: undefined, retold });
     if (finding.rehearsal) return situations.forEach((situation) => situation.followRule());
-    for (const { situation, action, given, refusal } of choices) {
-      if (refusal) act.misname({ reason: refusal });
-      else if (action) situation.act(action, given);
-    }
+    carryOut(choices, act);
   },
   rejected({ me: { last_memory: memory } }, rejection) {
     if (!memory) return;

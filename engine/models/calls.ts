@@ -8,6 +8,7 @@ import { codeOf, hasTriggers, openDatabase, type Database } from '../record/sqli
 import { InputError } from '../world/problems.js';
 import { Gateway, type GatewayOptions } from './gateway.js';
 import { Lineup } from './lineup.js';
+import { Once } from './once.js';
 import type { ModelOptions } from './options.js';
 import { answerKey, type Need } from './roles.js';
 
@@ -46,11 +47,10 @@ function open(file: string): Database {
 
 /** Budgeted, recorded calls for work outside a run. Opened again on the same file, it repeats none. */
 export class Calls {
-  private readonly record: CallRecord;
+  private readonly once: Once;
   private readonly gateway: Gateway;
   private readonly database: Database;
   private readonly lock: WriteLock | undefined;
-  private readonly pending = new Map<string, Promise<string>>();
 
   constructor(file: string | undefined, options: CallsOptions) {
     const lineup = new Lineup(options);
@@ -66,8 +66,9 @@ export class Calls {
       this.lock?.release();
       throw error;
     }
-    this.record = new CallRecord(this.database, (write) => write());
-    this.gateway = new Gateway(lineup, ledgerIn(this.database), (ledger) => this.record.save(ledger), options);
+    const record = new CallRecord(this.database, (write) => write());
+    this.once = new Once(record);
+    this.gateway = new Gateway(lineup, ledgerIn(this.database), (ledger) => record.save(ledger), options);
   }
 
   /** All that has been spent on this file, in earlier sittings too. */
@@ -88,26 +89,17 @@ export class Calls {
   /** Any number may wait at once. Throws a ModelHalt when the budget is spent or the server fails. */
   ask(request: ChatRequest, asker?: Asker): Promise<ChatReply>;
   ask(request: EmbeddingRequest, asker?: Asker): Promise<number[]>;
-  async ask(request: ModelRequest, { asker = '', ...labels }: Asker = {}): Promise<unknown> {
+  async ask(request: ModelRequest, { asker = '', mind = '', tick = 0, agent }: Asker = {}): Promise<unknown> {
     const key = answerKey(JSON.stringify([asker, request]), request, this.modelFor(request));
-    const known = this.record.find(key);
-    if (known === undefined && !this.pending.has(key)) this.pending.set(key, this.fetch(key, request, labels));
-    return JSON.parse(known ?? (await this.pending.get(key)!)) as unknown;
+    return this.once.answer({ key, mind, tick, agent, content: request }, () => this.gateway.call(request));
   }
 
   /** Sends no more, and waits for the calls in flight, so that they are kept. */
   async close(): Promise<void> {
     this.gateway.close();
-    await Promise.allSettled(this.pending.values());
+    await this.once.settle();
     this.database.close();
     this.lock?.release();
-  }
-
-  private async fetch(key: string, content: ModelRequest, { mind = '', tick = 0, agent }: Asker): Promise<string> {
-    const { answer, receipt } = await this.gateway.call(content);
-    this.record.keep({ key, mind, tick, agent, content, answer, receipt });
-    this.pending.delete(key);
-    return answer;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { EmbeddingRequest } from '../authoring/model.js';
 import { clipped } from '../authoring/prompts/templates.js';
 import type { Receipt } from '../record/calls.js';
+import { sum } from '../world/lists.js';
 import { ModelHalt } from './halt.js';
 import { tokensIn } from './tokens.js';
 import type { Returned, Texts } from './wire.js';
@@ -73,7 +74,7 @@ export class Embedder {
 /** Divides a request's tokens and cost among its texts, by their lengths. */
 function shares(receipt: Receipt, texts: readonly string[]): Receipt[] {
   const sizes = texts.map(tokensIn);
-  const whole = sizes.reduce((sum, size) => sum + size);
+  const whole = sum(sizes);
   const upTo = (size: number) => Math.round((receipt.inputTokens * size) / whole);
   let before = 0;
   return sizes.map((size) => {

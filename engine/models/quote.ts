@@ -1,3 +1,4 @@
+import { sum } from '../world/lists.js';
 import { limitsOf } from './budget.js';
 import { Lineup } from './lineup.js';
 import type { Limits, ModelOptions, Price } from './options.js';
@@ -18,7 +19,7 @@ export function quote(options: ModelOptions, need: Need = { type: 'chat', role: 
   const lineup = new Lineup(options);
   const model = modelFor(lineup.roles, need);
   const paces = lineup.pacesOf(model);
-  const total = (name: keyof Quote['pace']) => paces.reduce((sum, pace) => sum + (pace[name] ?? Infinity), 0);
+  const total = (name: keyof Quote['pace']) => sum(paces.map((pace) => pace[name] ?? Infinity));
   return {
     model,
     price: lineup.priceOf(model),

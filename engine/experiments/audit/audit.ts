@@ -1,12 +1,6 @@
 import { InputError, suggest } from '../../world/problems.js';
-import {
-  Campaign,
-  readCampaign,
-  resultIn,
-  type CampaignOptions,
-  type CampaignPlan,
-  type CampaignResult,
-} from '../campaign.js';
+import { readCampaign, type CampaignPlan } from '../campaign-design.js';
+import { Campaign, resultIn, type CampaignOptions, type CampaignResult } from '../campaign.js';
 import type { Outcome } from '../outcomes.js';
 import type { Sweep } from '../reader.js';
 import { checkOf, negligibleOf, notRun, rulingOn, trialOf, type Check, type Ruling, type Trial } from './checks.js';
@@ -66,23 +60,24 @@ function prepared(source: string | AuditDesign, options: AuditOptions, casting: 
     ...RERUNS.filter(isWanted).map((check) => [check, contrast.variantsFor(check)] as const),
   ];
   const respondents = design.respondents && readRespondents(read, contrast.plan);
-  return { read, execution, contrast, isWanted, reruns, respondents };
+  const surveys = isWanted('spread') && !!respondents;
+  const needsClaim = isWanted('claim') || reruns.length > 0 || surveys;
+  return { read, execution, contrast, isWanted, reruns, respondents, surveys, needsClaim };
 }
 
 export function planAudit(source: string, options: AuditOptions): CampaignPlan {
-  const { read, contrast, isWanted, reruns, respondents } = prepared(source, options, { check: false });
+  const { read, contrast, isWanted, reruns, surveys, needsClaim } = prepared(source, options, { check: false });
   const { probes, experiment } = read.design;
   const { scenario, seeds } = contrast.prepared.layout;
   const trials = reruns.flatMap(([check, variants]) =>
     variants.map((variant) => ({ ...variant, name: variant.name === check ? check : `${check}: ${variant.name}` })),
   );
   const runs = 2 * seeds.length;
-  const surveys = isWanted('spread') && !!respondents;
   const calls = { observation: probes, bias: probes, recognition: experiment ? namingsFor(probes) : 0, spread: 0 };
   return {
     ...{ kind: 'audit', name: read.name, scenario },
     stages: [
-      { name: 'claim', runs: isWanted('claim') || reruns.length > 0 || surveys ? runs : 0, like: contrast.claim },
+      { name: 'claim', runs: needsClaim ? runs : 0, like: contrast.claim },
       ...trials.flatMap((trial) => ('design' in trial ? { name: trial.name, runs, like: trial.design } : [])),
     ],
     skipped: trials.flatMap((trial) => ('reason' in trial ? trial : [])),
@@ -99,7 +94,9 @@ export function planAudit(source: string, options: AuditOptions): CampaignPlan {
  * scenario. Bad input throws an InputError before any run.
  */
 export async function audit(source: string | AuditDesign, options: AuditOptions = {}): Promise<Audit> {
-  const { read, execution, contrast, isWanted, reruns, respondents } = prepared(source, options, { check: true });
+  const { read, execution, contrast, isWanted, reruns, respondents, needsClaim } = prepared(source, options, {
+    check: true,
+  });
   const { design } = read;
   const { scenario, outcomes, arms, seeds, roles } = contrast.prepared.layout;
   const [control, treatment] = arms.map(({ name }) => name);
@@ -130,7 +127,6 @@ export async function audit(source: string | AuditDesign, options: AuditOptions 
   }
 
   return campaign.conduct(found, async () => {
-    const needsClaim = isWanted('claim') || reruns.length > 0 || (isWanted('spread') && respondents);
     const claim = needsClaim ? await rerun('claim', [{ name: 'as stated', design: contrast.claim }]) : undefined;
     found.negligible = negligibleOf(design, claim?.trials[0]);
     // These cost the least, so a budget that runs out leaves them done.

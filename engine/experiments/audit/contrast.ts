@@ -3,12 +3,13 @@ import { typed } from '../../scenario/params.js';
 import type { Plan } from '../../scenario/plan.js';
 import type { Mapping, Path, Pointer } from '../../scenario/source.js';
 import { InputError } from '../../world/problems.js';
-import { derived, seedsNamed, under } from '../campaign.js';
+import { derived, seedsNamed, under } from '../campaign-design.js';
+import { castModels } from '../casting.js';
 import type { DerivedDesign, ReadDesign } from '../design.js';
 import { isPartFor } from '../points.js';
 import { prepare, type Prepared } from '../prepare.js';
 import type { Design } from '../schema.js';
-import { castModels, type SwitchboardOptions } from '../switchboard.js';
+import type { SwitchboardOptions } from '../switchboard.js';
 import type { Auditing, Change, Rerun } from './schema.js';
 import { missedBy, usesModel, USUAL_VARIANTS } from './variants.js';
 

@@ -15,8 +15,13 @@ const USUAL_DEGREE = 10;
 const NO_MODEL = 'No model decides.';
 
 const own = (check: Rerun) => `Give your own, under variants.${check}.`;
-export const usesModel = ({ instances }: Plan): boolean =>
-  instances.some(({ role, definition }) => role === 'mind' && asksModels(definition));
+const voicesOf = ({ instances }: Plan) =>
+  instances
+    .filter(({ role, definition }) => role === 'mind' && asksModels(definition))
+    .map(({ settings }) => settings.values);
+
+export const usesModel = (plan: Plan): boolean => voicesOf(plan).length > 0;
+
 const sizeOf = ({ population }: Plan, kinds?: readonly string[]): number =>
   population.reduce((sum, { kind, count }) => sum + ((kinds?.includes(kind) ?? true) ? count : 0), 0);
 const exposuresOf = ({ instances }: Plan) =>
@@ -167,11 +172,6 @@ export const USUAL_VARIANTS: Readonly<Record<Rerun, (plan: Plan, design: Auditin
         ? named(otherModels, (model) => ({ model }))
         : 'No other model is named. Add --other-model NAME.',
 };
-
-const voicesOf = ({ instances }: Plan) =>
-  instances
-    .filter(({ role, definition }) => role === 'mind' && asksModels(definition))
-    .map(({ settings }) => settings.values);
 
 /** Why a change of the audit's own making would not test what its check says, if it would not. */
 export function missedBy(check: Rerun, before: Plan, after: Plan): string | undefined {

@@ -3,23 +3,14 @@ import { rmSync } from 'node:fs';
 import { writeTable } from '../../analysis/formats.js';
 import type { Path, Pointer } from '../../scenario/source.js';
 import { InputError, suggest } from '../../world/problems.js';
-import {
-  Campaign,
-  derived,
-  readCampaign,
-  resultIn,
-  seedsNamed,
-  under,
-  type CampaignOptions,
-  type CampaignPlan,
-  type CampaignResult,
-} from '../campaign.js';
+import { derived, readCampaign, seedsNamed, under, type CampaignPlan } from '../campaign-design.js';
+import { Campaign, resultIn, type CampaignOptions, type CampaignResult } from '../campaign.js';
+import { castModels } from '../casting.js';
 import type { ReadDesign } from '../design.js';
 import { checkSize } from '../points.js';
 import { prepare } from '../prepare.js';
 import type { Sweep } from '../reader.js';
 import type { Design } from '../schema.js';
-import { castModels } from '../switchboard.js';
 import { Fitting, outcomeOf, type Fit, type Prediction } from './fitting.js';
 import type { Objective } from './objective.js';
 import { Optimising, type Gain } from './optimising.js';
@@ -179,7 +170,7 @@ function objectiveOf(read: ReadDesign<Calibrating>, common: Design) {
         [aim],
         'the best runs would never meet the threshold, and so have no time. Aim at a value at a time instead.',
       );
-    const name = Object.values(entry).find((value) => typeof value === 'string') ?? 'outcome';
+    const name = entry.final ?? entry.peak ?? entry.value ?? entry.change ?? entry.until ?? 'outcome';
     found = {
       objective: new Optimising({ [name]: entry }, aim, tolerance as number | undefined),
       targets: [],

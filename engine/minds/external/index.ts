@@ -8,7 +8,7 @@ import {
   type SeatReply,
   type SeatRequest,
 } from '../../authoring/index.js';
-import { actionsSetting, refusalOf } from '../llm.js';
+import { actionsSetting, refusalOf } from '../choosing.js';
 import { checkChoices } from './answer.js';
 import { offerOf, propose } from './request.js';
 

@@ -1,7 +1,8 @@
 import { clipped, fill, inert, z, type Choice, type Decision, type Json } from '../../authoring/index.js';
+import { propertiesOf } from '../choosing.js';
 import { gist, IMPORTANCE } from './memory.js';
 import { describePlan } from './planning.js';
-import { keyBeside, objectOf, propertiesOf, TEXT } from './schemas.js';
+import { keyBeside, objectOf, TEXT } from './schemas.js';
 import type { Thought } from './thought.js';
 
 const LONGEST_REMARK = 400;

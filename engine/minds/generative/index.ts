@@ -1,5 +1,5 @@
 import { category, clipped, defineMind, FAULTS, fill, integer, number, text } from '../../authoring/index.js';
-import { misname, refusalOf } from '../llm.js';
+import { carryOut, misname, refusalOf } from '../choosing.js';
 import { gist, IMPORTANCE, latestOf, listed, retrieve, stampOf } from './memory.js';
 import { describePlan } from './planning.js';
 import {
@@ -13,7 +13,7 @@ import {
   type Self,
   type Step,
 } from './state.js';
-import { streamOf } from './stream.js';
+import { streamOf } from './streams.js';
 import { think } from './turn.js';
 
 const LONGEST_SETBACK = 600;
@@ -130,10 +130,7 @@ export const generative = defineMind({
       act.remember({ memories: JSON.stringify(memories), used, embeddings });
     if (insights) act.reflect({ insights: JSON.stringify(insights) });
     for (const situation of ruled) situation.followRule();
-    for (const { situation, action, given, refusal } of by === 'habit' ? [] : choices) {
-      if (refusal) act.misname({ reason: refusal });
-      else if (action) situation.act(action, given);
-    }
+    if (by !== 'habit') carryOut(choices, act);
     if (deeds.length > 0) act.review({ deeds: JSON.stringify(deeds) });
   },
   rejected(context, rejection) {

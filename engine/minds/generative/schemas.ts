@@ -1,4 +1,4 @@
-import type { Decision, Json } from '../../authoring/index.js';
+import type { Json } from '../../authoring/index.js';
 
 type Properties = Readonly<Record<string, Json>>;
 
@@ -13,8 +13,6 @@ export const objectOf = (properties: Properties): Json => ({
 
 /** Its length is given in words, because some servers refuse bounds. */
 export const listOf = (items: Json, about: number): Json => ({ type: 'array', description: `About ${about}.`, items });
-
-export const propertiesOf = ({ schema }: Decision): Properties => (schema as { properties: Properties }).properties;
 
 /** A key for the mind's own use, which no action's argument has taken. */
 export const keyBeside = (taken: Properties, name: string): string =>

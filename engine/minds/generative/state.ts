@@ -10,14 +10,9 @@ import {
   text,
   voiceSettings,
   z,
-  type Briefing,
   type Clock,
-  type Effort,
-  type Json,
-  type Random,
-  type Situation,
 } from '../../authoring/index.js';
-import { actionsSetting } from '../llm.js';
+import { actionsSetting, type Asking } from '../choosing.js';
 import { WORDING } from './templates.js';
 
 const on = (description: string) => z.boolean().default(true).describe(description);
@@ -114,6 +109,8 @@ export interface Deed extends Omit<Impression, 'type'> {
 }
 
 export interface Memory extends Impression {
+  /** Undefined once it has died. */
+  readonly agent?: object | undefined;
   readonly number: number;
   readonly when: string;
   readonly made: number;
@@ -147,13 +144,7 @@ export interface Self {
   readonly clock: Clock;
 }
 
-export interface Turn extends Self {
-  readonly situations: readonly Situation[];
-  readonly random: Random;
-  readonly briefing: () => Briefing;
-  readonly ask: (content: Json) => Json | undefined;
-  readonly count: (effort: Effort) => void;
-}
+export type Turn = Self & Asking;
 
 /** The rows of a plan, in order. */
 export function chainOf<Link extends { readonly next: Link | undefined }>(first: Link | undefined): Link[] {

@@ -166,19 +166,3 @@ function stretch(values: Float64Array, barred: Uint8Array): void {
   }
   for (let at = 0; at < values.length; at++) values[at] = most > least ? (values[at] - least) / (most - least) : 0;
 }
-
-/**
- * The streams of each world on this thread, by its table of memories. They are no state: a memory's text never changes,
- * so a stream is what reading the table afresh would give. Only new memories are indexed, whatever else has changed.
- */
-const indexed = new WeakMap<object, Map<number, Stream>>();
-
-export function streamOf(table: object, { id, last_memory }: { id: number; last_memory: Memory | undefined }): Stream {
-  const streams = indexed.get(table) ?? indexed.set(table, new Map()).get(table)!;
-  const stream = streams.get(id) ?? streams.set(id, new Stream()).get(id)!;
-  const added = [];
-  for (let memory = last_memory; memory && memory.number > stream.memories.length; memory = memory.earlier)
-    added.push(memory);
-  for (const memory of added.reverse()) stream.add(memory);
-  return stream;
-}

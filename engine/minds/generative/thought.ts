@@ -7,10 +7,12 @@ import {
   type Inquiry,
   type Situation,
 } from '../../authoring/index.js';
+import { halved } from '../choosing.js';
 import { packed, unpacked } from './embeddings.js';
 import { dayOf, firstMemories, gist, IMPORTANCE, keptInMind, latestOf, listed, retrieve } from './memory.js';
 import { chainOf, type Impression, type Memory, type Step, type Turn } from './state.js';
-import { Stream, streamOf, type Cue, type Search } from './stream.js';
+import type { Cue, Search, Stream } from './stream.js';
+import { streamOf } from './streams.js';
 
 /** A turn can ask only so many questions. Memories past these wait for the next, and are matched by words until then. */
 const MOST_EMBEDDED = 12;
@@ -42,7 +44,7 @@ export class Thought {
     const { me, tables, settings, clock } = turn;
     this.plan = chainOf(me.first_step);
     this.upset = me.upset_by;
-    this.stream = me.last_memory ? streamOf(tables.memories, me) : new Stream();
+    this.stream = streamOf(tables.memories, me);
     if (!me.last_memory) this.impressions = firstMemories(turn.briefing());
     const stamp = { when: settings.templates.before, made: clock.time, used: clock.time };
     this.impressions.forEach((each, at) => this.stream.add({ ...(each as Impression), ...stamp, number: at + 1 }));
@@ -124,7 +126,8 @@ export class Thought {
       ...question,
       voice: turn.settings,
       messages(cuts) {
-        const content = cuts > 0 && memories >> (cuts - 1) === 0 ? undefined : prompt(memories >> cuts);
+        const most = halved(memories, cuts);
+        const content = most === undefined ? undefined : prompt(most);
         return content === undefined ? undefined : [system, { role: 'user', content }];
       },
     });

@@ -13,7 +13,8 @@ import {
   type Fields,
   type Situation,
 } from '../../authoring/index.js';
-import { keyBeside, listOf, objectOf, propertiesOf, TEXT } from './schemas.js';
+import { carryOut, propertiesOf } from '../choosing.js';
+import { keyBeside, listOf, objectOf, TEXT } from './schemas.js';
 import type { Self, Step, Turn } from './state.js';
 
 const HOUR = 3_600;

@@ -1,5 +1,5 @@
 import { category, clipped, defineMind, FAULTS, text, z } from '../../authoring/index.js';
-import { LONGEST_REASON, misname } from '../llm.js';
+import { carryOut, LONGEST_REASON, misname } from '../choosing.js';
 import { summaryOf } from './checks.js';
 import { cautionsOf, checkGroups, checkScenario } from './faults.js';
 import { askModel } from './question.js';
@@ -46,10 +46,7 @@ function standIn(kind: Kind, description: string, own: Partial<typeof archetypes
       if (reply.fault) return act.decide({ reason: '', failure: reply.fault });
       act.decide({ reason: clipped(reply.reason, LONGEST_REASON), failure: undefined });
       if (reply.rehearsal) return situations.forEach((situation) => situation.followRule());
-      for (const { situation, action, given, refusal } of reply.choices) {
-        if (refusal) act.misname({ reason: refusal });
-        else if (action) situation.act(action, given);
-      }
+      carryOut(reply.choices, act);
     },
     advance: (self) => advance(self, kind),
     remarks: (self) => [summaryOf(self, kind)],

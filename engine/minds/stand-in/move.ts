@@ -20,7 +20,6 @@ interface Step {
 export class Move {
   /** Whether it holds words that the model wrote. */
   readonly hasText: boolean;
-  private readonly steps: Step[];
 
   static of(repertoire: Repertoire, glance: Glance, answer: Answer, slopes: Slopes): Move {
     let [next, rest]: [Move | undefined, number] = [undefined, 0];
@@ -34,12 +33,11 @@ export class Move {
   private constructor(
     repertoire: Repertoire,
     private readonly picks: readonly Pick[],
-    steps: Step[],
+    private readonly steps: Step[],
     /** Its chance, given that no earlier outcome of its answer was drawn. */
     private readonly chance: number,
     private readonly next: Move | undefined,
   ) {
-    this.steps = steps;
     this.hasText = picks.some((pick) => argumentsOf(repertoire, pick).some(({ field }) => field.type === 'text'));
   }
 

@@ -1,26 +1,8 @@
-import {
-  Decision,
-  fill,
-  inquire,
-  systemMessage,
-  type Briefing,
-  type Choice,
-  type Effort,
-  type Fault,
-  type Json,
-  type Random,
-  type Situation,
-} from '../../authoring/index.js';
+import { Decision, fill, inquire, systemMessage, type Choice, type Fault } from '../../authoring/index.js';
+import { propertiesOf, type Asking } from '../choosing.js';
 import type { Settings } from './state.js';
 
-export interface Turn {
-  readonly settings: Settings;
-  readonly situations: readonly Situation[];
-  readonly random: Random;
-  readonly briefing: () => Briefing;
-  readonly ask: (content: Json) => Json | undefined;
-  readonly count: (effort: Effort) => void;
-}
+export type Turn = Asking & { readonly settings: Settings };
 
 export type Reply =
   | { fault: Fault }
@@ -40,7 +22,7 @@ export function askModel(turn: Turn): Reply {
   const decision = new Decision(situations, { templates, random, each, order, by: 'place' });
   const system = systemMessage(settings, turn.briefing(), decision.describeAnswer());
   const content = fill(templates.turn, { memory: '', refusal: '', situations: decision.describeSituations() });
-  const only = settings.odds ? onlyChoiceIn(decision.schema) : undefined;
+  const only = settings.odds ? onlyChoiceIn(decision) : undefined;
   const finding = inquire(turn, {
     voice: settings,
     schema: decision.schema,
@@ -59,8 +41,8 @@ export function askModel(turn: Turn): Reply {
 }
 
 /** Token probabilities give a whole distribution only where one word of the reply settles all of it. */
-function onlyChoiceIn(schema: Json) {
-  const { reason: _, ...keys } = (schema as { properties: Record<string, { enum?: string[] }> }).properties;
+function onlyChoiceIn(decision: Decision) {
+  const { reason: _, ...keys } = propertiesOf(decision);
   const open = Object.entries(keys).filter(([, { enum: values }]) => values?.length !== 1);
   const [[key, { enum: values }] = ['', {}]] = open;
   const fixed = Object.fromEntries(Object.entries(keys).map(([name, each]) => [name, each.enum?.[0]]));

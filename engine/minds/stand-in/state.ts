@@ -17,7 +17,7 @@ import {
   type Row,
   type Vector,
 } from '../../authoring/index.js';
-import { actionsSetting } from '../llm.js';
+import { actionsSetting } from '../choosing.js';
 import { readPolicy } from './saved.js';
 
 const calls = z.int().min(0).max(100_000);

@@ -1,3 +1,5 @@
+import { firstWhere } from '../../authoring/index.js';
+
 /** What the trees explain: for each answer, a few of `width` columns with their amounts. */
 export interface Targets {
   width: number;
@@ -67,15 +69,8 @@ function binsOf(values: Float64Array, bin: (value: number) => number): Uint8Arra
   return bins;
 }
 
-export function binOf(edges: readonly number[], value: number): number {
-  let low = 0;
-  for (let high = edges.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (value >= edges[middle]) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+export const binOf = (edges: readonly number[], value: number): number =>
+  firstWhere(edges.length, (at) => !(value >= edges[at]));
 
 /**
  * What a split by each feature must explain, in units of one answer's variance. Among many possible splits, one does well
