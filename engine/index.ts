@@ -30,7 +30,7 @@ export type { Dropped, Entity, Relation } from './extraction/findings.js';
 export type { Passage } from './extraction/passages.js';
 export type { Findings } from './extraction/world.js';
 export { checkScenario, type ScenarioSummary } from './conduct/check.js';
-export type { RunOptions } from './conduct/conduct.js';
+export type { RunOptions } from './conduct/options.js';
 export { estimate, type Estimate, type EstimateOptions, type Forecast } from './conduct/estimate.js';
 export { firstPrompt, type Prompt } from './conduct/rehearsal.js';
 export type { ReplyCounts } from './master/replies.js';

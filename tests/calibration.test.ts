@@ -69,6 +69,13 @@ describe('calibrate', () => {
     expect(ridge.estimates).toMatchObject([{ finding: 'loose', tradesWith: ['b'] }, { tradesWith: ['a'] }]);
   });
 
+  test('names an outcome for its metric, whichever key comes first', async () => {
+    const design = { scenario: world('$a'), ranges: { a: bounds }, points: 4, rounds: 1 };
+    const scenario = { ...design.scenario, clock: { step: '1d', run: 4 } };
+    const { gain } = await calibrated({ ...design, scenario, maximise: { at: '2d', value: 'y' } });
+    expect(gain.best.outcome).toBe('y');
+  });
+
   test('says when nothing fits, and writes no set', async () => {
     const result = await calibrated({ scenario: world('$a'), ranges: { a: bounds }, points: 6 }, 'y\n20');
     expect(result).toMatchObject({ accepted: [], best: { a: 10 }, estimates: [{ finding: 'edge', acceptable: null }] });

@@ -1,6 +1,7 @@
 import { defineMechanic, estimate, firstPrompt, integer, simulate, text, z } from 'populace';
 import { describe, expect, test } from 'vitest';
 
+import { streamOf } from '../engine/minds/generative/streams.js';
 import { termsOf } from '../engine/minds/generative/terms.js';
 import { modelServer } from './model-server.js';
 import { played } from './players.js';
@@ -66,6 +67,15 @@ describe('retrieval', () => {
   ])('finds %s', async (fact, question) => {
     expect(await lastPrompt(postbag({ fact, question, hours: 10, ...QUIET }))).toContain(fact);
     expect(await lastPrompt(postbag({ fact, hours: 10, ...QUIET }))).not.toContain(fact);
+  });
+
+  test('the index lets go of those who have died', () => {
+    const table = {};
+    const [ada, bo] = range(2).map((id) => ({ id, last_memory: { agent: {}, number: 1, text: KEY, importance: 1 } }));
+    const [hers, his] = [ada, bo].map((me) => streamOf(table, me));
+    bo.last_memory.agent = undefined;
+    for (let turn = 0; turn < 3; turn++) expect(streamOf(table, ada)).toBe(hers);
+    expect(streamOf(table, bo)).not.toBe(his);
   });
 
   test('punctuation is no term', () => expect([...termsOf('。、！ … "?"')]).toEqual([]));

@@ -27,7 +27,12 @@ export async function launch<Options extends object, Result extends CampaignResu
   const options = { ...withMindFromHere(given as Options & CampaignFlags), overwrite: force };
   const result = await sweeping((watching) => go({ ...options, ...watching }));
   show(json, result, summaryOf);
-  if (result.status === 'done') return;
+  if (result.status === 'done') {
+    if (result.failedRuns > 0 && result.failedRuns === result.cost.runs)
+      throw new Error('Every run failed, so nothing was tested.');
+    return;
+  }
+  if (result.unanswered) return stopped(`\nStopped, because ${result.reason}.`);
   const flags = `--out ${typed(result.folder)}${modelFlagsOf({}, result.raise)}`;
   stopped(
     `\nStopped, because ${result.reason}.\nGo on with the same command${force ? ' without --force' : ''}, and: ${flags}`,

@@ -1,12 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
 
-import type { RunOptions, RunResult } from '../conduct/conduct.js';
+import type { RunOptions, RunResult } from '../conduct/options.js';
 import type { LiveOptions, LiveRun } from '../live/live-run.js';
 import { goLive } from '../live/start.js';
 import { MODEL_OPTIONS } from '../models/options.js';
 import { listen } from '../server/listen.js';
-import { serveLive } from '../server/live/serve.js';
 import { seatRoutes } from '../server/live/seats.js';
+import { serveLive } from '../server/live/serve.js';
 
 export type LiveFlags = LiveOptions & { port?: number };
 

@@ -1,10 +1,10 @@
 import { parentPort, workerData } from 'node:worker_threads';
 
-import type { RunOptions, RunResult, TickReport } from '../conduct/conduct.js';
-import { RunError, Stopped } from '../master/failure.js';
 import { fork } from '../conduct/fork.js';
+import type { RunOptions, RunResult, TickReport } from '../conduct/options.js';
 import { resume } from '../conduct/resume.js';
 import { simulate } from '../conduct/simulate.js';
+import { RunError, Stopped } from '../master/failure.js';
 import { DiskFull } from '../record/writer.js';
 import { InputError, messageOf, type Problem } from '../world/problems.js';
 import type { LiveFlags } from './live.js';

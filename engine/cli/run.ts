@@ -90,7 +90,8 @@ async function launch(call: Order['call'], source: string, flags: Options): Prom
     const { result, history } = outcome;
     say(...result.notes.slice(start?.notes.length));
     show(json, contractOf(result), () => summaryOf(result, history, start?.tick));
-    if (result.status === 'stopped')
+    if (result.unanswered) stopped(`Stopped after tick ${result.ticks}, because ${result.reason}.`);
+    else if (result.status === 'stopped')
       stopped(
         `Stopped after tick ${result.ticks}, because ${result.reason}.\n${await goOn(result.run!, result.raise, !!live || result.vacant)}`,
       );

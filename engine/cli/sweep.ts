@@ -44,7 +44,8 @@ async function launch(
   showSweep(result, options);
   result.close();
   const file = typed(result.file!);
-  if (result.status !== 'done') {
+  if (result.unanswered) stopped(`\nStopped, because ${result.reason}.`);
+  else if (result.status !== 'done') {
     stopped(
       `\nStopped, because ${result.reason}.\nGo on with: populace resume ${file}${queueFlagOf(options)}${modelFlagsOf(options, result.raise)}`,
     );

@@ -22,6 +22,7 @@ export async function sweeping<Result extends { notes: string[] }>(
   const result = await work({
     signal: untilInterrupted(),
     onNotice: say,
+    onTrouble: say,
     onStart({ file, done, runs, notes, layout }) {
       hideProgress();
       onNotes?.(...notes);

@@ -9,7 +9,7 @@ import { flowsOf } from '../scenario/flows.js';
 import type { Plan } from '../scenario/plan.js';
 import type { Mapping } from '../scenario/source.js';
 import { InputError, messageOf } from '../world/problems.js';
-import type { Course, Recorder } from './conduct.js';
+import type { Course, Recorder } from './course.js';
 import { headerOf, shapeOf } from './header.js';
 import { seatsOf, type Seated } from './seating.js';
 

@@ -1,8 +1,9 @@
 import { shortName } from '../expressions/vocabulary.js';
 import { Simulation } from '../master/simulation.js';
-import { loadScenario, Scenario, type LoadOptions, type ScenarioSource } from '../scenario/load.js';
+import type { LoadOptions, Scenario, ScenarioSource } from '../scenario/load.js';
 import type { Param } from '../scenario/params.js';
 import type { Instance } from '../scenario/plan.js';
+import { endOf, scenarioOf } from './options.js';
 import { projectedBytes } from './projection.js';
 
 export interface ScenarioSummary {
@@ -34,13 +35,8 @@ export function checkScenario(
   source: ScenarioSource | Scenario,
   options: LoadOptions & { seed?: string | number; ticks?: number } = {},
 ): ScenarioSummary {
-  const { plan, data } = source instanceof Scenario ? source : loadScenario(source, options);
-  const simulation = new Simulation(
-    plan,
-    data,
-    String(options.seed ?? 1),
-    options.ticks === undefined ? plan.end : { ticks: options.ticks },
-  );
+  const { plan, data } = scenarioOf(source, options);
+  const simulation = new Simulation(plan, data, String(options.seed ?? 1), endOf(plan, options));
   const notes = simulation.begin();
   const { stage } = simulation;
   const { study, params, fields, networks, grid, plane } = plan;

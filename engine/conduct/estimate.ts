@@ -11,7 +11,8 @@ import { sum } from '../world/lists.js';
 import { counted, InputError } from '../world/problems.js';
 import { Accounts, forecastOf, scaled, type Account, type Forecast } from './forecast.js';
 import { needsOf } from './models.js';
-import { Rehearsal, scenarioOf, withMinds, type RehearsalOptions } from './rehearsal.js';
+import { scenarioOf } from './options.js';
+import { Rehearsal, withMinds, type RehearsalOptions } from './rehearsal.js';
 
 export type { Forecast };
 

@@ -8,10 +8,12 @@ import { RunReader } from '../record/reader.js';
 import { RunWriter } from '../record/writer.js';
 import { addEvents, type Changes } from '../scenario/added-events.js';
 import { counted, InputError } from '../world/problems.js';
-import { checkRunOptions, conduct, type Course, type RunOptions, type RunResult } from './conduct.js';
+import { conduct } from './conduct.js';
+import type { Course } from './course.js';
 import { headerOf } from './header.js';
 import { inheritInjections } from './inherited-injections.js';
 import { modelsForFork } from './models.js';
+import { checkRunOptions, endOf, type RunOptions, type RunResult } from './options.js';
 import { Recording, type ModuleOptions } from './recording.js';
 import { rejoin, studyToRejoin } from './rejoin.js';
 import { isForkedTurn } from './seating.js';
@@ -58,6 +60,7 @@ function courseOf(reader: RunReader, options: ForkOptions): Omit<Course, 'began'
   const { file, header: old } = reader;
   const { seed, level } = old;
   const { ticks, out } = options;
+  const end = endOf(old, options);
   const { tick, time } = findMoment(reader, options.at);
   if (ticks !== undefined && ticks < tick) {
     throw new InputError(`--ticks counts from the start of the world, so give ${counted(tick)} or more for this fork.`);
@@ -81,7 +84,6 @@ function courseOf(reader: RunReader, options: ForkOptions): Omit<Course, 'began'
   }
   const inputs = inputsOf(reader, files);
   checkDestination(options, inputs.keys());
-  const end = ticks === undefined ? old.end : { ticks };
   const parent = {
     file: resolve(file),
     tick,

@@ -6,12 +6,13 @@ import { Simulation } from '../master/simulation.js';
 import { perform } from '../master/steps.js';
 import { isModelRequest } from '../models/roles.js';
 import { compile } from '../scenario/compile.js';
-import { loadScenario, Scenario, type LoadOptions, type ScenarioSource } from '../scenario/load.js';
+import type { LoadOptions, Scenario, ScenarioSource } from '../scenario/load.js';
 import { asksModels } from '../scenario/plan-briefing.js';
 import type { Plan } from '../scenario/plan.js';
 import type { Mapping } from '../scenario/source.js';
 import { InputError } from '../world/problems.js';
 import { Key } from '../world/random.js';
+import { endOf, scenarioOf } from './options.js';
 import { refuseSeatsAtStart } from './seating.js';
 
 export interface RehearsalOptions extends LoadOptions {
@@ -22,9 +23,6 @@ export interface RehearsalOptions extends LoadOptions {
 /** Stands for any free text in a made-up reply. It is as long as one short sentence. */
 const SENTENCE = 'This seems to me the best thing to do, given what I know just now.';
 const EMBEDDING_LENGTH = 384;
-
-export const scenarioOf = (source: ScenarioSource | Scenario, options: LoadOptions): Scenario =>
-  source instanceof Scenario ? source : loadScenario(source, options);
 
 /** The same scenario with other `minds`. What was set becomes a default, so that a param that only the minds used may stay. */
 export function withMinds({ study, params }: Plan, minds: readonly object[]): Plan {
@@ -48,8 +46,7 @@ export class Rehearsal {
     refuseSeatsAtStart({ plan, data }, String(options.seed ?? 1), 'Nobody can sit in a rehearsal. Add --mind llm.');
     if (!plan.instances.some(({ role, definition }) => role === 'mind' && (definition.asks ?? asksModels(definition))))
       throw new InputError('no agent of this scenario has a mind that asks a model. Add --mind llm.');
-    const end = options.ticks === undefined ? plan.end : { ticks: options.ticks };
-    this.simulation = new Simulation(plan, data, String(options.seed ?? 1), end, {
+    this.simulation = new Simulation(plan, data, String(options.seed ?? 1), endOf(plan, options), {
       async answerer(question): Promise<Json> {
         const { content: request, key, mind } = question;
         if (!isModelRequest(request))

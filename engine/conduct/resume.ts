@@ -7,9 +7,11 @@ import { codeOf, hasTriggers, openDatabase } from '../record/sqlite.js';
 import { RunWriter } from '../record/writer.js';
 import { compile } from '../scenario/compile.js';
 import { counted, InputError, messageOf } from '../world/problems.js';
-import { checkRunOptions, conduct, type Course, type Recorder, type RunOptions, type RunResult } from './conduct.js';
+import { conduct } from './conduct.js';
+import type { Course, Recorder } from './course.js';
 import { headerOf } from './header.js';
 import { modelsForResume } from './models.js';
+import { checkRunOptions, endOf, type RunOptions, type RunResult } from './options.js';
 import { Recording, type ModuleOptions } from './recording.js';
 import { rejoin, studyToRejoin } from './rejoin.js';
 import { isForkedTurn } from './seating.js';
@@ -79,6 +81,7 @@ function courseOf(
   const { file, header, lastTick, ending } = reader;
   const { seed, level } = header;
   const { ticks } = options;
+  const end = endOf(header, options);
   if (ticks !== undefined && ticks < lastTick) {
     throw new InputError(
       `${file} has ${counted(lastTick)} ticks already, and --ticks is the new total. Give ${counted(lastTick)} or more.`,
@@ -88,7 +91,6 @@ function courseOf(
     throw new InputError(`${file} holds SQL triggers, which Populace never writes and will not run. Fork it instead.`);
   const recording = new Recording(reader);
   const plan = compile(studyToRejoin(recording, 'resumed', options));
-  const end = ticks === undefined ? header.end : { ticks };
   // Under event time the last tick was cut short at the old end, so a longer run takes it again.
   const cutShort = ticks !== undefined && lastTick > 0 && reader.tick(lastTick).time >= (header.end.time ?? Infinity);
   const after = cutShort ? lastTick - 1 : lastTick;
@@ -129,7 +131,6 @@ function courseOf(
 const untouched = (file: string, last: number): Recorder => ({
   file,
   tick() {},
-  checkpoint() {},
   close: () => last,
 });
 

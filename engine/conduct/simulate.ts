@@ -1,15 +1,17 @@
 import { checkDestination, claimDestination, type Destination } from '../record/destination.js';
 import type { Level } from '../record/format.js';
 import { RunWriter } from '../record/writer.js';
-import { loadScenario, Scenario, type LoadOptions, type ScenarioSource } from '../scenario/load.js';
+import type { LoadOptions, Scenario, ScenarioSource } from '../scenario/load.js';
 import { rememberModule } from '../scenario/named-modules.js';
 import { InputError } from '../world/problems.js';
-import { checkRunOptions, conduct, type Course, type RunOptions, type RunResult } from './conduct.js';
+import { conduct } from './conduct.js';
+import type { Course } from './course.js';
 import { headerOf } from './header.js';
 import { modelsForNewRun } from './models.js';
+import { checkRunOptions, endOf, scenarioOf, type RunOptions, type RunResult } from './options.js';
 import { checkWanted, refuseSeats, seatsOf } from './seating.js';
 
-export type { RunResult, TickReport } from './conduct.js';
+export type { RunResult, TickReport } from './options.js';
 
 export interface SimulateOptions extends RunOptions, LoadOptions, Destination {
   /** Any text or number. By default, 1. */
@@ -24,10 +26,10 @@ export interface SimulateOptions extends RunOptions, LoadOptions, Destination {
  */
 export async function simulate(source: ScenarioSource | Scenario, options: SimulateOptions = {}): Promise<RunResult> {
   const began = performance.now();
-  const { seed, level } = checkOptions(source, options);
-  const { plan, data, files } = source instanceof Scenario ? source : loadScenario(source, options);
+  const { seed, level } = checkOptions(options);
+  const { plan, data, files } = scenarioOf(source, options);
   checkDestination(options, files.keys());
-  const end = options.ticks === undefined ? plan.end : { ticks: options.ticks };
+  const end = endOf(plan, options);
   const models = modelsForNewRun(plan, options);
   const course: Course = {
     ...{ plan, data, seed, end, level, began, models },
@@ -50,13 +52,10 @@ export async function simulate(source: ScenarioSource | Scenario, options: Simul
   return conduct(course, options);
 }
 
-function checkOptions(source: ScenarioSource | Scenario, options: SimulateOptions): { seed: string; level?: Level } {
-  const { seed = 1, out, record = out === undefined ? undefined : 'full', set, mind, seat } = options;
+function checkOptions(options: SimulateOptions): { seed: string; level?: Level } {
+  const { seed = 1, out, record = out === undefined ? undefined : 'full' } = options;
   checkRunOptions(options, { set: 0, mind: 0, seat: 0, seed: 0, record: 0, out: 0, overwrite: 0 });
   if (typeof seed !== 'string' && !Number.isFinite(seed)) throw new InputError('a seed is text or a finite number.');
-  if (source instanceof Scenario && (set ?? mind ?? seat) !== undefined) {
-    throw new InputError('this scenario is loaded already. Give `set`, `mind` and `seat` to loadScenario instead.');
-  }
   if (record !== undefined && !['full', 'metrics'].includes(record))
     throw new InputError(`record must be full or metrics, not ${record}.`);
   return { seed: String(seed), level: record };

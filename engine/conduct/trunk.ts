@@ -2,9 +2,12 @@ import { Stopped } from '../master/failure.js';
 import type { Checkpoint } from '../record/keyframes.js';
 import { addEvents, type Changes } from '../scenario/added-events.js';
 import type { Scenario } from '../scenario/load.js';
+import type { Plan } from '../scenario/plan.js';
 import { counted, InputError } from '../world/problems.js';
-import { checkRunOptions, conduct, type Course, type Recorder, type RunOptions, type RunResult } from './conduct.js';
+import { conduct } from './conduct.js';
+import type { Course, Recorder } from './course.js';
 import { modelsForFork, modelsForNewRun } from './models.js';
+import { checkRunOptions, endOf, type RunOptions, type RunResult } from './options.js';
 
 export interface TrunkOptions extends RunOptions {
   seed?: string | number;
@@ -18,20 +21,21 @@ export interface Trunk {
   readonly time: number;
   /** Runs on to the end with some changes, as a fork would, and writes no file. Branches share their answers. */
   branch(options?: Changes & RunOptions): Promise<RunResult>;
+  /** @internal The same, by a plan that has the changes as its events already. */
+  follow(changed: Plan, options: RunOptions): Promise<RunResult>;
 }
 
 /** Simulates a scenario up to a tick, once, so that the arms of an experiment need not each do so. */
 export async function growTrunk(scenario: Scenario, options: TrunkOptions): Promise<Trunk> {
   checkRunOptions(options, { seed: 0, at: 0 });
-  const { at, ticks } = options;
+  const { at } = options;
   const { plan, data } = scenario;
-  const end = ticks === undefined ? plan.end : { ticks };
   const answers = new Map<string, string>();
   const models = modelsForNewRun(plan, options);
   const course = {
     plan,
     data,
-    end,
+    end: endOf(plan, options),
     models,
     seed: String(options.seed ?? 1),
     recall: (key: string) => answers.get(key),
@@ -40,7 +44,6 @@ export async function growTrunk(scenario: Scenario, options: TrunkOptions): Prom
     file: null,
     tick,
     calls: { find: () => undefined, keep: ({ key, answer }) => void answers.set(key, answer), save() {} },
-    checkpoint() {},
     close: () => undefined,
   });
   let shared: Checkpoint | undefined;
@@ -60,25 +63,28 @@ export async function growTrunk(scenario: Scenario, options: TrunkOptions): Prom
   if (time === undefined)
     throw new InputError(`the run has no tick ${at}: it ended at ${counted(grown.ticks)}, because ${grown.reason}.`);
 
+  const follow: Trunk['follow'] = (changed, given) => {
+    const end = endOf(course, given);
+    if (given.ticks !== undefined && given.ticks < at)
+      throw new InputError(`ticks count from the start of the world, so give ${counted(at)} or more.`);
+    const own: Course = {
+      ...{ ...course, began: performance.now(), plan: changed, end },
+      models: modelsForFork(plan, { ...options, signal: undefined, ...given }, models.castings, at),
+      arrive(simulation) {
+        if (shared) simulation.restore(shared);
+        else simulation.begin();
+        return [];
+      },
+      record: ({ journal }) => inMemory(() => journal.drain()),
+    };
+    return conduct(own, given);
+  };
   return {
     time,
+    follow,
     async branch(given = {}) {
-      const began = performance.now();
       checkRunOptions(given, { set: 0, events: 0 });
-      if (given.ticks !== undefined && given.ticks < at)
-        throw new InputError(`ticks count from the start of the world, so give ${counted(at)} or more.`);
-      const own: Course = {
-        ...{ ...course, began, plan: addEvents(plan.study, given, time!).plan },
-        end: given.ticks === undefined ? end : { ticks: given.ticks },
-        models: modelsForFork(plan, { ...options, signal: undefined, ...given }, models.castings, at),
-        arrive(simulation) {
-          if (shared) simulation.restore(shared);
-          else simulation.begin();
-          return [];
-        },
-        record: ({ journal }) => inMemory(() => journal.drain()),
-      };
-      return conduct(own, given);
+      return follow(addEvents(plan.study, given, time!).plan, given);
     },
   };
 }

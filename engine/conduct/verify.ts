@@ -3,9 +3,11 @@ import { asDamage } from '../record/opening.js';
 import { RunReader } from '../record/reader.js';
 import { compile } from '../scenario/compile.js';
 import { InputError, messageOf } from '../world/problems.js';
-import { checkRunOptions, conduct, type Course, type RunOptions } from './conduct.js';
+import { conduct } from './conduct.js';
+import type { Course } from './course.js';
 import { CrossCheck, type Difference } from './cross-check.js';
 import { engineVersion } from './header.js';
+import { checkRunOptions, type RunOptions } from './options.js';
 import { Recording, Unavailable, type ModuleOptions } from './recording.js';
 
 export interface VerifyOptions
@@ -99,7 +101,6 @@ async function firstDifference(
         difference = crossCheck.waves(reached, answers);
         if (difference || reached === last) throw new Stopped();
       },
-      checkpoint() {},
       close: () => last,
     }),
   };

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync,
 import { basename, join } from 'node:path';
 
 import { engineVersion } from '../conduct/header.js';
-import { Stopped } from '../master/failure.js';
+import { Stopped, Unanswered } from '../master/failure.js';
 import { haltAt, leftOf, limitsOf, NO_SPEND, plus } from '../models/budget.js';
 import { ModelHalt } from '../models/halt.js';
 import { givenOf, limitsShape, type Limits } from '../models/options.js';
@@ -38,12 +38,16 @@ export interface CampaignResult<Kind extends 'calibration' | 'audit' = 'calibrat
   reason: string | null;
   /** If the budget stopped it: a limit with which it could go on. */
   raise?: Limits;
+  /** Set if it stopped at a mind's own question, which only a program's `answer` can meet. */
+  unanswered?: true;
   /** The limits that the user has given, which hold over all sittings. */
   limits: Limits;
   /** What it wrote in its folder. Those ending in .sqlite are sweeps, but for `respondents.sqlite`, which is a run. */
   files: string[];
   /** Over all sittings, but for the seconds of one that was killed. */
   cost: { runs: number; turns: number; seconds: number; model: Spend };
+  /** How many of those runs failed. */
+  failedRuns: number;
   /** What was spent on models for each of the files. */
   spends: Record<string, Spend>;
   notes: string[];
@@ -84,6 +88,7 @@ export class Campaign<Kind extends CampaignResult['kind']> {
   private readonly limits: Limits;
   private readonly files: Set<string>;
   private readonly cost = { runs: 0, turns: 0 };
+  private failedRuns = 0;
   private readonly spends: Map<string, Spend>;
 
   constructor(
@@ -131,7 +136,12 @@ export class Campaign<Kind extends CampaignResult['kind']> {
       ][];
       const limit = name && this.limits[name];
       const halt = limit === undefined ? undefined : haltAt(name!, limit, Math.max(2 * limit, limit + raised!));
-      const result = this.save({ status: 'stopped', reason: messageOf(halt ?? error), raise: halt?.raise }, found);
+      const why = {
+        reason: messageOf(halt ?? error),
+        raise: halt?.raise,
+        unanswered: error instanceof Unanswered || undefined,
+      };
+      const result = this.save({ status: 'stopped', ...why }, found);
       if (error instanceof Stopped || error instanceof ModelHalt) return result;
       throw error;
     }
@@ -155,6 +165,7 @@ export class Campaign<Kind extends CampaignResult['kind']> {
     try {
       this.spent(file, result.spend, result.notes);
       this.cost.runs += result.cells.length;
+      this.failedRuns += result.cells.filter(({ status }) => status === 'failed').length;
       this.cost.turns += result.cells.reduce((sum, { turns }) => sum + (turns ?? 0), 0);
       if (result.status !== 'done') throw stoppage(result);
       return read(result);
@@ -199,7 +210,7 @@ export class Campaign<Kind extends CampaignResult['kind']> {
     );
   }
 
-  private save<Found>(ending: Pick<CampaignResult, 'status' | 'reason' | 'raise'>, found?: Found) {
+  private save<Found>(ending: Pick<CampaignResult, 'status' | 'reason' | 'raise' | 'unanswered'>, found?: Found) {
     const { kind, folder, read, earlier } = this;
     const seconds = (earlier?.cost.seconds ?? 0) + (performance.now() - this.began) / 1_000;
     const result: CampaignResult<Kind> = {
@@ -208,6 +219,7 @@ export class Campaign<Kind extends CampaignResult['kind']> {
       ...{
         files: [...this.files],
         cost: { ...this.cost, seconds, model: this.spend() },
+        failedRuns: this.failedRuns,
         spends: Object.fromEntries(this.spends),
         notes: [...this.notes],
       },
@@ -224,8 +236,12 @@ export class Campaign<Kind extends CampaignResult['kind']> {
 }
 
 /** What a stage that was stopped throws, to stop its campaign. */
-export const stoppage = ({ reason, raise }: { reason: string | null; raise?: Limits }): Error =>
-  raise ? new ModelHalt(reason!, raise) : new Stopped(reason!);
+export const stoppage = ({
+  reason,
+  raise,
+  unanswered,
+}: Pick<CampaignResult, 'reason' | 'raise' | 'unanswered'>): Error =>
+  raise ? new ModelHalt(reason!, raise) : new (unanswered ? Unanswered : Stopped)(reason!);
 
 function freeFolder(usual: string): string {
   for (let attempt = 1; ; attempt++) {

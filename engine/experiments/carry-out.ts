@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 
+import { Unanswered } from '../master/failure.js';
 import { ModelHalt } from '../models/halt.js';
 import { messageOf } from '../world/problems.js';
 import type { Executor, Host, Job } from './jobs.js';
@@ -107,6 +108,7 @@ export async function carryOut(
   );
   return Object.assign(file ? openSweep(file) : new Sweep(database, null), {
     raise: cause instanceof ModelHalt ? cause.raise : undefined,
+    ...(cause instanceof Unanswered && { unanswered: true as const }),
     notes: [...(switchboard.gateway?.notes ?? [])],
   });
 }

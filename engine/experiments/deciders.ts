@@ -1,4 +1,4 @@
-import type { RunResult, TickReport } from '../conduct/conduct.js';
+import type { RunResult, TickReport } from '../conduct/options.js';
 import { latestOf, type FidelityReport } from '../record/fidelity.js';
 import { summed, type Mix } from '../record/mix.js';
 import { grouped } from '../world/lists.js';

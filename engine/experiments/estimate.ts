@@ -107,7 +107,7 @@ async function forecastsOf(
     baseUrl: undefined,
     keyEnv: undefined,
   };
-  const forecast = await estimate(scenario, { ...options, ...run, ...own });
+  const forecast = await estimate(scenario, { ...options, set: undefined, mind: undefined, ...run, ...own });
   return [forecast.fullLength ?? forecast, forecast.busiest];
 }
 

@@ -1,5 +1,7 @@
-import { checkRunOptions, conduct, type Course, type RunOptions, type RunResult } from '../conduct/conduct.js';
+import { conduct } from '../conduct/conduct.js';
+import type { Course } from '../conduct/course.js';
 import { headerOf } from '../conduct/header.js';
+import { checkRunOptions, endOf, type RunOptions, type RunResult } from '../conduct/options.js';
 import type { ModuleOptions } from '../conduct/recording.js';
 import { checkDestination, claimDestination, type Destination } from '../record/destination.js';
 import { RunWriter } from '../record/writer.js';
@@ -27,7 +29,7 @@ export async function rerunCell(file: string, id: number, options: RerunOptions 
     checkDestination(options, [file, ...layout.files]);
     const { recipe, models } = layout.conditions[cell.condition];
     const { plan, data, files } = await storedScenario(database, recipe, options);
-    const end = recipe.ticks === undefined ? plan.end : { ticks: recipe.ticks };
+    const end = endOf(plan, recipe);
     const castings = models ? [{ since: 0, roles: models }] : [];
     const find = database.prepare('SELECT answer FROM calls WHERE key = ?').pluck();
     let writer: RunWriter | undefined;

@@ -1,8 +1,8 @@
 import type { Answerer } from '../authoring/mind.js';
-import type { RunOptions, RunResult, TickReport } from '../conduct/conduct.js';
-import { Stopped } from '../master/failure.js';
+import type { RunOptions, RunResult, TickReport } from '../conduct/options.js';
 import { simulate } from '../conduct/simulate.js';
 import { growTrunk, type Trunk } from '../conduct/trunk.js';
+import { Stopped } from '../master/failure.js';
 import type { WaveAnswer } from '../record/waves.js';
 import { addEvents } from '../scenario/added-events.js';
 import { compile } from '../scenario/compile.js';
@@ -105,9 +105,8 @@ export class Runner {
       const waves = new Map(trunk && pastWaves);
       let result: RunResult | { status: 'failed'; reason: string };
       try {
-        const { set, events } = own.changes ?? {};
-        const options = optionsFor(id, reports, waves);
-        result = await (trunk?.branch({ ...options, set, events }) ?? simulate(compiled(own), { ...options, seed }));
+        const [scenario, options] = [compiled(own), optionsFor(id, reports, waves)];
+        result = await (trunk?.follow(scenario.plan, options) ?? simulate(scenario, { ...options, seed }));
       } catch (error) {
         result = { status: 'failed', reason: messageOf(error) };
       }

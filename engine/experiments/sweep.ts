@@ -1,13 +1,13 @@
+import { mostFailures, refuseStray } from '../conduct/options.js';
 import type { ModuleOptions } from '../conduct/recording.js';
 import { checkModelOptions, MODEL_OPTIONS, type Limits } from '../models/options.js';
-import { mostFailures } from '../questions/asking.js';
 import { checkDestination, claimDestination, type Destination } from '../record/destination.js';
 import { WriteLock } from '../record/lock.js';
 import { asDamage } from '../record/opening.js';
 import type { Database } from '../record/sqlite.js';
 import type { Bundle } from '../scenario/modules.js';
 import { rememberModule } from '../scenario/named-modules.js';
-import { InputError, suggest } from '../world/problems.js';
+import { InputError } from '../world/problems.js';
 import { engineBuild } from './build.js';
 import { carryOut } from './carry-out.js';
 import { castModels, lineupOf } from './casting.js';
@@ -51,16 +51,25 @@ export interface ResumeSweepOptions extends ExecutionOptions, ModuleOptions {
 export type SweepResult = Sweep & {
   /** If the budget stopped it: a limit with which it could go on. */
   raise?: Limits;
+  /** Set if it stopped at a mind's own question, which only a program's `answer` can meet. */
+  unanswered?: true;
   /** What the user should know about how the servers were asked. */
   notes: string[];
 };
 
-const EXECUTION_OPTIONS = [...EXECUTOR_OPTIONS, 'maxFailures', 'onStart', 'onProgress', 'onSpend', 'answer', 'signal'];
+const EXECUTION_OPTIONS = [
+  ...EXECUTOR_OPTIONS,
+  'maxFailures',
+  'onStart',
+  'onProgress',
+  'onSpend',
+  'onTrouble',
+  'answer',
+  'signal',
+];
 
 export function checkOptions(options: ExecutionOptions, own: string[]): void {
-  const known = [...own, ...EXECUTION_OPTIONS, ...MODEL_OPTIONS];
-  const stray = Object.keys(options).find((key) => !known.includes(key));
-  if (stray) throw new InputError(`unknown option "${stray}". ${suggest(stray, known)}`);
+  refuseStray(options, [...own, ...EXECUTION_OPTIONS, ...MODEL_OPTIONS]);
   mostFailures(options);
   checkModelOptions(options);
 }

@@ -1,5 +1,6 @@
 import type { Json } from '../authoring/contexts.js';
 import type { Answerer, Question } from '../authoring/mind.js';
+import { Unanswered } from '../master/failure.js';
 import { Gateway, type GatewayOptions } from '../models/gateway.js';
 import { Once } from '../models/once.js';
 import type { ModelOptions } from '../models/options.js';
@@ -37,7 +38,9 @@ export class Switchboard {
     return this.once.answer({ ...question, key }, async () => {
       if (model) return this.gateway!.call({ ...request, role: roleOf(this.store.layout.roles, model) });
       if (this.options.answer) return { answer: JSON.stringify((await this.options.answer(question)) ?? null) };
-      throw new Error(`the mind "${question.mind}" asked a question, and nothing is there to answer it`);
+      throw new Unanswered(
+        `the mind "${question.mind}" asked a question, and nothing is there to answer it. A program can, with the option \`answer\``,
+      );
     });
   }
 

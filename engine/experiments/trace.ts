@@ -1,4 +1,4 @@
-import type { TickReport } from '../conduct/conduct.js';
+import type { TickReport } from '../conduct/options.js';
 import { firstWhere } from '../world/lists.js';
 import type { Decided } from './deciders.js';
 

@@ -1,5 +1,5 @@
 /** Survey waves as metrics, so that an answer can be an outcome. */
-import type { TickReport } from '../conduct/conduct.js';
+import type { TickReport } from '../conduct/options.js';
 import { nameOf } from '../record/readings.js';
 import type { WaveAnswer } from '../record/waves.js';
 import type { SurveyPlan } from '../scenario/plan-questionnaire.js';

@@ -5,7 +5,7 @@ import type { Finding, Inquiry } from '../authoring/prompts/inquiry.js';
 import { quote } from '../authoring/prompts/quotation.js';
 import { fill } from '../authoring/prompts/templates.js';
 import type { Voice } from '../authoring/prompts/voice.js';
-import { schemaOf, uncut } from '../questions/asking.js';
+import { schemaOf, uncut } from '../questions/plain.js';
 import type { Passage } from './passages.js';
 
 /** The most items in one reply. A weak model repeats itself until it is stopped. */

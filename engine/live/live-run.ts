@@ -3,7 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import type { Question } from '../authoring/mind.js';
 import type { SeatReply, SeatRequest } from '../authoring/seat.js';
 import type { Attendance } from '../conduct/attendance.js';
-import type { RunOptions, RunResult } from '../conduct/conduct.js';
+import type { RunOptions, RunResult } from '../conduct/options.js';
 import { MOST_SEATS, type Seated } from '../conduct/seating.js';
 import { Stopped } from '../master/failure.js';
 import type { Injection } from '../record/format.js';

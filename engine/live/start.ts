@@ -1,5 +1,5 @@
-import type { RunOptions, RunResult } from '../conduct/conduct.js';
 import { fork, type ForkOptions } from '../conduct/fork.js';
+import type { RunOptions, RunResult } from '../conduct/options.js';
 import { resume, type ResumeOptions } from '../conduct/resume.js';
 import { simulate, type SimulateOptions } from '../conduct/simulate.js';
 import type { Scenario, ScenarioSource } from '../scenario/load.js';

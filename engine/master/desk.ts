@@ -7,7 +7,7 @@ import { answerKey, isModelRequest, keyOf, modelFor, rolesAt } from '../models/r
 import type { Call, Casting } from '../record/calls.js';
 import { InputError, messageOf } from '../world/problems.js';
 import type { Cast } from './cast.js';
-import { Stopped, Vacant } from './failure.js';
+import { Stopped, Unanswered, Vacant } from './failure.js';
 import type { Pacer } from './pacer.js';
 import type { Reply, Suspended } from './thinker.js';
 
@@ -167,7 +167,7 @@ export class Desk {
     if (isSeat && !answerer)
       throw new Vacant(`it is the turn of agent ${question.agent}, whose seat can be taken only in a live run`);
     if (!viaGateway && !answerer)
-      throw new Stopped(
+      throw new Unanswered(
         `the mind "${question.mind}" asked a question, and nothing is there to answer it. A program can, with simulate(scenario, { answer })`,
       );
     let answered: Pick<Call, 'answer' | 'receipt'>;

@@ -35,6 +35,9 @@ export class Stopped extends Error {}
 /** Stops a run that is not live at a seat's turn to which it has no answer. */
 export class Vacant extends Stopped {}
 
+/** Stops a run at a mind's own question, where no program has offered to answer. */
+export class Unanswered extends Stopped {}
+
 /** Says who was acting when something was thrown, and at which line of the user's. */
 export function failureOf(error: unknown, world: World): Error {
   if (error instanceof RunError || error instanceof Stopped) return error;

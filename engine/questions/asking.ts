@@ -1,25 +1,19 @@
 import { format, parse } from 'node:path';
 
-import { z } from 'zod';
-
-import type { Json } from '../authoring/contexts.js';
 import type { Fault } from '../authoring/mind.js';
-import type { Message } from '../authoring/model.js';
 import { inquireAsync, type Finding, type Inquiry } from '../authoring/prompts/inquiry.js';
-import { voiceSettings, type Voice } from '../authoring/prompts/voice.js';
+import { mostFailures } from '../conduct/options.js';
 import { Stopped } from '../master/failure.js';
-import { ReplyTally, USUAL_MAX_FAILURES } from '../master/replies.js';
+import { ReplyTally } from '../master/replies.js';
 import { outcomeOf } from '../master/surveys/poll.js';
 import { NO_SPEND } from '../models/budget.js';
 import { openCalls, type Asker, type CallsOptions } from '../models/calls.js';
 import { ModelHalt } from '../models/halt.js';
-import { flagOf } from '../models/flags.js';
 import type { Limits } from '../models/options.js';
 import { splitModel } from '../models/providers.js';
 import type { Spend } from '../record/calls.js';
 import type { Answer } from '../record/waves.js';
 import type { Scored } from '../scenario/items.js';
-import { InputError } from '../world/problems.js';
 import type { QuestionSource } from './file.js';
 
 export interface AskingOptions extends Omit<CallsOptions, 'needs'> {
@@ -56,27 +50,6 @@ export function callsFile(run: string, source: QuestionSource, usual: string, { 
   const { dir, name } = parse(run);
   return format({ dir, name: `${name}.${typeof source === 'string' ? parse(source).name : usual}.calls` });
 }
-
-/** For a question that no scenario words. What is read from a text should depend on the text, and not on luck. */
-export function plainVoice(given: { maxOutputTokens?: number; language?: string }): Voice {
-  const { data, error } = z.object(voiceSettings).safeParse({ ...given, temperature: 0 });
-  if (!error) return data;
-  throw new InputError(error.issues.map(({ path, message }) => ({ where: flagOf(String(path[0])), message })));
-}
-
-/** The JSON Schema of a reply, without the bounds on numbers that some servers refuse. */
-export function schemaOf(reply: z.ZodType): Json {
-  const unwanted = ['$schema', 'minimum', 'maximum'];
-  return JSON.parse(
-    JSON.stringify(z.toJSONSchema(reply), (key, value: unknown) => (unwanted.includes(key) ? undefined : value)),
-  ) as Json;
-}
-
-/** For a prompt that has no shorter form: one that is too long fails, and is never cut. */
-export const uncut =
-  (messages: Message[]): Inquiry<unknown>['messages'] =>
-  (cuts) =>
-    cuts === 0 ? messages : undefined;
 
 interface Sitting {
   /** The name of the model that plays the sitting's role. */
@@ -117,11 +90,6 @@ export async function inSitting<Result>(
   }
   const notes = [...calls.notes, ...(ending.status === 'done' ? tally.notes(consequence) : [])];
   return { result, asked: { ...ending, calls: file, spend: calls.spend, notes } };
-}
-
-export function mostFailures({ maxFailures = USUAL_MAX_FAILURES }: Pick<AskingOptions, 'maxFailures'>): number {
-  if (maxFailures >= 0 && maxFailures <= 1) return maxFailures;
-  throw new InputError(`--max-failures takes a share from 0 to 1, such as 0.2, and not ${maxFailures}.`);
 }
 
 /** Fills in each question's `answer`. */

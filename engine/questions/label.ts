@@ -13,8 +13,9 @@ import type { Questionnaire } from '../scenario/plan-questionnaire.js';
 import { grouped } from '../world/lists.js';
 import { counted, InputError } from '../world/problems.js';
 import { sequence } from '../world/random.js';
-import { askAll, callsFile, uncut, type Asked, type AskingOptions, type Question } from './asking.js';
+import { askAll, callsFile, type Asked, type AskingOptions, type Question } from './asking.js';
 import { readQuestions, type QuestionSource } from './file.js';
+import { uncut } from './plain.js';
 import { summarise, type Figure } from './summary.js';
 import { spokenArguments, utterancesAt, type Utterance } from './utterances.js';
 

@@ -5,7 +5,7 @@ import type { Answer } from '../../authoring/prompts/form.js';
 import type { Inquiry } from '../../authoring/prompts/inquiry.js';
 import { quote } from '../../authoring/prompts/quotation.js';
 import { clipped } from '../../authoring/prompts/templates.js';
-import { schemaOf, uncut } from '../../questions/asking.js';
+import { schemaOf, uncut } from '../../questions/plain.js';
 import { tally } from '../../world/lists.js';
 import { sequence } from '../../world/random.js';
 import { chanceInterval } from '../statistics/intervals.js';

@@ -2,6 +2,7 @@ import { defineMind, type Briefing, type Situation } from '../../authoring/mind.
 import { Decision } from '../../authoring/prompts/decision.js';
 import { fill } from '../../authoring/prompts/templates.js';
 import { systemMessage, type Voice } from '../../authoring/prompts/voice.js';
+import { endOf } from '../../conduct/options.js';
 import { withMinds } from '../../conduct/rehearsal.js';
 import { Simulation } from '../../master/simulation.js';
 import { perform } from '../../master/steps.js';
@@ -61,8 +62,7 @@ export async function turnsOf({ layout, made }: Prepared): Promise<Turn[]> {
       }));
     if (minds.every(({ use }) => use === rule)) continue;
     const ruled = withMinds(plan, minds);
-    const { ticks } = layout.conditions[arm].recipe;
-    const simulation = new Simulation(ruled, data, layout.seeds[0], ticks === undefined ? plan.end : { ticks });
+    const simulation = new Simulation(ruled, data, layout.seeds[0], endOf(plan, layout.conditions[arm].recipe));
     simulation.begin();
     for (
       ;
