@@ -95,13 +95,16 @@ export class CellGrid implements Exposure {
     const { arena } = this.world;
     if (!this.members.has(row)) return new Group(view, arena.rows, 0, 0, undefined);
     const cell = this.cellOf(row);
-    const { width, height, diagonal, shared } = this.shape;
-    const x = this.x.values[row];
-    const y = this.y.values[row];
-    if (diagonal && !shared && x >= radius && y >= radius && x + radius < width && y + radius < height) {
+    if (!this.shape.shared && this.isInland(this.x.values[row], this.y.values[row], radius)) {
       return this.gathered(view, this.gatherWindow(cell, radius | 0));
     }
     return this.gathered(view, this.gatherAround(cell, row, radius));
+  }
+
+  /** Whether the cells around this one are a whole square. */
+  private isInland(x: number, y: number, radius: number): boolean {
+    const { width, height, diagonal } = this.shape;
+    return diagonal && x >= radius && y >= radius && x + radius < width && y + radius < height;
   }
 
   /** The usual case, in a third of the time: a square that meets no edge, with one agent in a cell at most. */
@@ -128,9 +131,21 @@ export class CellGrid implements Exposure {
   }
 
   forEachAround(cell: number, visit: (cell: number) => void, radius = this.shape.radius): void {
-    const { width, height, wrap, diagonal } = this.shape;
+    const { width } = this.shape;
     const y = (cell / width) | 0;
-    const x = cell - y * width;
+    const x = (cell - y * width) | 0;
+    if (!this.isInland(x, y, radius)) return this.forEachWithin(x, y, visit, radius);
+    const last = (cell + radius * (width + 1)) | 0;
+    for (let at = (2 * cell - last) | 0, dx = -radius | 0; at <= last; at++) {
+      if (at !== cell) visit(at);
+      if (++dx <= radius) continue;
+      dx = -radius | 0;
+      at += width - 2 * radius - 1;
+    }
+  }
+
+  private forEachWithin(x: number, y: number, visit: (cell: number) => void, radius: number): void {
+    const { width, height, wrap, diagonal } = this.shape;
     // On a wrapped grid narrower than the radius, each cell is still visited once.
     // `| 0` keeps -0, and with it floating point, out of the loops.
     const top = -Math.min(radius, wrap ? (height - 1) >> 1 : y) | 0;
@@ -246,8 +261,7 @@ export class CellGrid implements Exposure {
   }
 
   checked(cell: number): number {
-    if (cell >>> 0 !== cell || cell >= this.cells.store.length) throw new RangeError(`The grid has no cell ${cell}.`);
-    return cell;
+    return cell >>> 0 === cell && cell < this.cells.store.length ? cell : noCell(cell);
   }
 
   /** Appends those in a cell, but for `self`, to the `size` rows gathered so far. */
@@ -311,7 +325,14 @@ class OpenGrid implements Grid {
 }
 
 function checkedRadius(radius: number | undefined): number | undefined {
-  if (radius === undefined || (Number.isInteger(radius) && radius >= 0)) return radius;
+  return radius === undefined || (Number.isInteger(radius) && radius >= 0) ? radius : noRadius(radius);
+}
+
+function noCell(cell: number): never {
+  throw new RangeError(`The grid has no cell ${cell}.`);
+}
+
+function noRadius(radius: number): never {
   throw new RangeError(`A radius on a grid is a whole number of cells, not ${radius}.`);
 }
 

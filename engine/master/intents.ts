@@ -36,9 +36,11 @@ export class Intents implements IntentColumns {
     private readonly Buffer: ArrayBufferConstructor | SharedArrayBufferConstructor,
   ) {}
 
+  /** Leaves room for one whole turn. */
   clear(): void {
     this.count = 0;
     if (this.objects.length > 0) this.objects = [];
+    if (this.room < 0) this.grow();
   }
 
   /** Writes into these arrays from now on. */

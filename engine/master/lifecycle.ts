@@ -1,8 +1,9 @@
 import { bindAssignment } from '../population/assign.js';
 import type { Plan } from '../scenario/plan.js';
-import type { Column } from '../world/column.js';
+import { BLOCK_SHIFT, type Column } from '../world/column.js';
 import { suggest } from '../world/problems.js';
 import { Key, STAMP } from '../world/random.js';
+import type { Table } from '../world/table.js';
 import type { Handle } from '../world/view.js';
 import { BIRTH, DEATH, type Journal } from './journal.js';
 import type { Part } from './part.js';
@@ -23,6 +24,11 @@ const callersOf = (parts: readonly Part[], phase: 'start' | 'arrive' | 'depart')
     const context = part.writing(phase, { me });
     return { part, me, run: () => hook(context) };
   });
+
+function unborn({ kinds }: Table, kind: string | undefined): never {
+  if (kind === undefined) throw new Error('A removed agent cannot have a child. Spawn first, then remove.');
+  throw new Error(`There is no kind "${kind}". ${suggest(kind, kinds.codes.keys() as Iterable<string>)}`);
+}
 
 /** Births, starts and deaths. */
 export class Lifecycle {
@@ -93,15 +99,12 @@ export class Lifecycle {
     const { world } = this.stage;
     const { agents, clock } = world;
     world.mustBeWritable('An agent was born');
-    const code = kind === undefined ? agents.kinds.values[parent] : agents.kinds.codes.get(kind);
-    if (code === 0) throw new Error('A removed agent cannot have a child. Spawn first, then remove.');
-    if (code === undefined)
-      throw new Error(`There is no kind "${kind}". ${suggest(kind!, agents.kinds.codes.keys() as Iterable<string>)}`);
+    const code =
+      (kind === undefined ? agents.kinds.values[parent] : agents.kinds.codes.get(kind)) || unborn(agents, kind);
     const row = agents.add(code);
     for (let index = 0; index < this.personas.length; index++) {
       const { values, tally, decoded } = this.personas[index];
-      values[row] = values[parent];
-      this.personas[index].touch(row, row + 1);
+      this.personas[index].write(row, values[parent]);
       if (tally.length > 0) tally[code * decoded.length + values[row]]++;
     }
     const births = world.births.values;
@@ -113,7 +116,7 @@ export class Lifecycle {
     key.absorb(clock.time).absorb(order + ((clock.time / 4_294_967_296) | 0) * STAMP);
     keys[2 * row] = key.low;
     keys[2 * row + 1] = key.high;
-    world.keys.touch(row, row + 1);
+    world.keys.dirty[row >> BLOCK_SHIFT] = 1;
     this.journal.record(BIRTH, agents.ids.values[row], agents.ids.values[parent]);
     this.arrive(row, parent);
     this.start(row, row + 1);

@@ -37,11 +37,11 @@ export function pipelineSource(
   const saw = `{ ${each(({ n }) => `${n}: saw${n}`, ', ')} }`;
   const think = `${each(({ n }) => `seen${n} = saw${n};`)}
     if (hooks.think(row, start, ${saw})) break turn;`;
+  const makeRoom = 'if (intents.count > intents.room) intents.grow();';
   const turn = `turn: {
     focus.enter(row);
     arena.used = arena.floor;
-    const applies = mask & masks[kinds.values[row]], start = intents.count;
-    if (start > intents.room) intents.grow();
+    const applies = mask & masks[kind], start = intents.count;
     ${outcomes.some(({ chosen }) => !chosen) ? `intents.ceiling = start + ${limits.happeningsPerTurn};` : ''}
     ${each(observe)}
     ${watched ? `if (ids.values[row] === batch.witness.agent) hooks.witness(row, ${saw});` : ''}
@@ -80,7 +80,7 @@ export function pipelineSource(
     return {
       acts: [${instances.map((_, n) => `act${n}`).join(', ')}],
       follows: { ${each((part) => `${part.n}(seen) { ${follow(part, 'seen')} }`, ', ')} },
-      turn(row, mask) { ${turn} },
+      turn(row, mask) { const kind = kinds.values[row]; ${makeRoom} ${turn} },
       countTurns(rows, stamp) {
         const base = +stamp;
         let living = 0;
@@ -94,7 +94,8 @@ export function pipelineSource(
       },
       decide(rows, from, to, mask, progress) {
         for (let at = from; at < to; at++) {
-          const row = (progress[0] = rows[at]);
+          const row = (progress[0] = rows[at]), kind = kinds.values[row];
+          ${makeRoom}
           ${turn}
         }
       },
@@ -107,12 +108,11 @@ export function pipelineSource(
         }
       },
       inTurn(rows, from, to, mask, stamp) {
-        const columns = intents, base = +stamp;
-        let at = from, taken = 0;
-        intents.clear();
-        while (at < to) {
-          const row = rows[at++];
-          if (kinds.values[row] === 0) continue;
+        const columns = intents, base = +stamp, end = to | 0;
+        let at = from | 0, taken = 0;
+        while (at < end) {
+          const row = rows[at++], kind = kinds.values[row];
+          if (kind === 0) continue;
           taken++;
           ${countTurn}
           world.frozen = true;
@@ -163,6 +163,7 @@ function resolveSource(
 ): string {
   const sources = takes.map((argument, index) => argumentSource(argument, index, `outcome${k}`, `view${n}`));
   const slots = takes.map((_, index) => `slot${index}`);
+  const given = takes.map(({ name }, index) => `${literal(name)}: ${sources[index].decode}`);
   return `var outcome${k} = outcomes[${k}], context${k} = contexts[${k}], carryOut${k} = outcome${k}.definition.resolve;
     function keep${k}(columns, row, code${slots.map((slot) => `, ${slot}`).join('')}) {
       journal.keep(${ENGINE_EVENTS.length + k} | (${mark}), ids.values[row], ${cause});
@@ -175,6 +176,6 @@ function resolveSource(
       if (kinds.values[row] === 0) return rejections.gone;
       ${sources.map(({ check }) => check).join('\n')}
       me${n}.row = row;
-      return carryOut${k}(context${k}, { ${takes.map(({ name }, index) => `${literal(name)}: ${sources[index].decode}`).join(', ')} });
+      return carryOut${k}(context${k}, ${given.length > 0 ? `{ ${given.join(', ')} }` : 'NOTHING'});
     }`;
 }

@@ -78,6 +78,7 @@ export class Turns {
     const base = this.catchUp();
     for (let at = 0, pause = SLICE; at < rows.length;) {
       state.size = 1;
+      cast.intents.clear();
       if (this.pool?.takes(1)) yield* this.together(rows.subarray(at, ++at), mask);
       else at = cast.pipeline.inTurn(rows, at, Math.min(rows.length, pause), mask, base);
       if (state.suspended.length > 0) yield* this.conclude([this.decidedHere()], mask);

@@ -30,7 +30,10 @@ export class Arena {
    * A full chunk is left to those who still read it.
    */
   reserve(count: number, gathered = 0): void {
-    if (this.used + count <= this.rows.length) return;
+    if (this.used + count > this.rows.length) this.renew(count, gathered);
+  }
+
+  private renew(count: number, gathered: number): void {
     const kept = this.rows.subarray(this.used, this.used + gathered);
     this.rows = new Int32Array(Math.max(Math.min(2 * this.rows.length, LARGE_CHUNK), SMALL_CHUNK, 2 * count));
     this.rows.set(kept);

@@ -62,14 +62,6 @@ export interface View {
 }
 
 const faults = {
-  frozen(name: string): never {
-    throw new Error(
-      `"${name}" was written while the world is read-only. Change it in an action's resolve or in advance.`,
-    );
-  },
-  readOnly(name: string): never {
-    throw new Error(`"${name}" belongs to the persona, and a mechanic can only read it.`);
-  },
   unknown(view: View, name: string): never {
     throw new Error(
       `There is no field "${name}" here. ${suggest(name, view.properties.keys())} A field of the population is declared under \`persona\`.`,
@@ -83,8 +75,15 @@ const faults = {
       `This agent's "${name}" is missing. Declare it with { optional: true }, or give every agent that is read a value.`,
     );
   },
-  refuse(view: View, name: string, value: unknown): never {
-    const { field } = view.properties.get(name)!;
+  /** One call for every fault of a setter keeps it small, and V8 inlines only so many bytes. */
+  refuse({ world, properties }: View, name: string, value: unknown): never {
+    const { field, readOnly } = properties.get(name)!;
+    if (world.frozen) {
+      throw new Error(
+        `"${name}" was written while the world is read-only. Change it in an action's resolve or in advance.`,
+      );
+    }
+    if (readOnly) throw new Error(`"${name}" belongs to the persona, and a mechanic can only read it.`);
     throw new Error(`${shown(value)} was written to "${name}", which takes ${accepted(field)}.`);
   },
 };
@@ -92,7 +91,7 @@ const faults = {
 /** Source that is true where `value` is in the range of a number or an integer. */
 export function fitsSource(field: Field, value: string): string {
   const [min, max] = boundsOf(field).map(literal);
-  const whole = field.type === 'integer' ? ` && Math.floor(${value}) === ${value}` : '';
+  const whole = field.type === 'integer' ? ` && (${value} | 0) === ${value}` : '';
   return `(${value} >= ${min} && ${value} <= ${max}${whole})`;
 }
 
@@ -133,31 +132,36 @@ function getterSource({ name, field, column, readOnly }: Property, n: number): s
   }
 }
 
-function setterSource({ name, field, column }: Property, n: number): string {
-  const fault = `faults.refuse($, ${literal(name)}, value)`;
+function setterSource({ name, field, column, readOnly }: Property, n: number): string {
+  const refuse = `faults.refuse($, ${literal(name)}, value);`;
+  if (readOnly) return refuse;
   const mayLack = field.optional || field.type === 'reference';
-  const refuse = mayLack ? `(value === undefined ? ${literal(column.blank)} : ${fault})` : fault;
+  const check = (fits: string) =>
+    `if ($.world.frozen || !(${fits}${mayLack ? ' || value === undefined' : ''})) return ${refuse}`;
+  const orBlank = (stored: string) => (mayLack ? `value === undefined ? ${literal(column.blank)} : ${stored}` : stored);
   switch (field.type) {
     case 'number':
     case 'integer':
-      return `if (typeof value === 'number' && ${fitsSource(field, 'value')}) $.values${n}[row] = value;
-        else $.values${n}[row] = ${refuse};`;
+      return `${check(`typeof value === 'number' && ${fitsSource(field, 'value')}`)}
+        $.values${n}[row] = ${orBlank('value')};`;
     case 'flag':
     case 'category':
-      return `const { codes, tally, decoded } = $.column${n}, code = ${codeSource(field, 'value', 'codes', refuse)};
+      return `const { codes, tally, decoded } = $.column${n}, code = ${codeSource(field, 'value', 'codes', '0')};
+        ${check('code !== 0')}
         const kind = $.kinds[row] * decoded.length;
         tally[kind + $.values${n}[row]]--; tally[kind + code]++;
         $.values${n}[row] = code;`;
     case 'text':
-      return `$.values${n}[row] = typeof value === 'string' ? $.world.texts.codeOf(value) : ${refuse};`;
+      return `${check(`typeof value === 'string'`)}
+        $.values${n}[row] = ${orBlank('$.world.texts.codeOf(value)')};`;
     case 'vector':
-      return `if (value?.length !== ${column.width}) ${refuse};
-        for (let at = 0; at < ${column.width}; at++) if (!Number.isFinite(value[at])) ${refuse};
+      return `${check(`value?.length === ${column.width}`)}
+        for (let at = 0; at < ${column.width}; at++) if (!Number.isFinite(value[at])) ${refuse}
         for (let at = 0; at < ${column.width}; at++) $.values${n}[row * ${column.width} + at] = value[at];`;
     case 'reference':
-      return `const fits = value?.$?.table === $.targets[${literal(field.table!)}].table;
-        $.values${n}[2 * row] = fits ? value.row : ${refuse};
-        $.values${n}[2 * row + 1] = fits ? value.id + 1 : 0;`;
+      return `${check(`value?.$?.table === $.targets[${literal(field.table!)}].table`)}
+        $.values${n}[2 * row] = ${orBlank('value.row')};
+        $.values${n}[2 * row + 1] = ${orBlank('value.id + 1')};`;
   }
 }
 
@@ -182,8 +186,7 @@ function viewSource(properties: readonly Property[]): string {
         get ${name}() { var $ = this.$, row = this.row; ${getterSource(property, n)} }
         set ${name}(value) {
           var $ = this.$, row = this.row;
-          if ($.world.frozen) faults.frozen(${name});
-          ${property.readOnly ? `faults.readOnly(${name});` : setterSource(property, n)}
+          ${setterSource(property, n)}
           $.dirty${n}[row >> ${BLOCK_SHIFT}] = 1;
         }`,
       )}
