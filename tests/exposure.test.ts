@@ -59,6 +59,27 @@ describe.each([false, true])('with wrap: %s', (wrap) => {
     await fc.assert(property, { seed: 1, numRuns: 40 });
   });
 
+  test('the cells around a cell are those that a scan finds, line by line', async () => {
+    const side = fc.integer({ min: 2, max: 9 });
+    const shapes = fc.record({ width: side, height: side, radius: fc.nat(3), diagonal: fc.boolean() });
+    const property = fc.asyncProperty(shapes, async (shape) => {
+      const { width, height, radius, diagonal } = shape;
+      const cells = range(width * height);
+      const scanned = cells.map((cell) =>
+        cells.filter((other) => {
+          const dx = Math.abs(offset(cell % width, other % width, width, wrap));
+          const dy = Math.abs(offset(Math.floor(cell / width), Math.floor(other / width), height, wrap));
+          return other !== cell && (diagonal ? Math.max(dx, dy) : dx + dy) <= radius;
+        }),
+      );
+      const found = cells.map(() => []);
+      const setup = ({ grid }) => cells.forEach((cell) => grid.forEachAround(cell, (other) => found[cell].push(other)));
+      await probe({ population: { count: 2 }, grid: { ...shape, wrap } }, { uses: { grid }, setup });
+      expect(wrap ? found.map(ascending) : found).toEqual(scanned);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+
   test('a plane exposes those whom a scan of everyone finds, with their offsets, as they move', async () => {
     const tenths = (max) => fc.integer({ min: 5, max }).map((count) => count / 10);
     const shapes = fc.record({ width: tenths(200), height: tenths(200), radius: tenths(60) });
