@@ -10,6 +10,8 @@ import { checkEndStates, median, nanosecondsATurn, type Sample } from '../sample
 import type { Model } from '../trials.js';
 import { atLeast, atMost, head, judged, row, sizes, trial } from './table.js';
 
+const ROUNDS = 3;
+
 export const engine = {
   models(): void {
     const hasMesa = !process.argv.includes('--no-mesa') && installMesa();
@@ -26,15 +28,22 @@ export const engine = {
     );
     for (const model of Object.keys(sizes) as Model[]) {
       for (const [label, size] of Object.entries(sizes[model])) {
-        const seeds = label === 'small' ? 400 : 60;
-        const { floor, engine } = trial('model', model, size, seeds);
-        const timeOf = (name: string, samples: Sample[]) => {
-          checkEndStates(`${name}'s ${model}`, floor, samples);
-          return nanosecondsATurn(samples);
-        };
-        const [bare, ours] = [nanosecondsATurn(floor), timeOf('Populace', engine)];
-        const mason = hasMason && timeOf('MASON', runMason(model, size, seeds));
-        const mesa = hasMesa && timeOf('Mesa', runMesa(model, size, label === 'small' ? 7 : 3));
+        const seeds = label === 'small' ? 400 : 40;
+        // The sides take turns, each in new processes: a shared machine changes speed, and so does what a JIT makes.
+        const rounds = Array.from({ length: ROUNDS }, () => {
+          const { floor, engine } = trial('model', model, size, seeds);
+          const timeOf = (name: string, samples: Sample[]) => {
+            checkEndStates(`${name}'s ${model}`, floor, samples);
+            return nanosecondsATurn(samples);
+          };
+          return [
+            nanosecondsATurn(floor),
+            timeOf('Populace', engine),
+            hasMason ? timeOf('MASON', runMason(model, size, seeds)) : 0,
+            hasMesa ? timeOf('Mesa', runMesa(model, size, label === 'small' ? 5 : 1)) : 0,
+          ];
+        });
+        const [bare, ours, mason, mesa] = rounds[0].map((_, side) => median(rounds.map((times) => times[side])));
         row(
           `${model}, ${label}`,
           bare,
