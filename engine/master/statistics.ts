@@ -1,4 +1,7 @@
+import quickselect from 'quickselect';
+
 import type { MetricPlan, Statistic } from '../scenario/plan.js';
+import { distinct } from '../world/lists.js';
 
 type Measure = Extract<MetricPlan['measure'], { type: Statistic }>;
 
@@ -60,21 +63,41 @@ function spread(values: Float64Array): number {
   return Math.sqrt(inBlocks(values, squares, sum / count) / count);
 }
 
-/** A typed array's sort puts NaN last. */
-const sorted = (values: Float64Array): Float64Array => values.toSorted().subarray(0, totals(values)[1]);
+/** A copy without the missing values, which may be rearranged. */
+const known = (values: Float64Array): Float64Array =>
+  totals(values)[1] === values.length ? values.slice() : values.filter((value) => value === value);
+
+/** Puts at each of these rising places the value that a sort would, in far less time. */
+function settle(values: Float64Array, places: readonly number[], left = 0, right = values.length - 1): void {
+  if (places.length === 0) return;
+  const middle = places.length >> 1;
+  quickselect(values as unknown as number[], places[middle], left, right);
+  settle(values, places.slice(0, middle), left, places[middle] - 1);
+  settle(values, places.slice(middle + 1), places[middle] + 1, right);
+}
 
 /** Interpolated between neighbours, as R and NumPy do by default. */
-function quantile(ordered: Float64Array, share: number): number {
-  const place = (ordered.length - 1) * share;
-  const below = ordered[Math.floor(place)];
-  return below + (ordered[Math.ceil(place)] - below) * (place - Math.floor(place));
+function quantiles(given: Float64Array, shares: readonly number[]): number[] {
+  const values = known(given);
+  if (values.length === 0) return shares.map(() => NaN);
+  const places = shares.map((share) => (values.length - 1) * share);
+  const neighbours = distinct(places.flatMap((place) => [Math.floor(place), Math.ceil(place)]));
+  settle(
+    values,
+    neighbours.sort((a, b) => a - b),
+  );
+  return places.map((place) => {
+    const below = values[Math.floor(place)];
+    return below + (values[Math.ceil(place)] - below) * (place - Math.floor(place));
+  });
 }
 
 /** Missing where the values add up to nothing or less. */
 function gini(values: Float64Array): number {
-  const ordered = sorted(values);
+  const ordered = known(values).sort();
   const [sum, count] = totals(ordered);
-  const weighted = ordered.reduce((total, value, at) => total + (2 * at - count + 1) * value, 0);
+  let weighted = 0;
+  for (let at = 0; at < count; at++) weighted += (2 * at - count + 1) * ordered[at];
   return sum > 0 ? weighted / (count * sum) : NaN;
 }
 
@@ -82,10 +105,10 @@ function gini(values: Float64Array): number {
 function entropy(values: Float64Array): number {
   const counts = new Map<number, number>();
   for (const value of values) if (value === value) counts.set(value, (counts.get(value) ?? 0) + 1);
-  const [, known] = totals(values);
-  return known === 0
+  const [, all] = totals(values);
+  return all === 0
     ? NaN
-    : [...counts.values()].reduce((bits, count) => bits + (count / known) * Math.log2(known / count), 0);
+    : [...counts.values()].reduce((bits, count) => bits + (count / all) * Math.log2(all / count), 0);
 }
 
 const short = (value: number): string => `${+value.toPrecision(12)}`;
@@ -123,11 +146,8 @@ export const STATISTICS: Readonly<Record<Statistic, (values: Float64Array, measu
   share: mean,
   mean,
   spread,
-  median: (values) => quantile(sorted(values), 0.5),
-  quantiles(values, { at }) {
-    const ordered = sorted(values);
-    return at.map((share) => [`p${short(100 * share)}`, quantile(ordered, share)]);
-  },
+  median: (values) => quantiles(values, [0.5])[0],
+  quantiles: (values, { at }) => quantiles(values, at).map((value, n) => [`p${short(100 * at[n])}`, value]),
   gini,
   entropy,
   histogram,
