@@ -43,16 +43,20 @@ export const priceOf = (context: Pick<Reader, 'settingsOf'>, agent: Readonly<Mem
  */
 export function effectiveSize(context: Reader): number | undefined {
   const sources = new Map<number, number[]>();
-  let [size, alone, shared] = [0, 0, 0];
-  context.agents.forEach((agent) => {
-    if (agent.duty === 'judge') return;
+  const { agents, settings } = context;
+  let size = 0;
+  let alone = 0;
+  let shared = 0;
+  for (let at = 0; at < agents.size; at++) {
+    const agent = agents.at(at);
+    if (agent.duty === 'judge') continue;
     const { skill } = context.settingsOf(agent);
     size++;
     alone += skill * (1 - skill);
-    if (!context.settings.source) return;
+    if (!settings.source) continue;
     const source = sourceOf(context, agent);
-    (sources.get(source) ?? sources.set(source, []).get(source)!).push(skill);
-  });
+    if (!sources.get(source)?.push(skill)) sources.set(source, [skill]);
+  }
   for (const skills of sources.values()) {
     let below = 0;
     for (const skill of Float64Array.from(skills).sort()) {
@@ -60,6 +64,6 @@ export function effectiveSize(context: Reader): number | undefined {
       below += skill;
     }
   }
-  const { correlation } = context.settings;
+  const { correlation } = settings;
   return alone === 0 ? undefined : (size * alone) / (alone + correlation * correlation * shared);
 }

@@ -61,8 +61,9 @@ function request(context: Context, task: Task, voter: Member, budget: number): v
 }
 
 /** Finds reviewers for the results that wait, the oldest first. */
-export function requestVerdicts(context: Drawing, { reviewers }: Roster): void {
+export function requestVerdicts(context: Drawing, roster: Roster): void {
   if (!firstIn(context, REVIEWS)) return;
+  const { reviewers } = roster;
   const pool = new Pool(reviewers, context.random);
   const needed = verdictsNeeded(context);
   for (let first; (first = firstIn(context, REVIEWS)); dequeue(context, REVIEWS)) {

@@ -18,7 +18,7 @@ import { verdictsNeeded } from './gates.js';
 import { metrics, remarks } from './measures.js';
 import { answerTo, deliver, undelivered } from './post.js';
 import { presetOf } from './presets.js';
-import { muster } from './roster.js';
+import { fillPosts, Roster } from './roster.js';
 import { advance } from './rounds.js';
 import { settings, worldwide, type Settings } from './settings.js';
 import { state, uses, type Context, type Drawing, type Member } from './state.js';
@@ -58,7 +58,8 @@ const judging = (accepted: boolean) =>
 
 function setup(context: Drawing): void {
   const { gate } = context.settings;
-  const { reviewers } = muster(context, true);
+  fillPosts(context, true);
+  const { reviewers } = new Roster(context);
   if (gate === 'person' && reviewers.length === 0)
     throw new InputError(
       `The gate "person" needs a judge. Under tasks, add start: { duty: "id == 0 ? 'judge' : 'worker'" }.`,

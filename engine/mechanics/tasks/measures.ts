@@ -29,7 +29,17 @@ export const metrics = {
   // Who acts next
   queue_delay: ratio('waited', 'awards'),
   longest_wait: total('longest_wait'),
-  starved: ({ agents }: Reader) => agents.share(({ duty, awards }) => (duty === 'worker' ? awards === 0 : undefined)),
+  starved({ agents }: Reader) {
+    let workers = 0;
+    let starved = 0;
+    for (let at = 0; at < agents.size; at++) {
+      const { duty, awards } = agents.at(at);
+      if (duty !== 'worker') continue;
+      workers++;
+      if (awards === 0) starved++;
+    }
+    return workers === 0 ? undefined : starved / workers;
+  },
   utilisation: ratio('busy', 'present'),
   // What crosses a boundary
   traffic: total('sent'),

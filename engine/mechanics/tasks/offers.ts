@@ -38,12 +38,14 @@ export function offer(
   return round;
 }
 
-/** The leads who may make an offer now, once for each that they may make. */
-function* turnsToOffer(context: Context, leads: readonly Member[], free: number): Generator<Member> {
-  const { pace } = presetOf(context.settings);
-  const able = pace ? leads.filter(({ tasks_out }) => tasks_out === 0) : leads;
-  const turns = pace === 'serial' ? able.length : able.length && free;
-  for (let turn = 0; turn < turns; turn++) yield able[(context.clock.tick + turn) % able.length];
+/** The leads who may make an offer now. */
+const leadsReady = ({ settings }: Reader, { leads }: Roster): readonly Member[] =>
+  presetOf(settings).pace ? leads.filter(({ tasks_out }) => tasks_out === 0) : leads;
+
+/** Those leads in turn, once for each offer that they may make. */
+function* turnsToOffer({ settings, clock }: Reader, leads: readonly Member[], free: number): Generator<Member> {
+  const turns = presetOf(settings).pace === 'serial' ? leads.length : leads.length && free;
+  for (let turn = 0; turn < turns; turn++) yield leads[(clock.tick + turn) % leads.length];
 }
 
 /** Whoever gave the last answers to a task, or let it lapse, would only do the same again. */
@@ -79,9 +81,10 @@ function postNotice(context: Context, task: Task): void {
 }
 
 /** The least that any worker would ask for a task, and the most that its steps and verdicts should cost. */
-function costsOf(context: Context, able: readonly Member[], { workers, reviewers }: Roster) {
+function costsOf(context: Context, able: readonly Member[], roster: Roster) {
   const { settings, tables } = context;
   if (settings.budget === undefined) return { floor: () => 0, ceiling: () => 0 };
+  const { workers, reviewers } = roster;
   const span = (agents: readonly Member[], key: 'cost' | 'speed') =>
     agents
       .map((agent) => context.settingsOf(agent)[key])
@@ -100,10 +103,13 @@ function offerLine(context: Drawing, roster: Roster, node: number): void {
   const { settings, tables, globals, random } = context;
   const { by, to, stepped } = presetOf(settings);
   const line = REVIEWS + 1 + node;
+  const leads = leadsReady(context, roster);
+  // With no budget to run out, nothing can change until a lead is ready.
+  if (by === 'lead' && leads.length === 0 && roster.leads.length > 0 && settings.budget === undefined) return;
   const able = stepped ? roster.workers.filter((worker) => isQualified(context, worker, node)) : roster.workers;
   const pool = new Pool(able, random);
   const { floor, ceiling } = costsOf(context, able, roster);
-  const turns = turnsToOffer(context, roster.leads, pool.size);
+  const turns = turnsToOffer(context, leads, pool.size);
   let lead = turns.next().value as Member | undefined;
   // Twice as many notices as readers, so that the marks have something to choose among.
   let room = to === 'readers' ? 2 * pool.size - tables.notices.size : pool.size;

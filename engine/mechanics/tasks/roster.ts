@@ -1,6 +1,6 @@
 import type { Random } from '../../authoring/index.js';
 import { presetOf } from './presets.js';
-import type { Context, Member } from './state.js';
+import type { Context, Member, Reader } from './state.js';
 
 /** Whether the board may offer it something: it has no open offer, lease or request. */
 export function isFree(agent: Readonly<Member>): boolean {
@@ -8,39 +8,62 @@ export function isFree(agent: Readonly<Member>): boolean {
   return !booked || (booked.stage !== 'offered' && !booked.owner?.is(agent));
 }
 
-/** Who is there in this tick. Leads work only where nobody else is left to. */
-export type Roster = Record<'leads' | 'workers' | 'judges' | 'reviewers', Member[]>;
+/** Who is there in this tick. Each list is made when it is first read, since in many ticks nothing is handed out. */
+export class Roster {
+  private readonly lists: Partial<Record<Member['duty'], Member[]>> = {};
 
-/** Calls the roll, and fills the posts of leads who have been gone for long enough, or at once if `founding`. */
-export function muster({ agents, globals, settings }: Context, founding = false): Roster {
-  const isLed = presetOf(settings).by === 'lead';
-  const [leads, workers, judges]: Member[][] = [[], [], []];
-  agents.forEach((agent) => {
-    if (!isLed && agent.duty === 'lead') agent.duty = 'worker';
-    (agent.duty === 'worker' ? workers : agent.duty === 'lead' ? leads : judges).push(agent);
-  });
-  if (isLed && founding) globals.posts = Math.max(1, leads.length);
-  globals.vacancy = leads.length < globals.posts ? globals.vacancy + 1 : 0;
-  if (founding || globals.vacancy > settings.succession) {
-    while (leads.length < globals.posts && workers.length > Math.min(1, leads.length)) {
-      workers[0].duty = 'lead';
-      leads.push(workers.shift()!);
-    }
-    globals.vacancy = 0;
+  constructor(private readonly context: Reader) {}
+
+  get leads(): readonly Member[] {
+    return this.onDuty('lead');
   }
-  const reviewers = settings.gate === 'person' ? judges : workers.concat(leads);
-  return { leads, workers: workers.length > 0 ? workers : leads, judges, reviewers };
+
+  /** Leads work only where nobody else is left to. */
+  get workers(): readonly Member[] {
+    return this.onDuty('worker').length > 0 ? this.onDuty('worker') : this.leads;
+  }
+
+  get reviewers(): readonly Member[] {
+    return this.context.settings.gate === 'person' ? this.onDuty('judge') : this.onDuty('worker').concat(this.leads);
+  }
+
+  private onDuty(duty: Member['duty']): readonly Member[] {
+    return (this.lists[duty] ??= withDuty(this.context, duty));
+  }
+}
+
+function withDuty({ agents }: Reader, duty: Member['duty']): Member[] {
+  const found: Member[] = [];
+  for (let at = 0; at < agents.size; at++) if (agents.at(at).duty === duty) found.push(agents.at(at));
+  return found;
+}
+
+/** Fills the posts of leads who have been gone for long enough, or at once if `founding`. */
+export function fillPosts(context: Context, founding = false): void {
+  const { agents, globals, settings } = context;
+  let leads = agents.countOf('duty', 'lead');
+  if (presetOf(settings).by !== 'lead') {
+    if (leads > 0) for (const lead of withDuty(context, 'lead')) lead.duty = 'worker';
+    return;
+  }
+  if (founding) globals.posts = Math.max(1, leads);
+  globals.vacancy = leads < globals.posts ? globals.vacancy + 1 : 0;
+  if (!founding && globals.vacancy <= settings.succession) return;
+  const workers = withDuty(context, 'worker');
+  for (let at = 0; leads < globals.posts && workers.length - at > Math.min(1, leads); leads++)
+    workers[at++].duty = 'lead';
+  globals.vacancy = 0;
 }
 
 /** Free agents, to be drawn at random. */
 export class Pool {
-  private readonly free: Member[];
+  private readonly free: Member[] = [];
 
   constructor(
     members: readonly Member[],
     private readonly random: Random,
   ) {
-    this.free = members.filter(isFree);
+    for (let at = 0; at < members.length; at++) if (isFree(members[at])) this.free.push(members[at]);
   }
 
   get size(): number {

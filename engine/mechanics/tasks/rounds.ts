@@ -6,7 +6,7 @@ import { isQualified, offer, offerReady } from './offers.js';
 import { addressed } from './post.js';
 import { presetOf } from './presets.js';
 import { hold, paysByVerdict, settle, unspent } from './purse.js';
-import { isFree, muster } from './roster.js';
+import { fillPosts, isFree, Roster } from './roster.js';
 import type { Context, Drawing, Member, Round, Task } from './state.js';
 
 /** The share of a mark that is left after a tick on the board. */
@@ -150,7 +150,8 @@ export function advance(context: Drawing): void {
   tables.rounds.all.forEach((round) => {
     if (STAGES[round.stage](context, round)) tables.rounds.remove(round);
   });
-  const roster = muster(context);
+  fillPosts(context);
+  const roster = new Roster(context);
   globals.present += context.agents.size;
   requestVerdicts(context, roster);
   offerReady(context, roster);
