@@ -69,6 +69,15 @@ describe('a message on a channel', () => {
     expect(readers('late', 3)).toEqual([0, 3, 5]);
   });
 
+  test('on a topic follows those who come and go between two in one tick', async () => {
+    const on = (action, words) => [action, { topic: 'rain', words }];
+    const steps = [on('announce', 'early'), on('subscribe')];
+    const script = { '0@0': steps, '4@0': [on('unsubscribe')], '5@0': [on('announce', 'late')] };
+    const { readers } = await chat({ topics: { rain: 'id >= 3' } }, script);
+    expect(readers('early', 1)).toEqual([0, 3, 4, 5]);
+    expect(readers('late', 1)).toEqual([0, 3, 5]);
+  });
+
   test('that has nobody to go to is kept, with the reason', async () => {
     const to = (name) => ['write_to', { name, words: `for ${name}` }];
     const channel = { names: 'alias', family: 'house', access: 'private', members: 'id != 2' };

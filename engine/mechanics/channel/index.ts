@@ -1,8 +1,9 @@
-import { category, defineMechanic, defineTailored, number, reject, text, z } from '../../authoring/index.js';
+import { category, defineMechanic, defineTailored, number, text, z } from '../../authoring/index.js';
 import type { Definition, Group, Usage } from '../../authoring/index.js';
 import { describe, isAddressed, observe, readBy, seesOf } from './reading.js';
-import { arrivalOf, bitOf, declare, isMember, LONGEST, settings, WAYS } from './state.js';
+import { arrivalOf, declare, isMember, LONGEST, settings, WAYS } from './state.js';
 import type { Delivering, Looking, Reader, Settings, Way } from './state.js';
+import { enrol, subscribe } from './subscribers.js';
 import { deliver, post, undelivered, write } from './writing.js';
 
 const forgery = z.strictObject({
@@ -25,8 +26,9 @@ const interventions = {
 
 const ACTIONS = { all: 'say', name: 'write_to', family: 'tell_family', topic: 'announce' } as const;
 
-const waysOf = ({ broadcast, names, family, topics }: Readonly<Settings>): Way[] =>
-  WAYS.filter((way) => ({ all: broadcast, name: names, family, topic: topics })[way]);
+const OPENED_BY = { all: 'broadcast', name: 'names', family: 'family', topic: 'topics' } as const;
+
+const waysOf = (settings: Readonly<Settings>): Way[] => WAYS.filter((way) => settings[OPENED_BY[way]]);
 
 function check({ settings, refuse, interventions }: Usage<Settings, { plant: z.output<typeof forgery> }>): void {
   const { figure, asks, says, contact, names, per, rate, broadcast, earshot } = settings;
@@ -52,10 +54,7 @@ function tailor(given: Settings): Definition {
     name: 'channel',
     ...declare(given),
     callDepth: 1,
-    start({ me, settings }) {
-      for (const [name, from] of Object.entries(settings.topics ?? {}))
-        if (from.of(me)) me.subscriptions |= bitOf(settings, name);
-    },
+    start: enrol,
     sees: seesOf(given),
     observe: (context) => observe(context),
     describe,
@@ -92,19 +91,13 @@ function tailor(given: Settings): Definition {
         description: 'Start to get the messages on a topic.',
         takes: { topic },
         available,
-        resolve: ({ me, settings }, { topic }) =>
-          me.subscriptions & bitOf(settings, topic)
-            ? reject('you subscribe to that already')
-            : void (me.subscriptions |= bitOf(settings, topic)),
+        resolve: (context, { topic }) => subscribe(context, topic, true),
       },
       unsubscribe: {
         description: 'Stop getting the messages on a topic.',
         takes: { topic },
         available,
-        resolve: ({ me, settings }, { topic }) =>
-          me.subscriptions & bitOf(settings, topic)
-            ? void (me.subscriptions &= ~bitOf(settings, topic))
-            : reject('you do not subscribe to that'),
+        resolve: (context, { topic }) => subscribe(context, topic, false),
       },
     },
     deliver: { message: deliver },

@@ -1,8 +1,9 @@
 /** A message's way from its writer to its readers, or to the table of those that were not delivered. */
 import { clipped, reject, type Group, type Loss, type Random, type Rejection } from '../../authoring/index.js';
 import { lookUp } from './directory.js';
-import { addressOf, arrivalOf, bitOf, canRead, isMember, lastOpen, LONGEST } from './state.js';
+import { addressOf, arrivalOf, canRead, isMember, lastOpen, LONGEST } from './state.js';
 import type { Carried, Context, Delivering, Reader, Reason, Way } from './state.js';
+import { subscribersOf } from './subscribers.js';
 
 type Readers = Group<Reader> | Reader[];
 
@@ -44,7 +45,7 @@ export function deliver(context: Context, carried: Carried, late: boolean): void
 }
 
 /** Those whom a letter is for, or why there are none. */
-function readersOf(context: Context, me: Reader, { way, address }: Letter, random: Random): Readers | Reason {
+function readersOf(context: Delivering, me: Reader, { way, address }: Letter, random: Random): Readers | Reason {
   const { agents, settings } = context;
   const isAble = (other: Reader) => canRead(context, other);
   if (way === 'all') {
@@ -52,11 +53,7 @@ function readersOf(context: Context, me: Reader, { way, address }: Letter, rando
     const near = context.neighbours.of(me);
     return (settings.access === 'public' ? near : near.filter(isAble)).sample(random, settings.earshot);
   }
-  const bit = way === 'topic' ? bitOf(settings, address) : 0;
-  const all =
-    way === 'topic'
-      ? [...agents.filter(({ subscriptions }) => (subscriptions & bit) !== 0)]
-      : lookUp(context, way, address);
+  const all = way === 'topic' ? subscribersOf(context, address) : lookUp(context, way, address);
   const meant = all.filter((other) => !other.is(me));
   if (meant.length === 0) return way === 'name' ? 'unknown name' : 'no recipients';
   const readers = meant.filter(isAble);
