@@ -30,7 +30,7 @@ import {
   type Line,
   type Player,
 } from './state.js';
-import { boundsFor, describe, narratorView, percepts, playerView, seesOf, type Seen } from './view.js';
+import { boundsFor, describe, narratorView, percepts, PlayerView, seesOf, type Seen } from './view.js';
 
 /** How many attempts one narrator judges in a row. The rest wait for its next turn. */
 const MOST_RULINGS = 1_000;
@@ -172,7 +172,7 @@ function tailor(given: Settings): Definition {
     observe(context) {
       const { me, happen } = context;
       if (me.docket) return (happen.heard({ attempt: me.docket }), narratorView(context, me.docket));
-      return me.seat?.state === 'due' ? (happen.prompted(), playerView(context, me)) : undefined;
+      return me.seat?.state === 'due' ? (happen.prompted(), new PlayerView(context, me)) : undefined;
     },
     describe,
     percepts,
@@ -180,9 +180,9 @@ function tailor(given: Settings): Definition {
     recall(context) {
       const { me, settings } = context;
       if (!me.seat) return '';
-      const seen = playerView(context, me);
+      const seen = new PlayerView(context, me, false);
       const titles = new Map([...seen.players, ...seen.lines].map(({ who, name }) => [who?.id, name]));
-      return describe({ ...seen, task: 'none' }, { me, settings, nameOf: ({ id }) => titles.get(id)! });
+      return describe(seen, { me, settings, nameOf: ({ id }) => titles.get(id)! });
     },
     abstain: given.pass && 'Give no answer.',
     // Each scene is an action of its own, so that a model is offered only that scene's choices.

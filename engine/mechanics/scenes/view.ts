@@ -120,12 +120,9 @@ function latest(lines: Iterable<Shown>, room: number): readonly Shown[] {
   return kept.reverse();
 }
 
-/** Some of the players, from one place on. */
-function company(context: Reader, play: Play, from: number, count: number) {
-  const listed = Math.min(count, MOST_PLAYERS);
-  const players: readonly ReturnType<typeof someoneIn>[] = seatsOf(context, play, from, listed).map(someoneIn);
-  return { scene: play.scene, round: play.round, players, unlisted: count - listed };
-}
+/** Some of so many players, from one place on. */
+const company = (context: Reader, play: Play, from: number, count: number): readonly ReturnType<typeof someoneIn>[] =>
+  seatsOf(context, play, from, Math.min(count, MOST_PLAYERS)).map(someoneIn);
 
 export function boundsFor(context: Pick<Reader, 'settings'>, me: Player): { min?: number; max?: number } {
   const { number } = sceneOf(context, me.seat!.play!);
@@ -137,29 +134,54 @@ export function boundsFor(context: Pick<Reader, 'settings'>, me: Player): { min?
   );
 }
 
-export function playerView(context: Reader, me: Player) {
-  const seat = me.seat!;
-  const { min, max } = me.playing ? boundsFor(context, me) : {};
-  const { scene, round, players, unlisted } = company(context, seat.play!, placeOf(seat) + 1, seat.play!.players - 1);
-  return {
-    scene,
-    round,
-    players,
-    unlisted,
-    task: (me.playing && seat.state === 'due' ? 'answer' : 'none') as 'answer' | 'judge' | 'none',
-    lines: latest(witnessed(context, me), context.settings.recap),
-    attempt: [] as readonly Shown[],
-    brief: '',
-    memories: (me.formed ? me.formed.split('\n').filter(Boolean) : []) as readonly string[],
-    min,
-    max,
-    payoff: me.payoff,
-    score: me.score,
-    currency: context.ledger?.currency ?? 'points',
-  };
+/** The lists are worked out when they are read: a rule reads none, and they took half of a turn's time. */
+export class PlayerView {
+  readonly scene: string;
+  readonly round: number;
+  readonly unlisted: number;
+  readonly task: 'answer' | 'judge' | 'none';
+  readonly attempt: readonly Shown[] = [];
+  readonly brief: string = '';
+  readonly min: number | undefined;
+  readonly max: number | undefined;
+  readonly payoff: number | undefined;
+  readonly score: number;
+  readonly currency: string;
+  readonly #context: Reader;
+  readonly #me: Player;
+  #lines: readonly Shown[] | undefined;
+
+  constructor(context: Reader, me: Player, asked = me.playing && me.seat!.state === 'due') {
+    const { scene, round, players } = me.seat!.play!;
+    const { min, max } = me.playing ? boundsFor(context, me) : {};
+    this.scene = scene;
+    this.round = round;
+    this.unlisted = Math.max(0, players - 1 - MOST_PLAYERS);
+    this.task = asked ? 'answer' : 'none';
+    this.min = min;
+    this.max = max;
+    this.payoff = me.payoff;
+    this.score = me.score;
+    this.currency = context.ledger?.currency ?? 'points';
+    this.#context = context;
+    this.#me = me;
+  }
+
+  get players() {
+    const seat = this.#me.seat!;
+    return company(this.#context, seat.play!, placeOf(seat) + 1, seat.play!.players - 1);
+  }
+
+  get lines(): readonly Shown[] {
+    return (this.#lines ??= latest(witnessed(this.#context, this.#me), this.#context.settings.recap));
+  }
+
+  get memories(): readonly string[] {
+    return this.#me.formed.split('\n').filter(Boolean);
+  }
 }
 
-export type Seen = ReturnType<typeof playerView>;
+export type Seen = Pick<PlayerView, keyof PlayerView>;
 
 export function narratorView(context: Reader, attempt: Line): Seen {
   const [play, seat] = [attempt.play!, attempt.seat!];
@@ -168,7 +190,10 @@ export function narratorView(context: Reader, attempt: Line): Seen {
   const known = narrator!.omniscient && seat.agent ? [premise, goal] : [];
   return {
     task: 'judge',
-    ...company(context, play, placeOf(seat), play.players),
+    scene: play.scene,
+    round: play.round,
+    players: company(context, play, placeOf(seat), play.players),
+    unlisted: Math.max(0, play.players - MOST_PLAYERS),
     lines: latest(narrated(context, attempt), context.settings.recap / 2),
     attempt: [shown(context, attempt)],
     brief: known
