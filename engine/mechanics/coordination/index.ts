@@ -1,55 +1,30 @@
-import { category, clipped, defineMechanic, defineTailored, flag, integer, list } from '../../authoring/index.js';
-import { network, quote, reference, reject, text, z } from '../../authoring/index.js';
-import type { ContextOf, Definition, Field, Group, Rejection } from '../../authoring/index.js';
-import { numbersIn, PROBLEM_NAMES, PROBLEMS } from './problems.js';
+import {
+  category,
+  clipped,
+  defineMechanic,
+  defineTailored,
+  integer,
+  reference,
+  reject,
+  text,
+  z,
+} from '../../authoring/index.js';
+import type { Definition, Field, Group, Rejection } from '../../authoring/index.js';
+import { numbersIn, PROBLEMS } from './problems.js';
 import { usualRounds } from './rounds.js';
+import { COLOURS, declare, isOver, settings, type Context, type Node, type Reading } from './state.js';
+import { describe, observe, sees } from './view.js';
 
 const LONGEST = 1_000;
-const MOST_LISTED = 100;
 const LOTS = 1_000_000_000;
-/** The viewer tells eight colours apart. */
-const COLOURS = [1, 2, 3, 4, 5, 6, 7, '8 or higher'].map((group) => `group ${group}`);
 
-const settings = z.strictObject({
-  problem: z.enum(PROBLEM_NAMES).describe('What the agents must bring about.'),
-  rounds: z
-    .int()
-    .min(0)
-    .default(0)
-    .describe('The rounds of messages before the answer. 0 gives as many as AgentsNet does.'),
-});
-
-const declare = (labels: readonly string[] = COLOURS) => ({
-  settings,
-  uses: { network },
-  fields: {
-    stance: category(labels, { optional: true, description: 'Its answer so far.' }),
-    answer: integer({ optional: true, description: 'The same as a number: 0 or 1, or the group.' }),
-    decided: flag({ description: 'Whether it has answered after the last round.' }),
-    lot: integer({ description: 'On rules: its random number, which breaks ties.' }),
-    said: text({ description: 'What it last wrote to all its neighbours.' }),
-    inbox: reference('letters', { description: 'The latest letter to it.' }),
-  },
-  /** A letter is kept until the round in which it is read is over. */
-  tables: {
-    letters: { from: reference(), to: reference(), words: text(), arrived: integer(), earlier: reference('letters') },
-  },
-  globals: { rounds: integer(), groups: integer(), population: integer() },
-  messages: { letter: { description: 'Words to one neighbour.', carries: { words: text() } } },
-});
-
-type Context = ContextOf<ReturnType<typeof declare>>;
-type Node = ReturnType<Context['own']>;
-type Reading = Pick<Context, 'agents' | 'network' | 'settings' | 'clock' | 'globals'>;
-
-function write({ send }: Context, from: Node, readers: Iterable<Node>, words: string): Rejection | undefined {
-  if (words.trim() === '') return reject('a message needs words');
+function write({ send }: Context, from: Node, readers: Group<Node> | Node[], given: string): Rejection | undefined {
+  if (given.trim() === '') return reject('a message needs words');
+  const words = clipped(given, LONGEST);
   // A neighbour of a kind that takes no part has no lot.
-  for (const to of readers) if (to.lot !== undefined) send.letter({ from, to, words: clipped(words, LONGEST) });
+  readers.forEach((to) => to.lot !== undefined && send.letter({ from, to, words }));
   return undefined;
 }
-
-const isOver = ({ clock, globals }: Reading): boolean => clock.tick > globals.rounds;
 
 /** Of the answers so far, and in the end of the final ones. One that is missing makes it 0, as in the benchmark. */
 function scoreOf(context: Reading): number {
@@ -57,11 +32,16 @@ function scoreOf(context: Reading): number {
   const isFinal = isOver(context);
   if (agents.size === 0 || agents.find(({ answer, decided }) => answer === undefined || (isFinal && !decided)))
     return 0;
-  const tiesOf = (agent: Node) =>
-    [...network.of(agent)].flatMap(({ answer }) => (answer === undefined ? [] : [[agent.answer!, answer] as const]));
+  function ties() {
+    const ends: [number, number][] = [];
+    agents.forEach((agent) =>
+      network.of(agent).forEach(({ answer }) => answer !== undefined && ends.push([agent.answer!, answer])),
+    );
+    return ends;
+  }
   return PROBLEMS[settings.problem].score(
     agents.map(({ answer }) => answer!),
-    () => agents.map(tiesOf).flat(),
+    ties,
   );
 }
 
@@ -81,7 +61,7 @@ const interventions = {
 };
 
 function tailor({ problem: name }: z.output<typeof settings>) {
-  const { labels, goal, question, step } = PROBLEMS[name];
+  const { labels, step } = PROBLEMS[name];
   const declared = declare(labels);
   const words = text({ description: 'What you write.' });
   const value: Field<string | number> = labels
@@ -110,30 +90,9 @@ function tailor({ problem: name }: z.output<typeof settings>) {
       globals.groups = 1 + agents.map((agent) => network.of(agent).size).reduce((a, b) => Math.max(a, b), 0);
       globals.population = agents.size;
     },
-    sees: {
-      ...{ round: integer(), left: integer(), population: integer(), groups: integer() },
-      neighbours: list(reference(), MOST_LISTED),
-      letters: list({ from: reference('agents', { optional: true }), words: text() }, MOST_LISTED),
-    },
-    observe({ me, network, clock: { tick }, globals: { rounds, groups, population } }) {
-      if (tick > rounds) return undefined;
-      const letters = [];
-      // Whatever the schedule, nobody reads a letter in the round in which it came.
-      for (let each = me.inbox; each && letters.length < MOST_LISTED; each = each.earlier)
-        if (each.arrived < tick) letters.push({ from: each.from, words: each.words });
-      const neighbours = [...network.of(me).slice(0, MOST_LISTED)];
-      return { round: tick + 1, left: rounds - tick, population, groups, neighbours, letters: letters.reverse() };
-    },
-    describe: ({ round, left, population, groups, neighbours, letters }, { nameOf }) =>
-      [
-        `You are one of ${population} in a network. ${goal(groups)}`,
-        `You can write only to your neighbours, who read it in the next round: ${neighbours.map(nameOf).join(', ') || 'you have none'}.`,
-        ...letters.map(({ from, words }) => `${from ? nameOf(from) : 'Someone who is gone'} wrote: ${quote(words)}`),
-        ...(round > 1 && letters.length === 0 ? ['No message has come.'] : []),
-        left > 0
-          ? `This is round ${round} of ${round + left - 1}. You answer after the last.`
-          : `The rounds are over. ${question}`,
-      ].join('\n'),
+    sees,
+    observe,
+    describe,
     abstain: false,
     actions: {
       write_to_all: {

@@ -25,7 +25,8 @@ interface Problem {
 
 /** Floods the highest lot, which everyone knows after as many rounds as the network's diameter. */
 function flood({ lot, said, heard }: Knowledge) {
-  const highest = [said, ...heard].reduce((most, [first = 0]) => Math.max(most, first), lot);
+  let highest = Math.max(lot, said[0] ?? 0);
+  for (const numbers of heard) highest = Math.max(highest, numbers[0] ?? 0);
   return { highest, words: `Highest lot so far: ${highest}.` };
 }
 
@@ -70,4 +71,17 @@ export const PROBLEMS: Record<(typeof PROBLEM_NAMES)[number], Problem> = {
   },
 };
 
-export const numbersIn = (words: string): number[] => (words.match(/\d{1,15}/g) ?? []).map(Number);
+const MOST_DIGITS = 15;
+const ZERO = '0'.charCodeAt(0);
+
+/** Each run of digits, or of as many as a number can hold. A pattern took a seventh of a turn's time. */
+export function numbersIn(words: string): number[] {
+  const numbers: number[] = [];
+  for (let at = 0, digits = 0; at < words.length; at++) {
+    const digit = words.charCodeAt(at) - ZERO;
+    if (digit < 0 || digit > 9) digits = 0;
+    else if (digits++ % MOST_DIGITS === 0) numbers.push(digit);
+    else numbers[numbers.length - 1] = 10 * numbers[numbers.length - 1] + digit;
+  }
+  return numbers;
+}
