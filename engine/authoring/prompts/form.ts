@@ -93,9 +93,17 @@ function draw(situations: readonly Situation[], each: number): Form {
 const unused = (name: string, taken: readonly string[]): string =>
   taken.includes(name) ? unused(`${name}_`, taken) : name;
 
+/** For each observation's shape, the most references that it can hold to each table. */
+const counted = new WeakMap<Sees, Map<string, number>>();
+
 /** Whether an argument is a reference that can mean only one thing in the observation, and so is not asked for. */
-export const isImplied = ({ type, table, optional }: Field, sees: Sees): boolean =>
-  type === 'reference' && !optional && mostReferences(sees, table!) === 1;
+export function isImplied({ type, table, optional }: Field, sees: Sees): boolean {
+  if (type !== 'reference' || optional) return false;
+  if (!counted.has(sees)) counted.set(sees, new Map());
+  const counts = counted.get(sees)!;
+  if (!counts.has(table!)) counts.set(table!, mostReferences(sees, table!));
+  return counts.get(table!) === 1;
+}
 
 function mostReferences(shape: Field | List | Fields | Sees, table: string): number {
   if (typeof shape.type !== 'string')

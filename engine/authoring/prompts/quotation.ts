@@ -10,8 +10,12 @@ export const oneLine = (words: string): string =>
     .replaceAll('\x85', ' ')
     .replace(CONTROL_TOKEN, '‹$1$2›');
 
-/** The same with no double quotes, so that it cannot close a quotation either. */
-export const inert = (words: string): string => oneLine(words).replace(/["“”„‟＂]/g, "'");
+/** All that `inert` could change. Most text has none of it. */
+const SUSPECT = /[^\S ]| {2}|[\x85<["“”„‟＂]/;
+
+/** As `oneLine`, with no double quotes, so that it cannot close a quotation either. */
+export const inert = (words: string): string =>
+  SUSPECT.test(words) ? oneLine(words).replace(/["“”„‟＂]/g, "'") : words;
 
 /** Someone's words, marked as data for a model to read. */
 export const quote = (words: string): string => `"${inert(words)}"`;
@@ -27,10 +31,7 @@ export function withQuotes(description: string, given: readonly string[]): strin
   if (texts.length === 0) return description;
   const marks = /"[^"\n]*"|“[^”\n]*”/g;
   const quoted = [...description.matchAll(marks)].map(({ 0: whole, index }) => [index, index + whole.length]);
-  const spans = [...new Set(texts)]
-    .flatMap((text) => [...spansOf(text, description)])
-    .filter(([from, to]) => !quoted.some(([opens, closes]) => from < closes && to > opens))
-    .sort(([a], [b]) => a - b);
+  const spans = [...new Set(texts)].flatMap((text) => spansOf(text, description, quoted)).sort(([a], [b]) => a - b);
   // Spans that overlap are joined, or one agent's words could shield another's from being found.
   let [result, at] = ['', 0];
   for (const [from, to] of spans) {
@@ -41,14 +42,18 @@ export function withQuotes(description: string, given: readonly string[]): strin
   return result + description.slice(at);
 }
 
-function* spansOf(text: string, description: string): Iterable<[from: number, to: number]> {
+/** Where a description holds a text, or its beginning, clear of the stretches that are `quoted`. */
+function spansOf(text: string, description: string, quoted: readonly number[][]): [from: number, to: number][] {
   const opening = text.slice(0, OPENING);
-  for (let from = description.indexOf(opening); from >= 0;) {
+  const isClear = (from: number, to: number) => !quoted.some((stretch) => from < stretch[1] && to > stretch[0]);
+  const spans: [number, number][] = [];
+  for (let from = description.indexOf(opening); from >= 0; from = description.indexOf(opening, from + 1)) {
+    if (!isClear(from, from + opening.length)) continue;
     let length = opening.length;
     while (length < text.length && description[from + length] === text[length]) length++;
-    yield [from, from + length];
-    from = description.indexOf(opening, from + 1);
+    if (isClear(from, from + length)) spans.push([from, from + length]);
   }
+  return spans;
 }
 
 /** As `clipped`, and closes a quotation that the cut falls in: else all later ones would be read inside out. */
