@@ -176,10 +176,10 @@ export class Ledger {
 
   private findFund(name: string): Purse | undefined {
     const { funds } = this.context.tables;
-    if (!this.funds.has(name))
-      for (let id = this.funds.size; id < funds.size; id++) this.funds.set(funds.at(id).name, id);
-    const id = this.funds.get(name);
-    return id === undefined ? undefined : funds.at(id);
+    const known = this.funds.get(name);
+    if (known !== undefined) return funds.at(known);
+    for (let id = this.funds.size; id < funds.size; id++) this.funds.set(funds.at(id).name, id);
+    return this.funds.has(name) ? this.findFund(name) : undefined;
   }
 
   private holder(agent: Agent) {

@@ -33,8 +33,11 @@ const settings = z.strictObject({
 /** A name that is made anew must be hashed anew for each look-up, which takes longer than the rest of a price. */
 const funds = new Map<string, string>();
 const fundOf = (good: string): string => funds.get(good) ?? funds.set(good, `${good} pool`).get(good)!;
-const priceOf = (ledger: Ledger, good: string): number =>
-  ledger.balance(fundOf(good)) / ledger.balance(fundOf(good), good);
+
+function priceOf(ledger: Ledger, good: string): number {
+  const fund = fundOf(good);
+  return ledger.balance(fund) / ledger.balance(fund, good);
+}
 
 /**
  * The money for which the pool sells `units`, or buys them if they are negative, keeping stock × cash the same. The
@@ -157,8 +160,14 @@ function tailor(given: z.output<typeof settings>) {
     },
     functions: {
       price: ({ ledger }, _, good: string) => priceOf(ledger, good),
-      worth: ({ ledger }, agent) =>
-        goods.reduce((sum, good) => sum + ledger.balance(agent, good) * priceOf(ledger, good), ledger.balance(agent)),
+      worth({ ledger }, agent) {
+        let worth = ledger.balance(agent);
+        for (const good of goods) {
+          const units = ledger.balance(agent, good);
+          if (units > 0) worth += units * priceOf(ledger, good);
+        }
+        return worth;
+      },
     },
     check(usage) {
       for (const good of goods) checkGood(usage, good, 'goods', good);
