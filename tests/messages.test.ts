@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { recorded } from './recorded.js';
 
 /** Plays a channel among six, where `script` gives the actions of `id@tick`. `read` gives the words that one was shown. */
-async function chat(channel, script, events = []) {
+async function chat(channel, script, events = [], schedule = 'simultaneous') {
   const [shown, told] = [{}, {}];
   const mind = defineMind({
     name: 'scripted',
@@ -18,7 +18,7 @@ async function chat(channel, script, events = []) {
   const { run, result } = await recorded({
     clock: { run: 6 },
     population: { count: 6, fields: { house: 'floor(id / 2)', alias: "id == 1 ? 'Ana' : id == 2 ? 'Bo' : 'other'" } },
-    schedule: 'simultaneous',
+    schedule,
     mechanics: { channel },
     minds: [{ use: mind }],
     events,
@@ -73,7 +73,7 @@ describe('a message on a channel', () => {
     const on = (action, words) => [action, { topic: 'rain', words }];
     const steps = [on('announce', 'early'), on('subscribe')];
     const script = { '0@0': steps, '4@0': [on('unsubscribe')], '5@0': [on('announce', 'late')] };
-    const { readers } = await chat({ topics: { rain: 'id >= 3' } }, script);
+    const { readers } = await chat({ topics: { rain: 'id >= 3' } }, script, [], 'round-robin');
     expect(readers('early', 1)).toEqual([0, 3, 4, 5]);
     expect(readers('late', 1)).toEqual([0, 3, 5]);
   });
