@@ -14,6 +14,10 @@ interface Spot {
   record?: Record<string, unknown>;
 }
 
+/** Whether a value of this shape is shown as it is. */
+const isPlain = ({ type }: Shape): boolean =>
+  typeof type === 'string' && type !== 'list' && type !== 'text' && type !== 'reference';
+
 /** Copies observations for minds: only what `sees` declares, and references that show nothing but who is meant. */
 export class Disclosure {
   private readonly views = new Map<string, View>();
@@ -85,8 +89,12 @@ export class Disclosure {
         const record = value as Record<string, unknown>;
         const copy: Record<string, unknown> = {};
         const beside = spot.number && (shape as Sees).name?.type === 'text' ? record : undefined;
-        for (const [key, inner] of Object.entries(shape as Sees))
-          copy[key] = visit(record[key], inner, { key, number: spot.number, record: beside });
+        for (const key in shape) {
+          const inner = (shape as Sees)[key];
+          copy[key] = isPlain(inner)
+            ? record[key]
+            : visit(record[key], inner, { key, number: spot.number, record: beside });
+        }
         return copy;
       }
       if (shape.type === 'list') {
