@@ -61,16 +61,19 @@ function tailor({ topics }: z.output<typeof settings>): Definition<Feelings> {
       const share = Math.min(1, SETTLING * Math.max(1, clock.step / APPRAISAL));
       const lack = (satisfaction: number) => Math.max(0, 1 - satisfaction / 0.4);
       const settled = (felt: number, usual: number) => scaled(felt + share * (usual - felt));
-      agents.forEach((agent) => {
-        const [hunger, energy] = [needs.hunger(agent), needs.energy(agent)];
-        const [safety, company] = [needs.safety(agent), needs.company(agent)];
+      for (let at = 0; at < agents.size; at++) {
+        const agent = agents.at(at);
+        const hunger = needs.hunger(agent);
+        const energy = needs.energy(agent);
+        const safety = needs.safety(agent);
+        const company = needs.company(agent);
         agent.joy = settled(agent.joy, hunger + energy + safety + company);
         agent.sadness = settled(agent.sadness, 4 * lack(company));
         agent.fear = settled(agent.fear, 8 * lack(safety));
         agent.anger = settled(agent.anger, 3 * lack(hunger) + 2 * lack(energy));
         agent.disgust = settled(agent.disgust, 0);
         agent.surprise = settled(agent.surprise, 0);
-      });
+      }
     },
     offers({ own, settingsOf }): Feelings {
       const stir: Feelings['stir'] = (agent, emotion, by) =>

@@ -100,17 +100,21 @@ export class Town {
       });
     }
     const { attention } = settingsOf(me);
-    const nearest: { other: Agent; metres: number }[] = [];
+    const nearest: Agent[] = [];
+    const distances: number[] = [];
     for (const other of this.rooms.get(me.place_id) ?? []) {
       if (!other.alive || other.is(me)) continue;
       const metres = gap(me, other);
-      let place = nearest.length;
-      while (place > 0 && nearest[place - 1].metres > metres) place--;
-      if (place >= attention) continue;
-      nearest.splice(place, 0, { other, metres });
-      if (nearest.length > attention) nearest.pop();
+      if (nearest.length === attention && metres >= distances[attention - 1]) continue;
+      let at = Math.min(nearest.length, attention - 1);
+      for (; at > 0 && distances[at - 1] > metres; at--) {
+        nearest[at] = nearest[at - 1];
+        distances[at] = distances[at - 1];
+      }
+      nearest[at] = other;
+      distances[at] = metres;
     }
-    return nearest.map(({ other }) => other);
+    return nearest;
   }
 
   /** The seconds that the acting agent takes for so many metres. */

@@ -1,4 +1,5 @@
-import { firstWhere, suggest } from '../../../authoring/index.js';
+import { suggest } from '../../../authoring/index.js';
+import { Lottery, pull, Venues } from './gravity.js';
 import {
   between,
   centreOf,
@@ -29,9 +30,6 @@ const KNOWN_FOR_EACH = 4;
 const KNOWN_TOWNS = 3;
 export const MOST_KNOWN = OUTINGS.length * KNOWN_FOR_EACH + KNOWN_TOWNS;
 
-/** The gravity law: appeal over the square of the distance. Within 100 m, nearer is no better. */
-export const pull = (appeal: number, metres: number): number => appeal / Math.max(100 * 100, metres * metres);
-
 const isAbroad = ({ district: one }: Place, { district: other }: Place): boolean => !!one && !!other && one !== other;
 
 /** People work in another district only if their own has no workplace. */
@@ -40,15 +38,16 @@ const LAST_RESORT = 1e-12;
 interface Neighbourhood {
   readonly origin: Place;
   known?: readonly Known[];
-  /** The running total of the workplaces' pull. */
-  jobs?: Float64Array;
+  jobs?: Lottery;
 }
 
 /** Answers questions about a map. All that it keeps follows from the map alone. */
 export class Atlas {
   readonly places: readonly Place[];
   readonly homes: readonly Place[];
-  private readonly venues: readonly Place[];
+  /** For each kind of outing. */
+  private readonly venues: readonly Venues[];
+  private readonly squares: Venues;
   private readonly workplaces: readonly Place[];
   private readonly titles = new Map<string, Place>();
   /** The few that are named all day long. A search among all the homes of a city misses the cache. */
@@ -60,8 +59,10 @@ export class Atlas {
     const buildings = places.filter(isBuilding);
     this.homes = buildings.filter(({ type }) => type === 'home');
     const publics = buildings.filter(({ type }) => type !== 'home');
-    this.venues = publics.filter(({ purposes }) => purposes.length > 0);
-    this.venueTitles = new Map(this.venues.map((place) => [place.title, place]));
+    const venues = publics.filter(({ purposes }) => purposes.length > 0);
+    this.venues = OUTINGS.map((outing) => new Venues(venues.filter(({ purposes }) => purposes.includes(outing))));
+    this.squares = new Venues(venues.filter(({ type }) => type === 'square'));
+    this.venueTitles = new Map(venues.map((place) => [place.title, place]));
     this.workplaces = publics.filter(({ type }) => type !== 'park' && type !== 'square');
     for (const place of places)
       if (!isLand(place.type)) this.titles.set(place.title, place).set(plainName(place.title), place);
@@ -108,36 +109,28 @@ export class Atlas {
   }
 
   private strongestAround(origin: Place): Known[] {
-    const all = this.venues.map((place) => ({ place, metres: this.distance(origin, place), abroad: false }));
-    const strongest = (count: number, test: (place: Place) => boolean): Known[] => {
-      const best: Known[] = [];
-      for (const each of all) {
-        const strength = pull(each.place.appeal, each.metres);
-        let at = best.length;
-        while (at > 0 && pull(best[at - 1].place.appeal, best[at - 1].metres) < strength) at--;
-        if (at < count && test(each.place)) best.splice(at, 0, each);
-        if (best.length > count) best.pop();
-      }
-      return best;
-    };
-    const near = OUTINGS.flatMap((outing) =>
-      strongest(KNOWN_FOR_EACH, (place) => place.purposes.includes(outing) && !isAbroad(place, origin)),
-    );
-    const far = strongest(KNOWN_TOWNS, (place) => place.type === 'square' && isAbroad(place, origin));
-    for (const square of far) square.abroad = true;
-    return [...new Set([...near, ...far])];
+    const strongest = (among: Venues, count: number, abroad: boolean) =>
+      among.strongest(count, origin, (place) =>
+        isAbroad(place, origin) === abroad ? this.distance(origin, place) : undefined,
+      );
+    const near = this.venues.flatMap((among) => strongest(among, KNOWN_FOR_EACH, false));
+    return [...new Set([...near, ...strongest(this.squares, KNOWN_TOWNS, true)])].map((place) => ({
+      place,
+      metres: this.distance(origin, place),
+      abroad: isAbroad(place, origin),
+    }));
   }
 
   /** A workplace by gravity, for a draw between 0 and 1. */
   workplaceFor(home: Place, draw: number): Place | undefined {
     const around = this.neighbourhoods[home.id];
-    let total = 0;
-    const jobs = (around.jobs ??= Float64Array.from(
-      this.workplaces,
-      (place) =>
-        (total +=
-          (isAbroad(place, around.origin) ? LAST_RESORT : 1) * pull(place.appeal, this.distance(around.origin, place))),
-    ));
-    return this.workplaces[firstWhere(jobs.length - 1, (at) => jobs[at] > draw * jobs[jobs.length - 1])];
+    return this.workplaces[(around.jobs ??= this.jobsAround(around.origin)).winner(draw)];
+  }
+
+  private jobsAround(origin: Place): Lottery {
+    return new Lottery(this.workplaces.length, (at) => {
+      const place = this.workplaces[at];
+      return (isAbroad(place, origin) ? LAST_RESORT : 1) * pull(place.appeal, this.distance(origin, place));
+    });
   }
 }

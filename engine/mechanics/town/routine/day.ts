@@ -1,6 +1,6 @@
 import { hoursUntil, type Random } from '../../../authoring/index.js';
 import { within } from '../hours.js';
-import { pull } from '../map/atlas.js';
+import { pull } from '../map/gravity.js';
 import type { Activity } from '../map/places.js';
 import type { Habits, Seen } from './surroundings.js';
 
