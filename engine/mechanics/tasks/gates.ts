@@ -7,7 +7,7 @@ import type { Context, Drawing, Member, Reader, Reason, Round, Task } from './st
 
 /** How many agents must give a verdict. */
 export const verdictsNeeded = ({ settings: { gate, panel } }: Reader): number =>
-  ({ 'self-report': 0, test: 0, reviewer: 1, person: 1, majority: panel - 1 })[gate];
+  gate === 'majority' ? panel - 1 : +(gate === 'reviewer' || gate === 'person');
 
 /** Puts a task's answer before the gate. */
 export function submit(context: Context, task: Task): void {
@@ -33,7 +33,9 @@ function conclude(context: Context, task: Task, accepted: boolean): void {
   if (task.author) task.author[accepted ? 'successes' : 'failures']++;
   leaveGate(context, task, accepted);
   if (accepted) return finish(context, task);
-  Object.assign(task, { answer: undefined, node: 0, steps: 0 });
+  task.answer = undefined;
+  task.node = 0;
+  task.steps = 0;
   retry(context, task, 'its results were refused');
 }
 

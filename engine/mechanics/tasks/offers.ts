@@ -85,13 +85,19 @@ function costsOf(context: Context, able: readonly Member[], roster: Roster) {
   const { settings, tables } = context;
   if (settings.budget === undefined) return { floor: () => 0, ceiling: () => 0 };
   const { workers, reviewers } = roster;
-  const span = (agents: readonly Member[], key: 'cost' | 'speed') =>
-    agents
-      .map((agent) => context.settingsOf(agent)[key])
-      .reduce(([least, most], each) => [Math.min(least, each), Math.max(most, each)], [Infinity, 0]);
-  const [[cheapest], [, fastest]] = [span(able, 'cost'), span(able, 'speed')];
-  const [[, dearest], [slowest]] = [span(workers, 'cost'), span(workers, 'speed')];
-  const verdicts = verdictsNeeded(context) * span(reviewers, 'cost')[1];
+  function span(agents: readonly Member[], key: 'cost' | 'speed') {
+    let least = Infinity;
+    let most = 0;
+    for (const agent of agents) {
+      const value = context.settingsOf(agent)[key];
+      least = Math.min(least, value);
+      most = Math.max(most, value);
+    }
+    return { least, most };
+  }
+  const [cheapest, fastest] = [span(able, 'cost').least, span(able, 'speed').most];
+  const [dearest, slowest] = [span(workers, 'cost').most, span(workers, 'speed').least];
+  const verdicts = verdictsNeeded(context) * span(reviewers, 'cost').most;
   return {
     floor: ({ effort }: Task) => cheapest * Math.ceil(effort / fastest),
     ceiling: ({ effort }: Task) => (tables.lines.size - 1) * dearest * Math.ceil(effort / slowest) + verdicts,

@@ -25,8 +25,14 @@ export function answerTo(
 function take({ globals }: Context, { to, round, task, serial, until }: Message<'offer'>, as: Member['holding']) {
   const isNews = serial > to!.latest;
   if (!isNews || !round) globals.stale++;
-  if (isNews) Object.assign(to!, { holding: as, task, token: round, latest: serial, until, proposed: undefined });
-  return isNews;
+  if (!isNews) return false;
+  to!.holding = as;
+  to!.task = task;
+  to!.token = round;
+  to!.latest = serial;
+  to!.until = until;
+  to!.proposed = undefined;
+  return true;
 }
 
 /** Whether a round still waits for this. If not, the message is counted as stale. */
@@ -55,12 +61,17 @@ export const deliver = {
   award(context: Context, message: Message<'award'>): void {
     const { to, task, budget, authority, evidence, proposed } = message;
     if (!take(context, message, 'work')) return;
-    const ticks_left = ticksFor(context, to!, task!.effort);
-    Object.assign(to!, { ticks_left, granted: budget, may_delegate: authority, evidence, proposed });
+    to!.ticks_left = ticksFor(context, to!, task!.effort);
+    to!.granted = budget;
+    to!.may_delegate = authority;
+    to!.evidence = evidence;
+    to!.proposed = proposed;
   },
   request(context: Context, message: Message<'request'>): void {
     const { to, evidence, proposed } = message;
-    if (take(context, message, 'review')) Object.assign(to!, { evidence, proposed });
+    if (!take(context, message, 'review')) return;
+    to!.evidence = evidence;
+    to!.proposed = proposed;
   },
   claim(context: Context, { from, round, price }: Message<'claim'>): void {
     if (!awaits(context, round, 'offered') || !from) return;
@@ -74,7 +85,9 @@ export const deliver = {
     if (price > (round.capped ? round.budget : unspent(context))) round.too_dear = true;
     else if (!round.owner || score > round.score) {
       if (round.owner) round.owner.booked = undefined;
-      Object.assign(round, { owner: from, price, score });
+      round.owner = from;
+      round.price = price;
+      round.score = score;
       from.booked = round;
     }
   },
@@ -86,7 +99,10 @@ export const deliver = {
   },
   delegation(context: Context, { round, heir, budget, authority }: Message<'delegation'>): void {
     if (!awaits(context, round, 'leased')) return;
-    Object.assign(round, { reply: 'delegated', heir, heir_budget: budget, heir_authority: authority });
+    round.reply = 'delegated';
+    round.heir = heir;
+    round.heir_budget = budget;
+    round.heir_authority = authority;
   },
   verdict(context: Context, { round, accepted }: Message<'verdict'>): void {
     if (awaits(context, round, 'asked')) round.reply = accepted ? 'yes' : 'no';

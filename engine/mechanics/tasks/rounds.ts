@@ -33,7 +33,10 @@ function award(context: Context, round: Round, task: Task, owner: Member): void 
   takeDownNotice(context, round);
   hold(context, task, budget - round.budget);
   const deadline = clock.tick + (settings.lease ?? 3 * (ticksFor(context, owner, task.effort) + 1));
-  Object.assign(round, { stage: 'leased', budget, deadline, heard: clock.tick });
+  round.stage = 'leased';
+  round.budget = budget;
+  round.deadline = deadline;
+  round.heard = clock.tick;
   owner.awards++;
   globals.awards++;
   globals.waited += clock.tick - task.since;
@@ -42,7 +45,10 @@ function award(context: Context, round: Round, task: Task, owner: Member): void 
     globals.recoveries++;
     globals.recovering += clock.tick - task.lapsed;
   }
-  Object.assign(task, { owner, lapsed: undefined, source: sourceOf(context, owner), misled: owner.misled });
+  task.owner = owner;
+  task.lapsed = undefined;
+  task.source = sourceOf(context, owner);
+  task.misled = owner.misled;
   moveTo(context, task, 'running');
   note('awarded', { agent: owner, detail: { task: task.id, round: round.id, budget, authority, delegated: capped } });
   const evidence = reading(context, owner, task);
@@ -78,7 +84,11 @@ function takeAnswer(context: Context, { owner, budget }: Round, task: Task, answ
   const { graph, attempts } = context.settings;
   const node = presetOf(context.settings).stepped && Object.values(graph)[task.node];
   const next = node && ((task.answer === !answer ? node.disputed : undefined) ?? node.next);
-  Object.assign(task, { answer, former: task.author, author: owner, unanswered: 0, fee: next ? 0 : budget });
+  task.answer = answer;
+  task.former = task.author;
+  task.author = owner;
+  task.unanswered = 0;
+  task.fee = next ? 0 : budget;
   if (!next) return submit(context, task);
   settle(context, budget, true, owner);
   const names = Object.keys(graph);
