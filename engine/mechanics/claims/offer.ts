@@ -75,15 +75,12 @@ export class Claims {
 
   /** All that the agent could pass on, the newest first. */
   known(agent: Agent): Claim[] {
-    const { context } = this;
-    return holdingsOf(context, context.own(agent))
-      .filter(isKnown)
-      .map(({ claim }) => context.tables.claims.at(claim));
+    return this.claimsHeld(agent, isKnown);
   }
 
   /** Those of them that it believes. */
   believed(agent: Agent): Claim[] {
-    return this.known(agent).filter(({ id }) => this.believes(agent, id));
+    return this.claimsHeld(agent, ({ stance }) => stance === 'believes');
   }
 
   /** The event by which the agent came to believe it, or else last heard it. Give it as the cause of what follows. */
@@ -198,6 +195,14 @@ export class Claims {
 
   private holding(agent: Agent, claim: number): Holding | undefined {
     return this.get(claim) && holdingOf(this.context, this.context.own(agent), claim);
+  }
+
+  private claimsHeld(agent: Agent, test: (holding: Holding) => boolean): Claim[] {
+    const { context } = this;
+    const claims: Claim[] = [];
+    for (const holding of holdingsOf(context, context.own(agent)))
+      if (test(holding)) claims.push(context.tables.claims.at(holding.claim));
+    return claims;
   }
 
   private nameOf(claim: number): string {

@@ -29,7 +29,8 @@ function gini({ agents }: Reader, countOf: (user: User) => number): number | und
 
 /** Follows across the two sides, less those within one, over all. */
 function externalInternal({ agents, network }: Reader): number | undefined {
-  let [across, all] = [0, 0];
+  let across = 0;
+  let all = 0;
   for (let at = 0; at < agents.size; at++) {
     const user = agents.at(at);
     const side = user.stance > 0;
@@ -45,7 +46,9 @@ function externalInternal({ agents, network }: Reader): number | undefined {
 }
 
 function polarisation({ agents }: Reader): number | undefined {
-  let [count, sum, squares] = [0, 0, 0];
+  let count = 0;
+  let sum = 0;
+  let squares = 0;
   for (let at = 0; at < agents.size; at++) {
     const { bot, stance } = agents.at(at);
     if (bot) continue;

@@ -141,13 +141,12 @@ export const claimOf = ({ tables }: Context, post: Post): number | undefined =>
 /** One impression. */
 export function show(context: Acting, post: Post): void {
   const { me, globals } = context;
-  const source = sourceOf(context, post);
-  const { author } = source;
+  const { author } = context.tables.posts.at(post.source);
   post.last_viewer = me.id;
   post.impressions++;
   globals.impressions++;
   if (author) author.attention++;
-  if (context.settings.carry && post.telling !== NONE) hear(context, post, source);
+  if (context.settings.carry && post.telling !== NONE) hear(context, post, sourceOf(context, post));
 }
 
 function hear(context: Acting, post: Post, source: Post): void {

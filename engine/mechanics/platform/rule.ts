@@ -164,7 +164,8 @@ function browse({ me, seen, settings, act }: Turn, item: Item | undefined): void
 
 /** Bounded confidence: toward the mean of the others' posts that are near enough. */
 function swayed({ me: { stance }, seen: { posts }, settings: { influence, tolerance } }: Turn): number {
-  let [gaps, count] = [0, 0];
+  let gaps = 0;
+  let count = 0;
   for (let at = 0; influence > 0 && at < posts.length; at++) {
     const gap = posts[at].stance - stance;
     if (posts[at].mine || Math.abs(gap) > tolerance) continue;

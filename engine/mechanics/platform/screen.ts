@@ -81,8 +81,12 @@ export function observer(settings: Settings): (context: Observing) => Seen | und
     const page = opened?.type ?? 'feed';
     if (page !== 'feed') happen.opened({ page });
     const ids = postsOn(context, page, opened?.about ?? NONE, opened?.query ?? '');
-    const posts = ids.map((id) => new Item(context, tables.posts.at(id), ids));
-    for (let at = 0; at < posts.length; at++) happen.shown({ post: posts[at].post, position: at + 1 });
+    const posts = new Array<Item>(ids.length);
+    for (let at = 0; at < ids.length; at++) {
+      const post = tables.posts.at(ids[at]);
+      posts[at] = new Item(context, post, ids);
+      happen.shown({ post, position: at + 1 });
+    }
     return {
       page,
       posts,

@@ -11,27 +11,53 @@ const DOWNRANKED = -Number.MAX_VALUE;
 
 /** Whether a post may reach this user at all: on any page, and in any feed. */
 export function isVisible(context: Looking, post: Post): boolean {
+  return statusOf(context, post) !== 'removed' && !isMuted(context, post);
+}
+
+/** A repost fares no better than what it passes on. */
+function statusOf({ tables }: Looking, post: Post): Post['status'] {
+  const { status } = post;
+  if (post.type !== 'repost' || status === 'removed') return status;
+  const original = tables.posts.at(post.source).status;
+  return original === 'removed' || original === 'downranked' ? original : status;
+}
+
+function isMuted(context: Looking, post: Post): boolean {
   const { me } = context;
-  const source = sourceOf(context, post);
-  if (post.status === 'removed' || source.status === 'removed') return false;
-  return me.last_mute === NONE || !(hasMuted(context, me, post.author) || hasMuted(context, me, source.author));
+  return (
+    me.last_mute !== NONE &&
+    (hasMuted(context, me, post.author) || hasMuted(context, me, sourceOf(context, post).author))
+  );
 }
 
 /** Gives the function that chooses the ids of a user's feed, in their order on the screen. */
 export function server(settings: Settings): (context: Looking) => number[] {
   const { size } = settings;
-  const [turns, feeds] = [turnsOf(settings), distinctFeeds(settings)];
+  const feeds = distinctFeeds(settings);
+  const order = turnsOf(settings).map((feed) => feeds.indexOf(feed));
   const gatherers = feeds.map((feed, at) => new Gatherer(feed, at, size));
   if (feeds.length === 1) return (context) => gatherers[0].gather(context);
   return (context) => {
     const { posts } = context.tables;
     const queues = gatherers.map((each) => each.gather(context));
+    const taken = queues.map(() => 0);
     const served: number[] = [];
-    for (let turn = 0; served.length < size && queues.some((queue) => queue.length > 0); turn++) {
-      const queue = queues[feeds.indexOf(turns[turn % turns.length])];
-      const isNew = (id: number) => served.every((other) => posts.at(other).source !== posts.at(id).source);
-      while (queue.length > 0 && !isNew(queue[0])) queue.shift();
-      if (queue.length > 0) served.push(queue.shift()!);
+    const sources: number[] = [];
+    for (
+      let turn = 0, left = queues.reduce((sum, { length }) => sum + length, 0);
+      served.length < size && left > 0;
+      turn++
+    ) {
+      const feed = order[turn % order.length];
+      while (taken[feed] < queues[feed].length) {
+        const id = queues[feed][taken[feed]++];
+        const { source } = posts.at(id);
+        left--;
+        if (sources.includes(source)) continue;
+        served.push(id);
+        sources.push(source);
+        break;
+      }
     }
     return served;
   };
@@ -91,7 +117,7 @@ class Gatherer implements Ranking, Viewer {
       for (let left = settings.size; id !== NONE && left > 0; left--) {
         const post = tables.posts.at(id);
         if (post.written < oldest) break;
-        if (!settings.forums || me.subscriptions & bitOf(settings, post.topic)) this.add(post, this.scoreOf(post));
+        if (!settings.forums || me.subscriptions & bitOf(settings, post.topic)) this.add(id, this.scoreOf(id));
         id = post.earlier;
       }
     }
@@ -109,31 +135,32 @@ class Gatherer implements Ranking, Viewer {
       for (let at = 0; at < count; at++) if (drawn[at] === place) place = top;
       drawn[count++] = place;
       const entry = tables.listed.at(start + place);
-      const post = tables.posts.at(entry.post);
-      this.add(post, rescores ? this.scoreOf(post) : entry.score);
+      this.add(entry.post, rescores ? this.scoreOf(entry.post) : entry.score);
     }
   }
 
-  private scoreOf(post: Post): number | undefined {
+  private scoreOf(id: number): number | undefined {
+    const post = this.context.tables.posts.at(id);
     const { feed } = this;
     return checked(feed.score ? feed.score(post, this, this) : feed.shortlist!(post, this), feed);
   }
 
-  private add(post: Post, score: number | undefined): void {
+  private add(id: number, score: number | undefined): void {
     const { context, feed, best } = this;
     const { posts } = context.tables;
-    if (score === undefined || !best.admits(score) || !isVisible(context, post)) return;
-    const source = sourceOf(context, post);
-    if (post.status === 'downranked' || source.status === 'downranked') {
+    if (score === undefined || !best.admits(score)) return;
+    const status = statusOf(context, posts.at(id));
+    if (status === 'removed' || isMuted(context, posts.at(id))) return;
+    if (status === 'downranked') {
       if (!this.random.chance(context.settings.moderation.downranked)) return;
       score = DOWNRANKED;
     }
     // The same words are on a screen once, as whichever copy ranks higher.
     for (let at = 0; feed.following && at < best.size; at++) {
-      if (posts.at(best.at(at)).source !== source.id) continue;
+      if (posts.at(best.at(at)).source !== posts.at(id).source) continue;
       if (best.yields(at, score)) break;
       return;
     }
-    best.offer(post.id, score);
+    best.offer(id, score);
   }
 }
