@@ -2,6 +2,7 @@ import {
   category,
   defineMechanic,
   defineTailored,
+  firstWhere,
   flag,
   formula,
   integer,
@@ -60,11 +61,11 @@ function describeTask({ inputs, outputs, wage, teaches, rank, takes }: z.output<
 
 /** Gives each the share of all who have less education. */
 function rankAll<Pupil extends Row & { schooling: number; standing: number }>(agents: Group<Pupil>): void {
-  const order = agents.top(agents.size, ({ schooling }) => -schooling);
-  for (let at = 0, below = 0; at < order.size; at++) {
-    if (order.at(at).schooling > order.at(below).schooling) below = at;
-    order.at(at).standing = below / order.size;
-  }
+  const levels = new Float64Array(agents.size).map((_, at) => agents.at(at).schooling).sort();
+  agents.forEach((agent) => {
+    const { schooling } = agent;
+    agent.standing = firstWhere(levels.length, (at) => levels[at] >= schooling) / levels.length;
+  });
 }
 
 function tailor({ tasks }: z.output<typeof settings>) {

@@ -37,8 +37,9 @@ export function settle(context: Context, ledger: Ledger): void {
     const agent = agents.at(at);
     if (due > 0) {
       const { wage, basic_income, interest } = settingsOf(agent);
-      ledger.transfer(TREASURY, agent, fitting(agent, met * interestOn(agent, interest)), MONEY, 'interest');
-      ledger.transfer(TREASURY, agent, fitting(agent, met * basic_income), MONEY, 'basic income');
+      if (interest > 0)
+        ledger.transfer(TREASURY, agent, fitting(agent, met * interestOn(agent, interest)), MONEY, 'interest');
+      if (basic_income > 0) ledger.transfer(TREASURY, agent, fitting(agent, met * basic_income), MONEY, 'basic income');
       if (wage > 0) ledger.pay(TREASURY, agent, fitting(agent, met * wage));
     }
     if (agent.earned !== agent.earning) agent.earned = agent.earning;
