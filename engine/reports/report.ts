@@ -9,14 +9,11 @@ import type { Asked } from '../questions/asking.js';
 import { InputError } from '../world/problems.js';
 import { accountSection } from './account/section.js';
 import type { AccountOptions } from './account/writing.js';
-import { markup, trusted } from './markup.js';
 import { auditFindings } from './pages/audit-findings.js';
-import { standing } from './pages/blocks.js';
 import { calibrationFindings } from './pages/calibration-findings.js';
 import { campaignSubject } from './pages/campaign-report.js';
 import { runSubject } from './pages/run-report.js';
-import { REPORT_STYLE } from './pages/style.js';
-import type { Subject } from './pages/subject.js';
+import { pageOf, type Subject } from './pages/subject.js';
 import { sweepSubject } from './pages/sweep-report.js';
 import { withResults, type Results } from './results.js';
 
@@ -24,33 +21,6 @@ export interface ReportOptions {
   /** A file that ends in .html. Without it, nothing is written. */
   out?: string;
 }
-
-const anchorOf = (title: string): string => title.toLowerCase().replaceAll(' ', '-');
-
-/** The page runs no script, and can reach nothing outside itself. */
-const pageOf = ({ kind, title, description, overview, sections, ...subject }: Subject): string =>
-  markup`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
-<title>${title} · ${kind}</title>
-<style>${trusted(REPORT_STYLE)}</style>
-</head>
-<body>
-<main class="document">
-<p class="remark">Populace · ${kind}</p>
-<h1>${title}</h1>
-${description && markup`<p class="lede">${description}</p>`}
-${standing(subject.standing)}
-${overview}
-<nav>${sections.map((section) => markup`<a href="#${anchorOf(section.title)}">${section.title}</a>`)}</nav>
-${sections.map((section) => markup`<section id="${anchorOf(section.title)}"><h2>${section.title}</h2>${section.content}</section>\n`)}
-</main>
-</body>
-</html>
-`.text;
 
 function subjectIn(folder: string): Promise<Subject> {
   if (kindIn(folder) === 'audit') return campaignSubject(openAudit(folder), auditFindings);

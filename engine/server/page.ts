@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { gzipSync } from 'node:zlib';
 
 import { writeOutput } from '../analysis/output.js';
-import { openRun } from '../analysis/run.js';
+import { withRecord } from '../analysis/run.js';
 import { builtViewer } from './built.js';
 import { packOf, tooLarge } from './pack.js';
 import type { Pack } from './protocol.js';
@@ -41,17 +41,11 @@ function pageOf(pack: Pack): string {
 }
 
 /** Writes one self-contained page that replays a small run with no server. */
-export async function exportPage(file: string, { out, fields = [] }: PageOptions): Promise<void> {
-  const run = openRun(file);
-  try {
-    await run.reading(async (record) => {
-      const page = pageOf(await packOf(record, basename(file, '.sqlite'), fields));
-      if (page.length > MOST_PAGE_BYTES)
-        throw tooLarge(`it would take ${Math.ceil(page.length / 1e6)} MB, of at most 25`);
-      if (typeof out !== 'string') return pipeline([page], out, { end: false });
-      return writeOutput(out, record.reader.files, (to) => writeFileSync(to, page));
-    });
-  } finally {
-    run.close();
-  }
-}
+export const exportPage = (file: string, { out, fields = [] }: PageOptions): Promise<void> =>
+  withRecord(file, async (record) => {
+    const page = pageOf(await packOf(record, basename(file, '.sqlite'), fields));
+    if (page.length > MOST_PAGE_BYTES)
+      throw tooLarge(`it would take ${Math.ceil(page.length / 1e6)} MB, of at most 25`);
+    if (typeof out !== 'string') return pipeline([page], out, { end: false });
+    return writeOutput(out, record.reader.files, (to) => writeFileSync(to, page));
+  });

@@ -1,4 +1,4 @@
-import { openSweep, type Sweep } from '../experiments/reader.js';
+import { withSweep, type Sweep } from '../experiments/reader.js';
 import { partsOf } from '../experiments/trace.js';
 import { captionOf, tableOf, type ChartOptions } from '../reports/figures/chart.js';
 import { axesOf, sweepChart } from '../reports/figures/sweep-charts.js';
@@ -51,10 +51,5 @@ export async function fileOf(
 ): Promise<Uint8Array<ArrayBuffer>> {
   if (format === 'html') return Buffer.from(await report(file));
   if (format !== 'csv') return Buffer.from((await plot(file, { ...options, format })).image);
-  const sweep = openSweep(file);
-  try {
-    return await csvFileOf(tableOf(sweepChart(sweep, options)));
-  } finally {
-    sweep.close();
-  }
+  return withSweep(file, (sweep) => csvFileOf(tableOf(sweepChart(sweep, options))));
 }

@@ -41,10 +41,19 @@ export function decode(buffer: ArrayBuffer): unknown {
   });
 }
 
+type Values = Record<string, string | number | undefined>;
+
+/** Those that are given, as a URL holds them. */
+export const paramsOf = (values: Values): URLSearchParams =>
+  new URLSearchParams(
+    Object.entries(values).flatMap(([name, value]) =>
+      value === undefined ? [] : [[name, `${value}`] as [string, string]],
+    ),
+  );
+
 /** A question as the end of a URL. The same question always gives the same key. */
-export function keyOf(topic: string, query: Record<string, string | number | undefined>): string {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  const params = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
+export function keyOf(topic: string, query: Values): string {
+  const params = paramsOf(query);
   params.sort();
   return `${topic}?${params.toString()}`;
 }

@@ -42,11 +42,3 @@
     {/if}
   </main>
 {/if}
-
-<style>
-  main {
-    display: flex;
-    flex: 1;
-    overflow-y: auto;
-  }
-</style>

@@ -1,3 +1,5 @@
+import { paramsOf } from '../../engine/server/wire.js';
+
 /** What the URL's hash holds, so that a view can be bookmarked and sent. */
 export interface Address {
   /** An empty one asks for the list of runs. */
@@ -25,7 +27,4 @@ export function addressOf(url: string): Address {
   };
 }
 
-export function hashOf(address: Address): string {
-  const entries = Object.entries(address).filter(([, value]) => value !== undefined);
-  return `#${new URLSearchParams(entries.map(([key, value]) => [key, String(value)])).toString()}`;
-}
+export const hashOf = (address: Address): string => `#${paramsOf({ ...address }).toString()}`;

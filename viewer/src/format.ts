@@ -40,3 +40,6 @@ export function formatShare(share: number | null): string {
   const rest = Math.min(share, 1 - share);
   return format(`.${rest > 0 ? Math.max(0, Math.ceil(-Math.log10(rest)) - 1) : 0}~%`)(share);
 }
+
+/** 95 seconds are "1:35". */
+export const minutesOf = (seconds: number) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;

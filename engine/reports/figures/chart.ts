@@ -159,3 +159,7 @@ export function tableOf({ x, y, points, form }: Chart): TidyTable {
       ),
   };
 }
+
+/** Those of a caption that apply. */
+export const sentences = (...given: (string | false | undefined)[]): string[] =>
+  given.filter((each): each is string => !!each);

@@ -1,94 +1,15 @@
 /** Draws a chart as SVG. It is the one drawing behind figures, reports and the viewer's sweep page. */
 import * as Plot from '@observablehq/plot';
-import { parseHTML } from 'linkedom';
 
 import { distinct } from '../../world/lists.js';
-import { figure, InputError } from '../../world/problems.js';
-import { markup, trusted, type Markup } from '../markup.js';
+import { InputError } from '../../world/problems.js';
+import { markup } from '../markup.js';
+import { LINE, plotted, type Canvas, type Drawing } from './canvas.js';
 import type { Chart, Point } from './chart.js';
+import { legendOf } from './legend.js';
 import { fitted, widthOf, wrapped } from './lettering.js';
-import { lookOf, marksOf, mostOf, observedLook, type Palette } from './marks.js';
+import { marksOf } from './marks.js';
 import { extentOf, formatOf, ticksOf } from './scales.js';
-
-/** Lengths are in units of a tenth of the text's size. Without a height, the chart takes what it needs. */
-export interface Canvas {
-  width: number;
-  height?: number;
-  palette: Palette;
-  title?: string;
-}
-
-export interface Drawing {
-  width: number;
-  height: number;
-  content: Markup;
-}
-
-interface Node {
-  outerHTML: string;
-  tagName: string;
-  children: Iterable<Node>;
-  querySelectorAll(selector: string): Iterable<Node>;
-  removeAttribute(name: string): void;
-}
-
-const LINE = 14;
-const { document } = parseHTML('<html></html>') as unknown as { document: never };
-
-function plotted(left: number, top: number, options: Plot.PlotOptions): Markup {
-  const svg = Plot.plot({ ...options, document }) as unknown as Node;
-  // The whole figure is one image to a screen reader.
-  for (const node of svg.querySelectorAll('[aria-label]')) node.removeAttribute('aria-label');
-  const marks = [...svg.children].filter(({ tagName }) => tagName.toLowerCase() !== 'style');
-  return markup`<g transform="translate(${left},${top})">${marks.map(({ outerHTML }) => trusted(outerHTML))}</g>`;
-}
-
-function legendOf(chart: Chart, series: string[], left: number, top: number, { width, palette }: Canvas): Drawing {
-  const { form, points } = chart;
-  const isObserved = points.some(({ role }) => role === 'observed');
-  type Entry = [text: string, marks: (x: number, y: number) => Plot.Markish];
-  const keys = series.flatMap((name): Entry[] => {
-    if (form === 'heat' || (name === '' && !isObserved)) return [];
-    const { colour, dash, symbol } = lookOf(chart, series, name, palette);
-    const line = {
-      stroke: colour,
-      strokeWidth: 1.4,
-      strokeDasharray: form === 'lines' || form === 'curve' ? dash : undefined,
-    };
-    const marks: Entry[1] = (x, y) => [
-      Plot.line(
-        [
-          [x, y],
-          [x + 20, y],
-        ],
-        { ...line, strokeLinecap: 'butt' },
-      ),
-      form === 'lines' ? null : Plot.dot([[x + 10, y]], { symbol, r: 2.9, fill: colour }),
-    ];
-    return [[name || 'simulated', marks]];
-  });
-  if (isObserved) keys.push(['observed', (x, y) => Plot.dot([[x + 15, y]], observedLook(palette.ink))]);
-  for (const share of form === 'heat' ? [0.1, 0.5, 1] : [])
-    keys.push([
-      figure(+(share * mostOf(chart)).toPrecision(2)),
-      (x, y) => Plot.dot([[x + 15, y]], { symbol: 'square', r: 5, fill: palette.series[0], fillOpacity: share }),
-    ]);
-  let [x, y] = [left, LINE / 2];
-  const marks = keys.map(([name, key]): Plot.Markish => {
-    const text = fitted(name, width - left - 28);
-    if (x > left && x + 24 + widthOf(text) > width) [x, y] = [left, y + LINE];
-    const entry = [key(x, y), Plot.text([[x + 24, y]], { text: () => text, textAnchor: 'start' })];
-    x += 36 + widthOf(text);
-    return entry;
-  });
-  const height = keys.length > 0 ? y + LINE / 2 + 2 : 0;
-  const identity = { type: 'identity', axis: null } as const;
-  return {
-    width,
-    height,
-    content: height ? plotted(0, top, { width, height, x: identity, y: identity, marks }) : markup``,
-  };
-}
 
 export const panelsOf = ({ points }: Chart): (string | undefined)[] => distinct(points.map(({ panel }) => panel));
 

@@ -7,7 +7,7 @@ import type { Scalar } from '../../expressions/vocabulary.js';
 import { tableOptions, type TableOptions } from '../../files/table.js';
 import { countOf, quoted } from '../../files/text.js';
 import { parseDate } from '../../world/clock.js';
-import { distinct } from '../../world/lists.js';
+import { distinct, distinctBy } from '../../world/lists.js';
 import { InputError, suggest } from '../../world/problems.js';
 import { oneOf, type Chart, type Point } from './chart.js';
 
@@ -68,9 +68,10 @@ export function withObserved(
   const yOf = reader('y', given.y ?? chart.y.name);
   const by = given.series ?? ['series', 'group', ...(chart.x.name === 'arm' ? [] : ['arm'])].find(find);
   const seriesOf = by === undefined ? undefined : reader('series', by);
-  const places = [
-    ...new Map(chart.points.map(({ panel, series }) => [`${panel}\n${series}`, { panel, series }])).values(),
-  ];
+  const places = distinctBy(chart.points, ({ panel, series }) => `${panel}\n${series}`).map(({ panel, series }) => ({
+    panel,
+    series,
+  }));
   const named = distinct(chart.points.map(({ x }) => x));
   const refuse = (row: number, value: unknown, fault: string) =>
     new InputError({ where: `${name}, data row ${row + 1}`, message: `"${String(value)}" ${fault}` });

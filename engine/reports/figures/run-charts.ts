@@ -2,7 +2,17 @@ import { metricNames, seriesIn } from '../../analysis/series.js';
 import type { RunReader } from '../../record/reader.js';
 import { distinct } from '../../world/lists.js';
 import { InputError } from '../../world/problems.js';
-import { arranged, kept, oneOf, refuseOptions, timeAxis, type Chart, type ChartOptions, type Point } from './chart.js';
+import {
+  arranged,
+  kept,
+  oneOf,
+  refuseOptions,
+  sentences,
+  timeAxis,
+  type Chart,
+  type ChartOptions,
+  type Point,
+} from './chart.js';
 
 const MOST_EVENTS = 12;
 const MOST_HEAT_COLUMNS = 120;
@@ -13,6 +23,9 @@ export function metricsOf(reader: RunReader): string[] {
   const own = Object.keys(reader.header.study.document.metrics ?? {});
   return distinct([...own.filter((name) => all.includes(name)), ...all]);
 }
+
+export const axisOfRun = (reader: RunReader): ReturnType<typeof timeAxis> =>
+  timeAxis(reader.header.calendar, reader.tick(reader.lastTick).time);
 
 /** The first, last, lowest and highest point of each of `spans` stretches, so that no peak or gap is lost. */
 function thinned(points: Point[], spans: number): Point[] {
@@ -38,7 +51,7 @@ export function runChart(reader: RunReader, options: ChartOptions, spans = 1_000
   if (isHeat && names.length > 1) throw new InputError('a histogram is drawn by itself. Give it as the only --metric.');
   const wanted = seriesIn(reader).filter(({ metric }) => names.includes(metric));
   const chosen = kept(wanted, options, ({ group }) => ({ group: group ?? 'all' }));
-  const { axis, at } = timeAxis(header.calendar, reader.tick(lastTick).time);
+  const { axis, at } = axisOfRun(reader);
   const stride = isHeat ? Math.ceil((lastTick + 1) / MOST_HEAT_COLUMNS) : 1;
   const select = database.prepare(
     `SELECT time, value FROM ticks LEFT JOIN measurements ON measurements.tick = ticks.tick AND series = ?
@@ -65,12 +78,12 @@ export function runChart(reader: RunReader, options: ChartOptions, spans = 1_000
     .all() as { time: number; name: string }[];
   const marked = events.length > MOST_EVENTS ? [] : events.map(({ time, name }) => ({ x: at(time), name }));
   const title = names.join(', ') + (by ? ` by ${by}` : '');
-  const caption = [
+  const caption = sentences(
     `${title} in one run of ${header.study.name}, with seed ${header.seed}.`,
     isHeat && `Each row is a bin, and its shade is its value${stride > 1 ? `, at one tick in ${stride}` : ''}.`,
     !isHeat && lastTick >= 4 * spans && 'Ticks are thinned, and extremes kept.',
     marked.length > 0 && `Upright lines mark: ${distinct(marked.map(({ name }) => name)).join('; ')}.`,
-  ].filter((each) => each !== false);
+  );
   const y = names.length > 1 ? { name: 'value', label: 'Value' } : { name: names[0], label: names[0] };
   return arranged(
     { form: isHeat ? 'heat' : 'lines', title, caption, x: axis, y, points, events: marked, free: names.length > 1 },

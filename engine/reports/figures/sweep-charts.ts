@@ -5,9 +5,9 @@ import { titleOf } from '../../experiments/wording.js';
 import { countOf } from '../../files/text.js';
 import { distinct } from '../../world/lists.js';
 import { InputError } from '../../world/problems.js';
-import { arranged, oneOf, refuseOptions, type Chart, type ChartOptions, type Point } from './chart.js';
+import { arranged, oneOf, refuseOptions, sentences, type Chart, type ChartOptions, type Point } from './chart.js';
 import { overTime } from './sweep-lines.js';
-import { baselineOf, chosen, doubtsOf, fixedIn, levelsOf, nameOf, sentences, settingOf } from './sweep-rows.js';
+import { baselineOf, chosen, doubtsOf, fixedIn, levelsOf, nameOf, settingOf } from './sweep-rows.js';
 
 /** Past this many, single runs would hide the estimates, and the intervals of a scatter each other. */
 const MOST_RUNS = 2_000;

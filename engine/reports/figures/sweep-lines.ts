@@ -3,8 +3,8 @@ import { partsOf } from '../../experiments/trace.js';
 import { countOf } from '../../files/text.js';
 import { distinct } from '../../world/lists.js';
 import { InputError } from '../../world/problems.js';
-import { oneOf, refuseOptions, timeAxis, type Chart, type ChartOptions, type Point } from './chart.js';
-import { baselineOf, chosen, doubtsOf, fixedIn, nameOf, sentences, settingOf } from './sweep-rows.js';
+import { oneOf, refuseOptions, sentences, timeAxis, type Chart, type ChartOptions, type Point } from './chart.js';
+import { baselineOf, chosen, doubtsOf, fixedIn, nameOf, settingOf } from './sweep-rows.js';
 
 /** Metrics over time, with a line for each arm. */
 export function overTime(sweep: Sweep, options: ChartOptions): Chart {

@@ -71,6 +71,3 @@ export const fixedIn = ({ factors }: Layout, rows: readonly Placed[]): string[] 
 
 export const settingOf = (layout: Layout, rows: readonly Placed[]): string =>
   [layout.scenario, ...fixedIn(layout, rows).map((name) => `${name}=${rows[0].values[name]}`)].join(', with ');
-
-export const sentences = (...given: (string | false | undefined)[]): string[] =>
-  given.filter((each): each is string => !!each);

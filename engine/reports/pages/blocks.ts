@@ -1,4 +1,6 @@
 /** What pages are made of. The report and the viewer's sweep page share these, and `style.ts`. */
+import { win32 } from 'node:path';
+
 import { displayed } from '../../scenario/source.js';
 import { counted, InputError } from '../../world/problems.js';
 import type { Chart } from '../figures/chart.js';
@@ -20,7 +22,7 @@ const PALETTE = { ink: 'var(--ink)', paper: 'var(--panel)', series: HUES.map((_,
 const [WIDE, NARROW] = [720, 348];
 
 /** A file may come from a system with the other kind of slash. */
-export const nameOfFile = (path: string): string => path.replace(/^.*[\\/]/, '');
+export const nameOfFile = (path: string): string => win32.basename(path);
 
 const WHOLE_PATH = /^(\/|~\/|[A-Za-z]:[\\/])[^\n]*[\\/][^\\/\n]+$/;
 const FOLDERS = /(?<=^|[\s"'(=])(?:~?\/|(?:\.\.\/)+|[A-Za-z]:[\\/])(?:[^\s\\/"']+[\\/])+(?=\S)/g;

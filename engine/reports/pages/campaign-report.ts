@@ -11,7 +11,7 @@ import type { Content } from '../markup.js';
 import { aside, facts, paragraphs, withoutFolders } from './blocks.js';
 import { spendOf } from './models.js';
 import type { Subject } from './subject.js';
-import { studyOf } from './sweep-report.js';
+import { studyOf } from './sweep-study.js';
 import { standingOfSweep } from './sweep-results.js';
 
 export interface Findings {
@@ -43,12 +43,10 @@ export async function campaignSubject<Result extends CampaignResult>(
       Cost: `${counted(cost.runs)} runs and ${counted(cost.turns)} turns`,
     });
     return {
-      ...{
-        kind: `Report of ${kind === 'audit' ? 'an' : 'a'} ${kind}`,
-        title: name,
-        description,
-        inputs: sweep?.layout.files ?? [],
-      },
+      kind: `Report of ${kind === 'audit' ? 'an' : 'a'} ${kind}`,
+      title: name,
+      description,
+      inputs: sweep?.layout.files ?? [],
       standing: sweep ? standingOfSweep(sweep) : standingOf({}, []),
       overview: facts({
         ...overview,

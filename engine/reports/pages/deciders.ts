@@ -7,9 +7,10 @@ import type { Sweep } from '../../experiments/reader.js';
 import { latestOf, type FidelityReport } from '../../record/fidelity.js';
 import { summed, type Mix } from '../../record/mix.js';
 import type { RunReader } from '../../record/reader.js';
-import { grouped } from '../../world/lists.js';
+import { grouped, sum } from '../../world/lists.js';
 import { counted } from '../../world/problems.js';
-import { timeAxis, type Chart } from '../figures/chart.js';
+import type { Chart } from '../figures/chart.js';
+import { axisOfRun } from '../figures/run-charts.js';
 import type { Content } from '../markup.js';
 import { aside, charted, gallery, paragraphs, table, under, type Section } from './blocks.js';
 
@@ -20,43 +21,28 @@ const MOST_POINTS = 150;
 const isMixed = (mix: Mix): boolean => Object.keys(mix).some((decider) => decider !== 'rule');
 
 function mixChart(reader: RunReader, rows: readonly MixRow[]): Chart {
-  const { header, lastTick } = reader;
-  const { axis, at } = timeAxis(header.calendar, reader.tick(lastTick).time);
+  const { axis, at } = axisOfRun(reader);
   const deciders = Object.keys(summed(rows)) as (keyof Mix)[];
-  const stride = Math.ceil(lastTick / MOST_POINTS);
+  const stride = Math.ceil(reader.lastTick / MOST_POINTS);
   const points = [...grouped(rows, ({ tick }) => Math.floor(tick / stride)).values()].flatMap((span) => {
     const [mix, x] = [summed(span), at(reader.tick(span.at(-1)!.tick + 1).time)];
-    const all = span.reduce((sum, { turns }) => sum + turns, 0);
+    const all = sum(Object.values(mix));
     return deciders.map((series) => ({ role: 'estimate' as const, series, x, y: (mix[series] ?? 0) / all }));
   });
   const caption = [`Each decider's share of the turns${stride > 1 ? `, over ${stride} ticks at a time` : ''}.`];
-  return {
-    form: 'lines',
-    title: 'Who decided',
-    caption,
-    x: axis,
-    y: { name: 'share', label: 'Share' },
-    points,
-    zero: true,
-  };
+  const y = { name: 'share', label: 'Share' };
+  return { form: 'lines', title: 'Who decided', caption, x: axis, y, points, zero: true };
 }
 
 function gapChart(reader: RunReader, reports: readonly Report[]): Chart {
-  const { axis, at } = timeAxis(reader.header.calendar, reader.tick(reader.lastTick).time);
+  const { axis, at } = axisOfRun(reader);
   const points = reports.map(({ mind, tick, check }) => {
     const { value: y, low, high } = check![0].gap;
     return { role: 'estimate' as const, series: mind, x: at(reader.tick(tick + 1).time), y, low, high };
   });
   const caption = ['The gap in each check, with its 95% interval.'];
-  return {
-    form: 'scatter',
-    title: 'Gap from the model',
-    caption,
-    x: axis,
-    y: { name: 'gap', label: 'Gap' },
-    points,
-    zero: true,
-  };
+  const y = { name: 'gap', label: 'Gap' };
+  return { form: 'scatter', title: 'Gap from the model', caption, x: axis, y, points, zero: true };
 }
 
 function fidelityOf({ mind, tolerance, run }: Report, checks: readonly Report[]): Content {
@@ -95,7 +81,7 @@ export function decidersInWords(mix: Mix, reports: readonly FidelityReport[]): s
 export function decidersOfRun(reader: RunReader, rows: readonly MixRow[], reports: readonly Report[]): Section[] {
   const mix = summed(rows);
   if (!isMixed(mix)) return [];
-  const all = rows.reduce((sum, { turns }) => sum + turns, 0);
+  const all = sum(Object.values(mix));
   const checks = reports.filter(({ check }) => check);
   const charts = [
     Object.keys(mix).length > 1 && reader.lastTick > 1 && (() => mixChart(reader, rows)),
@@ -105,11 +91,11 @@ export function decidersOfRun(reader: RunReader, rows: readonly MixRow[], report
     table(
       ['Decided by', '#Turns', '#Share', '#With reused text'],
       [...grouped(rows, ({ decidedBy }) => decidedBy)].map(([decider, own]) => {
-        const reused = own.reduce((sum, row) => sum + row.reused, 0);
+        const reused = sum(own.map((row) => row.reused));
         return [decider, counted(mix[decider]!), shareInWords(mix[decider]! / all), reused > 0 && counted(reused)];
       }),
     ),
-    gallery(charts.flatMap((make) => (make ? [charted(make, () => false)] : []))),
+    gallery(charts.flatMap((make) => (make ? [charted(make, false)] : []))),
     latestOf(reports).map((report) => fidelityOf(report, checks)),
     aside(reports.length > 0 && FIDELITY_MEANING),
   ];

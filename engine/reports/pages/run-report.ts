@@ -15,7 +15,7 @@ import type { RunReader } from '../../record/reader.js';
 import { compile } from '../../scenario/compile.js';
 import type { Plan } from '../../scenario/plan.js';
 import { changedParams } from '../../scenario/validation.js';
-import { grouped } from '../../world/lists.js';
+import { distinct, grouped } from '../../world/lists.js';
 import { counted, figure } from '../../world/problems.js';
 import { panelsOf } from '../figures/draw.js';
 import { metricsOf, runChart } from '../figures/run-charts.js';
@@ -34,9 +34,10 @@ import {
   withoutFolders,
 } from './blocks.js';
 import { decidersInWords, decidersOfRun } from './deciders.js';
+import { methodsSection } from './methods-section.js';
 import { methodsOf } from './methods.js';
 import { callsOf, modelsIn } from './models.js';
-import { methodsSection, type Subject } from './subject.js';
+import type { Subject } from './subject.js';
 import { written } from './written.js';
 
 const MOST_FIGURES = 60;
@@ -88,7 +89,7 @@ function surveysOf(reader: RunReader, plan: Plan): Content {
     grouped(figures, ({ survey, item }) => `${survey}: ${item}`),
     ([title, own]) => {
       const columnOf = ({ statistic, option }: (typeof own)[number]) => option ?? statistic;
-      const columns = [...new Set(own.map(columnOf))];
+      const columns = distinct(own.map(columnOf));
       const rows = own
         .filter((each) => columnOf(each) === columns[0])
         .map((first) => {
@@ -98,7 +99,7 @@ function surveysOf(reader: RunReader, plan: Plan): Content {
           const cells = columns.map((column) => line.find((each) => columnOf(each) === column)?.value?.toFixed(2));
           return [first.wave, first.by === null ? 'all' : `${first.by} ${first.group}`, counted(first.n), ...cells];
         });
-      const by = [...new Set(own.map(({ answered_by }) => answered_by))].join(', ');
+      const by = distinct(own.map(({ answered_by }) => answered_by)).join(', ');
       return under(
         3,
         `Survey ${title}`,
@@ -176,13 +177,11 @@ export async function runSubject(record: RunRecord): Promise<Subject> {
     callsOf(database, ledgerIn(database)?.spend),
   ];
   return {
-    ...{
-      kind: 'Report of a run',
-      title: info.scenario,
-      description: info.description ?? undefined,
-      standing,
-      overview,
-    },
+    kind: 'Report of a run',
+    title: info.scenario,
+    description: info.description ?? undefined,
+    standing,
+    overview,
     sections: [
       { title: 'Results', content: [resultsOf(reader), surveys] },
       ...decidersOfRun(reader, mix, fidelity),

@@ -1,12 +1,7 @@
-import { engineVersion } from '../../conduct/header.js';
-import type { Header } from '../../record/format.js';
-import type { Plan } from '../../scenario/plan.js';
 import type { Standing } from '../../scenario/validation.js';
-import { messageOf } from '../../world/problems.js';
-import type { Content } from '../markup.js';
-import { aside, paragraphs, table, withoutFolders, code, type Section } from './blocks.js';
-import { inputsOf, type Conditions } from './methods.js';
-import { written } from './written.js';
+import { markup, trusted, type Content } from '../markup.js';
+import { standing, type Section } from './blocks.js';
+import { REPORT_STYLE } from './style.js';
 
 /** What a report is about. Its sections are shown in order, so a new one is one more entry. */
 export interface Subject {
@@ -20,35 +15,29 @@ export interface Subject {
   inputs: readonly string[];
 }
 
-/** The methods, or where the scenario cannot be compiled, the reason and the scenario as it is written. */
-export async function methodsSection(
-  { study, versions }: Pick<Header, 'study' | 'versions'>,
-  conditions: Pick<Conditions, 'inputs'>,
-  compile: () => Promise<Plan> | Plan,
-  describe: (plan: Plan) => Promise<Content> | Content,
-): Promise<Section> {
-  let plan: Plan;
-  try {
-    plan = await compile();
-  } catch (error) {
-    const reason = paragraphs(
-      `The methods cannot be generated, because ${withoutFolders(
-        messageOf(error),
-        conditions.inputs.map(({ file }) => file),
-      )}`,
-      'This is what the file holds of the scenario.',
-    );
-    const sections = Object.entries(study.document).map(([key, value]) => [code(key), written(value)]);
-    const set = Object.keys(study.params).length > 0 ? [['Params set from outside', written(study.params)]] : [];
-    return {
-      title: 'Methods',
-      content: [reason, table(['Section', 'As written'], [...sections, ...set]), inputsOf(conditions)],
-    };
-  }
-  const caution =
-    versions.populace !== engineVersion() &&
-    aside(
-      `Populace ${versions.populace} made these results, and ${engineVersion()} describes them here. Defaults and descriptions may have changed between the two.`,
-    );
-  return { title: 'Methods', content: [caution, await describe(plan)] };
-}
+const anchorOf = (title: string): string => title.toLowerCase().replaceAll(' ', '-');
+
+/** The page runs no script, and can reach nothing outside itself. */
+export const pageOf = ({ kind, title, description, overview, sections, ...subject }: Subject): string =>
+  markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
+<title>${title} · ${kind}</title>
+<style>${trusted(REPORT_STYLE)}</style>
+</head>
+<body>
+<main class="document">
+<p class="remark">Populace · ${kind}</p>
+<h1>${title}</h1>
+${description && markup`<p class="lede">${description}</p>`}
+${standing(subject.standing)}
+${overview}
+<nav>${sections.map((section) => markup`<a href="#${anchorOf(section.title)}">${section.title}</a>`)}</nav>
+${sections.map((section) => markup`<section id="${anchorOf(section.title)}"><h2>${section.title}</h2>${section.content}</section>\n`)}
+</main>
+</body>
+</html>
+`.text;

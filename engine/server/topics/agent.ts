@@ -4,7 +4,7 @@ import { relationNames } from '../../world/relation.js';
 import type { AgentState, Life, Query } from '../protocol.js';
 import { colourFields, gather } from './fields.js';
 import { agentsIn, pageOf, rowsAbout } from './rows.js';
-import { cellReader, headingOf, namesFor, rowOf, tablesOf } from './tables.js';
+import { agentsAmong, cellReader, headingOf, namesFor, rowOf, tablesOf } from './tables.js';
 import { stateTicks } from './ticks.js';
 
 const MOST_TIES = 60;
@@ -44,7 +44,7 @@ export async function agentOf(record: RunRecord, { tick, agent }: Query<'agent'>
   });
   const names = await namesFor(record, [
     agent,
-    ...fields.filter(({ refers }) => refers === 'agents').map(({ value }) => value as number),
+    ...agentsAmong(fields),
     ...ties.flatMap(({ others }) => others.map((other) => other.agent)),
     ...tables.flatMap(agentsIn),
   ]);

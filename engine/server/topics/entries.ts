@@ -5,7 +5,7 @@ import type { RunEvent } from '../../record/events.js';
 import { fidelityIn } from '../../record/fidelity.js';
 import type { Entries, Entry } from '../protocol.js';
 import { speechActions, spokenIn } from './speech.js';
-import { namesFor } from './tables.js';
+import { agentsAmong, namesFor } from './tables.js';
 
 /** An event with its detail parsed. */
 export type Parsed = Omit<RunEvent, 'detail'> & { detail: unknown; thread?: number };
@@ -33,7 +33,8 @@ export async function entriesOf(record: RunRecord, events: readonly Parsed[]): P
   const speech = speechActions(reader.header);
   const takes = new Map(reader.header.eventTypes.map((type) => [type.name, type.takes]));
   const entries = events.map((event): Entry => {
-    const { id, tick, type, agent, cause, rejected, decidedBy, reused, detail, thread } = event;
+    const { detail, ...listed } = event;
+    const { id, tick, type } = event;
     const spoken = spokenIn(speech, event);
     const told = spoken ? Object.values(speech.get(type)!) : [];
     const parts =
@@ -47,26 +48,8 @@ export async function entriesOf(record: RunRecord, events: readonly Parsed[]): P
       }));
     // The events that made the starting state are of tick 0 too, and lead to it.
     const leadsTo = id < reader.tick(0).events ? 0 : tick + 1;
-    return {
-      id,
-      tick,
-      leadsTo,
-      time: reader.tick(tick).time,
-      type,
-      agent,
-      cause,
-      rejected,
-      decidedBy,
-      reused,
-      details,
-      thread,
-      ...spoken,
-    };
+    return { ...listed, ...spoken, leadsTo, time: reader.tick(tick).time, details };
   });
-  const agents = entries.flatMap(({ agent, to = null, details }) => [
-    agent,
-    to,
-    ...details.filter(({ refers }) => refers === 'agents').map(({ value }) => value as number),
-  ]);
+  const agents = entries.flatMap(({ agent, to = null, details }) => [agent, to, ...agentsAmong(details)]);
   return { entries, names: await namesFor(record, agents) };
 }

@@ -2,7 +2,8 @@ import type { RunRecord } from '../../analysis/record.js';
 import { agentFields, type Cell, type State } from '../../analysis/state.js';
 import type { Query, Rows, TableRows } from '../protocol.js';
 import { named } from './fields.js';
-import { cellReader, headingOf, namesFor, paged, rowOf, tablesOf, type Column, type Table } from './tables.js';
+import { paged } from './paging.js';
+import { cellReader, headingOf, namesFor, rowOf, tablesOf, type Column, type Table } from './tables.js';
 
 const PAGE = 50;
 
@@ -39,7 +40,7 @@ export const agentsIn = ({ headings, rows }: TableRows): number[] =>
   rows.flatMap(({ cells }) => cells.filter((_, at) => headings[at].refers === 'agents') as number[]);
 
 export async function rowsOf(record: RunRecord, query: Query<'rows'>): Promise<Rows> {
-  const { agent, text, sort, order, offset = 0 } = query;
+  const { agent, text, sort, order, offset } = query;
   const table = named(tablesOf(record.reader.header), query.table, 'table');
   const state = await record.stateAt(query.tick);
   let rows = agent === undefined ? Array.from(state.rowsOf(table.name)) : rowsAbout(state, table, agent);
@@ -55,7 +56,7 @@ export async function rowsOf(record: RunRecord, query: Query<'rows'>): Promise<R
     const compare = (a: Cell, b: Cell) => (a === b ? 0 : a === null ? 1 : b === null ? -1 : a < b ? -sign : sign);
     rows = [...keys.keys()].sort((a, b) => compare(keys[a], keys[b])).map((at) => rows[at]);
   }
-  const { items, ...place } = paged(rows.length, offset, (from, to) => rows.slice(from, to), PAGE);
+  const { items, ...place } = paged(rows, offset, (row) => row, PAGE);
   const page = pageOf(state, table, items, rows.length);
   return { ...page, ...place, names: await namesFor(record, agentsIn(page)) };
 }

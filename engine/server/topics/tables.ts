@@ -4,7 +4,7 @@ import { agentFields, type Cell, type State } from '../../analysis/state.js';
 import type { Header } from '../../record/format.js';
 import type { RunReader } from '../../record/reader.js';
 import type { Field } from '../../world/fields.js';
-import type { Heading, Names, Page } from '../protocol.js';
+import type { Heading, Names } from '../protocol.js';
 
 /** In characters. A cell can hold an embedding or a whole document. */
 const LONGEST_CELL = 4_000;
@@ -71,13 +71,6 @@ export function cellReader(state: State, column: Column, table: string): (row: n
 export const namesFor = async (record: RunRecord, ids: Iterable<number | null>): Promise<Names> =>
   Object.fromEntries(await namesOf(record, ids));
 
-/** The page at `offset`, or the last page if that is past the end. */
-export function paged<Item>(
-  total: number,
-  offset: number,
-  items: (from: number, to: number) => Item[],
-  size = 30,
-): Page<Item> {
-  const from = offset < total ? offset : size * Math.max(0, Math.ceil(total / size) - 1);
-  return { items: items(from, Math.min(total, from + size)), offset: from, size, total };
-}
+/** The agents that some values refer to. */
+export const agentsAmong = (parts: readonly { refers?: string; value: Cell }[]): (number | null)[] =>
+  parts.flatMap(({ refers, value }) => (refers === 'agents' ? (value as number | null) : []));

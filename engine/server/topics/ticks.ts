@@ -1,4 +1,5 @@
 import type { RunReader } from '../../record/reader.js';
+import { distinct } from '../../world/lists.js';
 
 /** About `most` ticks at even steps, with the first and the last. */
 function evenTicks(last: number, most: number): number[] {
@@ -8,6 +9,10 @@ function evenTicks(last: number, most: number): number[] {
 
 /** The ticks that a run's charts have values for. */
 export const chartTicks = (last: number): number[] => evenTicks(last, 2_000);
+
+/** Each tick, or where its state was not kept, the keyframe before it. */
+const withoutReplay = (reader: RunReader, ticks: number[]): number[] =>
+  distinct(ticks.map((tick) => (reader.tick(tick).extents ? tick : reader.keyframeBefore(tick))));
 
 const MOST_TICKS = 240;
 const LEAST_TICKS = 12;
@@ -22,8 +27,7 @@ export const MOST_AGENTS = VALUES / LEAST_TICKS;
 export function stateTicks(reader: RunReader, fields = 1): number[] {
   const last = reader.tick(reader.lastTick);
   const wanted = evenTicks(last.tick, Math.max(LEAST_TICKS, Math.min(MOST_TICKS, VALUES / (fields * last.agents + 1))));
-  const atHand = (tick: number) => last.turns <= REPLAYED_TURNS || reader.tick(tick).extents !== undefined;
-  return [...new Set(wanted.map((tick) => (atHand(tick) ? tick : reader.keyframeBefore(tick))))];
+  return last.turns <= REPLAYED_TURNS ? wanted : withoutReplay(reader, wanted);
 }
 
 /** A number's range is taken from at most this many ticks, and this many values. */
@@ -36,5 +40,5 @@ export function rangeTicks(reader: RunReader): number[] {
   const count = Math.min(RANGE_TICKS, Math.floor(RANGE_VALUES / (agents + 1)));
   if (count < 3) return [0, reader.keyframeBefore(last)];
   const ticks = Array.from({ length: count }, (_, index) => Math.round((index * last) / (count - 1)));
-  return [...new Set(ticks.map((tick) => (reader.tick(tick).extents ? tick : reader.keyframeBefore(tick))))];
+  return withoutReplay(reader, ticks);
 }

@@ -33,10 +33,10 @@
   }
 </script>
 
-<figure class="figures" aria-label={metric.name} bind:this={figure}>
+<figure class="figures stack" aria-label={metric.name} bind:this={figure}>
   <figcaption>
-    <span class="name">{metric.name}</span>
-    {#if metric.by}<span class="aside by" title={metric.by}>by {metric.by}</span>{/if}
+    <b class="name">{metric.name}</b>
+    {#if metric.by}<span class="aside by clipped" title={metric.by}>by {metric.by}</span>{/if}
     <span class="files">
       <button class="plain" aria-label="Download {metric.name} as CSV" onclick={() => saving.run(saveCsv)}>CSV</button>
       <button class="plain" aria-label="Download {metric.name} as SVG" onclick={saveSvg}>SVG</button>
@@ -45,7 +45,7 @@
       {#if sample >= 0 && (run.sampled[sample] !== playback.tick || metric.type === 'histogram')}
         <span class="aside">at tick {formatCount(run.sampled[sample])}</span>
       {/if}
-      {#if lone}<span class="value">{formatValue(metric.lines[0].values[sample] ?? null)}</span>{/if}
+      {#if lone}<b class="value">{formatValue(metric.lines[0].values[sample] ?? null)}</b>{/if}
     </span>
   </figcaption>
   <Failure message={saving.failure} />
@@ -61,8 +61,8 @@
           <svg width="18" height="4" aria-hidden="true">
             <path d="M1 2h16" stroke={colour} stroke-dasharray={dash} />
           </svg>
-          <span class="label" title={label}>{label}</span>
-          {#if metric.type === 'lines'}<span class="value">{formatValue(values[sample] ?? null)}</span>{/if}
+          <span class="label clipped" title={label}>{label}</span>
+          {#if metric.type === 'lines'}<b class="value">{formatValue(values[sample] ?? null)}</b>{/if}
         </li>
       {/each}
     </ul>
@@ -71,10 +71,7 @@
 
 <style>
   figure {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     align-content: start;
-    gap: 4px;
     padding: 12px 0 14px;
     border-bottom: 1px solid var(--rule);
   }
@@ -97,21 +94,14 @@
     gap: 6px;
   }
   .name {
-    font-weight: 600;
     overflow-wrap: anywhere;
   }
   .by {
     flex: 0 1000 auto;
-    overflow: hidden;
-    text-overflow: ellipsis;
-    white-space: nowrap;
   }
   .reading {
     margin-left: auto;
     white-space: nowrap;
-  }
-  .value {
-    font-weight: 600;
   }
   /* Fixed columns keep the legend still while its values change. */
   ul {
@@ -134,9 +124,6 @@
     stroke-linecap: round;
   }
   .label {
-    overflow: hidden;
     color: var(--muted);
-    text-overflow: ellipsis;
-    white-space: nowrap;
   }
 </style>

@@ -33,7 +33,7 @@
 {#if catalogue.runs.length + catalogue.sweeps.length + catalogue.campaigns.length + catalogue.unreadable.length === 0}
   <Notice title="No runs yet" detail="Make one with `populace run opinion`, and it will appear here." />
 {:else}
-  <section>
+  <section class="column">
     {#if catalogue.campaigns.length > 0}
       <h2>Audits and calibrations</h2>
       <Cards cards={catalogue.campaigns.map(campaignCard)} />
@@ -96,10 +96,8 @@
   section {
     display: grid;
     gap: 14px;
-    width: min(100%, 1040px);
-    height: max-content;
-    margin: 0 auto;
-    padding: 32px var(--gutter);
+    --measure: 1040px;
+    padding-top: 32px;
   }
   .head {
     display: flex;

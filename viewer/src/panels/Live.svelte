@@ -1,8 +1,7 @@
 <script lang="ts">
   import type { LiveOrder } from '../../../engine/server/protocol.js';
-  import { formatCount } from '../format.js';
+  import { formatCount, minutesOf } from '../format.js';
   import type { Session } from '../run/session.svelte.js';
-  import { minutesOf } from '../seat/minutes.js';
   import { Attempt } from '../source/attempt.svelte.js';
   import EventsField from '../ui/EventsField.svelte';
   import Failure from '../ui/Failure.svelte';
@@ -29,7 +28,7 @@
 
 {#if live}
   {const { status, pace } = $derived(live)}
-  <div>
+  <div class="stack">
     <p role="status" class="figures">
       <strong>{{ playing: 'Running', paused: 'Paused', ended: 'Ended' }[status]}</strong> at tick {formatCount(
         live.tick,
@@ -55,7 +54,7 @@
         </select>
       </p>
       <Failure message={steering.failure ?? operator.failure} />
-      <form onsubmit={inject}>
+      <form class="stack" onsubmit={inject}>
         <EventsField required bind:value={events} />
         <Failure message={injecting.failure} />
         <button disabled={injecting.busy}>Inject</button>
@@ -95,10 +94,7 @@
 {/if}
 
 <style>
-  div,
   form {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: 6px;
   }
   div {

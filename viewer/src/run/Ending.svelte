@@ -37,7 +37,6 @@
     --tone: var(--alarm);
   }
   strong {
-    font-weight: 600;
     color: var(--tone);
   }
 </style>

@@ -66,9 +66,8 @@
     }
   }
   main {
-    display: flex;
-    flex: 1;
     flex-direction: column;
     min-height: 0;
+    overflow: visible;
   }
 </style>

@@ -78,7 +78,6 @@
     padding: 10px var(--gutter) 0;
     overflow: hidden;
     font-size: 1rem;
-    font-weight: 600;
     white-space: nowrap;
   }
   .aside {

@@ -13,7 +13,7 @@ export function pairingOf(session: Session) {
   const runs = $derived(other && [other, session.run]);
   const contrast = new Latest(
     () => other && { run: session.run, against: other.id },
-    async ({ run, against }) => ({ against, ...(await source.read(run.id, 'contrast', { against })) }),
+    ({ run, against }) => source.read(run.id, 'contrast', { against }),
   );
   const tick = $derived(other && Math.min(session.playback.tick, other.ticks));
   const gap = new Latest(
@@ -21,18 +21,18 @@ export function pairingOf(session: Session) {
       other && { against: other.id, tick: tick!, field: session.marking === 'field' ? session.coloured : undefined },
     async (query) => ({ ...query, ...(await source.read(session.run.id, 'gap', query)) }),
   );
-  const own = <Value extends { against: string }>(value?: Value) => (value?.against === other?.id ? value : undefined);
+  const isOwn = ({ against }: { against: string }) => against === other?.id;
   return {
     /** A, the other, and B, the session's own. */
     get runs() {
       return runs;
     },
     get contrast() {
-      return own(contrast.value);
+      return contrast.valueIf(isOwn);
     },
     /** Nothing past the other's end. */
     get gap() {
-      return tick === session.playback.tick ? own(gap.value) : undefined;
+      return tick === session.playback.tick ? gap.valueIf(isOwn) : undefined;
     },
     get failure() {
       return session.against && (detail.failure ?? contrast.failure ?? gap.failure);

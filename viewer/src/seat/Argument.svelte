@@ -26,7 +26,7 @@
   onMount(() => onvalue(read('')));
 </script>
 
-<label>
+<label class="stack">
   <span class="aside">{name.replaceAll('_', ' ')}{hint && ` (${hint})`}{description && `: ${description}`}</span>
   {#if type === 'choice' || type === 'flag'}
     <select {required} {oninput}>
@@ -46,9 +46,6 @@
 
 <style>
   label {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 3px;
     padding: 0 11px 11px 33px;
   }
   textarea {

@@ -81,6 +81,5 @@
   }
   strong {
     margin-right: 4px;
-    font-weight: 600;
   }
 </style>

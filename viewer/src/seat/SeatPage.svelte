@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { SeatAnswer, SeatView } from '../../../engine/server/protocol.js';
-  import { request } from '../source/server.js';
+  import { exchange } from '../source/server.js';
   import { messageOf } from '../source/source.js';
   import Failure from '../ui/Failure.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -20,14 +20,10 @@
   /** Counts requests, so that a slow reply does not undo a later one. */
   let asked = 0;
 
-  async function exchange(answer?: SeatAnswer) {
+  async function ask(answer?: SeatAnswer) {
     const own = ++asked;
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-    const response = await request('seat', {
-      headers,
-      ...(answer && { method: 'POST', body: JSON.stringify(answer) }),
-    });
-    const now = (await response.json()) as SeatView;
+    const now = await exchange<SeatView>('seat', answer, headers);
     if (own === asked) [view, known, failure] = [now, now.turn ?? known, undefined];
   }
 
@@ -35,7 +31,7 @@
   $effect(() => {
     let timer: number | undefined;
     async function poll() {
-      await exchange().catch((error: unknown) => (failure = messageOf(error)));
+      await ask().catch((error: unknown) => (failure = messageOf(error)));
       if (view?.status !== 'ended') timer = window.setTimeout(() => void poll(), POLL_MS);
     }
     void poll();
@@ -60,7 +56,7 @@
       <Notice title="Finding your seat…" />
     {/if}
   {:else}
-    <div class="page">
+    <div class="column stack">
       <Failure message={failure} />
       {#if view.last?.outcome === 'no answer'}
         <p role="alert" class="missed">
@@ -80,7 +76,7 @@
         </details>
       {/if}
       {#if view.turn}
-        {#key view.turn.number}<Turn turn={view.turn} send={exchange} />{/key}
+        {#key view.turn.number}<Turn turn={view.turn} send={ask} />{/key}
       {:else}
         {const [title, detail] = $derived(WORDS[view.ending ?? (view.status === 'paused' ? 'paused' : 'waiting')])}
         <Notice {title} {detail} />
@@ -97,23 +93,11 @@
 
 <style>
   main {
-    display: flex;
-    flex: 1;
-    overflow-y: auto;
     font-size: 15px;
   }
-  .page {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
+  .column {
+    --measure: 720px;
     gap: 16px;
-    align-content: start;
-    width: min(100%, 720px);
-    height: max-content;
-    margin: 0 auto;
-    padding: 18px var(--gutter) 32px;
-  }
-  summary {
-    cursor: pointer;
   }
   :is(details, section) :is(p, dl) {
     margin-top: 8px;

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { SeatAnswer, SeatChoice, SeatView } from '../../../engine/server/protocol.js';
+  import { minutesOf } from '../format.js';
   import { Attempt } from '../source/attempt.svelte.js';
   import Failure from '../ui/Failure.svelte';
   import Choice from './Choice.svelte';
-  import { minutesOf } from './minutes.js';
 
   interface Props {
     turn: NonNullable<SeatView['turn']>;
@@ -32,7 +32,7 @@
   }
 </script>
 
-<form class="floating" onsubmit={submit}>
+<form class="floating stack" onsubmit={submit}>
   <header>
     <h2>Turn {number}</h2>
     {#if turn.secondsLeft !== null}
@@ -43,7 +43,7 @@
   </header>
   {#each refused as words, at (at)}<p class="prose refused">What you last tried was refused ({words}).</p>{/each}
   {#if meanwhile.length > 0}
-    <section class="aside">
+    <section class="aside stack">
       <h3 class="eyebrow">Since your last answer</h3>
       {#each meanwhile as words, at (at)}<p class="prose">{words}</p>{/each}
     </section>
@@ -54,7 +54,7 @@
       <Choice {situation} {place} bind:choice={choices[at][place]} />
     {/each}
   {/each}
-  <label>
+  <label class="stack">
     <span class="aside">Your reason (optional, and shown to no other agent)</span>
     <input type="text" maxlength="4000" bind:value={reason} />
   </label>
@@ -63,13 +63,6 @@
 </form>
 
 <style>
-  form,
-  section,
-  label {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 4px;
-  }
   form {
     gap: 14px;
     padding: var(--gutter);
@@ -82,7 +75,6 @@
   }
   h2 {
     font-size: 1.1em;
-    font-weight: 600;
     color: var(--ink);
   }
   .hurry,

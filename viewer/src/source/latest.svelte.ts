@@ -7,6 +7,8 @@ import { messageOf } from './source.js';
  */
 export class Latest<Question, Value> {
   value = $state.raw<Value>();
+  /** The question that `value` answers. */
+  asked = $state.raw<Question>();
   failure = $state<string>();
   /** Asks the present question again. */
   readonly refresh: () => void;
@@ -16,9 +18,9 @@ export class Latest<Question, Value> {
     let [waiting, busy]: [Question[], boolean] = [[], false];
     const drain = async () => {
       for (busy = true; waiting.length > 0;) {
+        const asked = waiting.pop()!;
         try {
-          this.value = await load(waiting.pop()!, this.value);
-          this.failure = undefined;
+          [this.value, this.asked, this.failure] = [await load(asked, this.value), asked, undefined];
         } catch (error) {
           this.failure = messageOf(error);
         }
@@ -37,6 +39,11 @@ export class Latest<Question, Value> {
   /** The value, unless asking has failed since. */
   get current(): Value | undefined {
     return this.failure ? undefined : this.value;
+  }
+
+  /** The value, unless it answers a question that is no longer of use. */
+  valueIf(fits: (asked: Question) => boolean): Value | undefined {
+    return this.asked !== undefined && fits(this.asked) ? this.value : undefined;
   }
 
   /** Asks again at intervals, for as long as `wanted` holds and the tab is in sight. */

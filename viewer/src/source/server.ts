@@ -32,6 +32,9 @@ export async function exchange<Answer>(path: string, body?: object, headers?: He
   return (await response.json()) as Answer;
 }
 
+export const sweepPath = (id: string, part: string, query = ''): string =>
+  `sweeps/${encodeURIComponent(id)}/${part}?${query}`;
+
 export function serverSource(): Source {
   takeToken();
   addEventListener('hashchange', takeToken);

@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { SweepDetail, SweepFigure } from '../../../engine/server/protocol.js';
   import { hashOf } from '../address.js';
+  import { capitalised } from '../format.js';
   import { Latest } from '../source/latest.svelte.js';
-  import { readSweep } from './requests.js';
+  import { exchange, sweepPath } from '../source/server.js';
   import Save from './Save.svelte';
 
   /** `figure` is a query whose names are those of `plot`'s options. */
@@ -32,7 +33,7 @@
 
   const drawn = new Latest(
     () => (pixels > 0 ? { id: sweep.id, query: `${query}&pixels=${Math.max(200, pixels)}` } : undefined),
-    ({ id, query }) => readSweep<SweepFigure>(id, 'figure', query),
+    ({ id, query }) => exchange<SweepFigure>(sweepPath(id, 'figure', query)),
   );
 
   function change(values: Record<string, string | undefined>) {
@@ -113,7 +114,7 @@
   <figure bind:clientWidth={pixels}>
     {#if drawn.failure}
       <p class="aside" role="status">
-        {drawn.failure.replace(/^./, (first) => first.toUpperCase()).replace(/with --where \S+/, 'above.')}
+        {capitalised(drawn.failure).replace(/with --where \S+/, 'above.')}
       </p>
     {:else if drawn.value}
       <!-- eslint-disable-next-line svelte/no-at-html-tags -- the server has escaped all of the user's text -->

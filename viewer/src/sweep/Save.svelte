@@ -1,15 +1,15 @@
 <script lang="ts">
   import { Attempt } from '../source/attempt.svelte.js';
+  import { request, sweepPath } from '../source/server.js';
   import { download } from '../ui/download.js';
   import Failure from '../ui/Failure.svelte';
-  import { askSweep } from './requests.js';
 
   const { id, format, label, query }: { id: string; format: string; label: string; query?: string } = $props();
 
   const saving = new Attempt();
 
   async function save() {
-    download(`${id}.${format}`, 'application/octet-stream', await (await askSweep(id, format, query)).blob());
+    download(`${id}.${format}`, 'application/octet-stream', await (await request(sweepPath(id, format, query))).blob());
   }
 </script>
 

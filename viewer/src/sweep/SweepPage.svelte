@@ -3,11 +3,11 @@
   import { hashOf } from '../address.js';
   import { formatCount } from '../format.js';
   import { Latest } from '../source/latest.svelte.js';
+  import { exchange, sweepPath } from '../source/server.js';
   import Notice from '../ui/Notice.svelte';
   import Status from '../ui/Status.svelte';
   import TopBar from '../ui/TopBar.svelte';
   import Explorer from './Explorer.svelte';
-  import { readSweep } from './requests.js';
   import Save from './Save.svelte';
 
   const { id, figure }: { id: string; figure?: string } = $props();
@@ -16,7 +16,7 @@
   const detail: Latest<string, SweepDetail> = new Latest(
     () => id,
     async (id, before?: SweepDetail) => {
-      const now = await readSweep<SweepDetail>(id, 'detail');
+      const now = await exchange<SweepDetail>(sweepPath(id, 'detail'));
       return before?.done === now.done && before.status === now.status ? before : now;
     },
   ).poll(2000, () => detail.value !== undefined && detail.value.status !== 'done');
@@ -36,7 +36,7 @@
 <main>
   {#if sweep}
     <svelte:element this={'style'}>{sweep.style}</svelte:element>
-    <article class="document">
+    <article class="document column">
       {#if detail.failure}<p role="alert">{detail.failure}</p>{/if}
       <header>
         <p>{sweep.description ?? `A sweep of ${sweep.scenario}`}</p>
@@ -58,15 +58,11 @@
 
 <style>
   main {
-    display: flex;
-    flex: 1;
+    /* The figure is drawn to its width, which a scrollbar must not change. */
     overflow-y: scroll;
   }
   article {
-    width: min(100%, 920px);
-    height: max-content;
-    margin: 0 auto;
-    padding: 20px var(--gutter) 48px;
+    --measure: 920px;
   }
   header {
     display: flex;

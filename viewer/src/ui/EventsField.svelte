@@ -3,16 +3,13 @@
   let { value = $bindable(), required = false }: { value: string; required?: boolean } = $props();
 </script>
 
-<label>
+<label class="stack">
   Events to inject, as in a scenario
   <textarea rows="3" {required} spellcheck="false" placeholder={'- { share: 0.1, remove: true }'} bind:value></textarea>
 </label>
 
 <style>
   label {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 4px;
     color: var(--muted);
   }
   textarea {

@@ -16,7 +16,7 @@
 
 <details bind:open aria-label={title}>
   <summary><span class="eyebrow">{title}</span><span class="aside figures">{aside}</span></summary>
-  {#if open}<div>{@render children()}</div>{/if}
+  {#if open}<div class="stack">{@render children()}</div>{/if}
 </details>
 
 <style>
@@ -28,7 +28,6 @@
     align-items: center;
     gap: 8px;
     min-height: 38px;
-    cursor: pointer;
   }
   summary::after {
     content: '';
@@ -43,8 +42,6 @@
     rotate: 45deg;
   }
   div {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: 8px;
     padding-bottom: 14px;
   }

@@ -28,7 +28,6 @@
   }
   h2 {
     font-size: 1.1rem;
-    font-weight: 600;
   }
   [role='alert'] h2 {
     color: var(--alarm);

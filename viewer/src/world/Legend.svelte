@@ -25,7 +25,7 @@
       onclick={() => (isolated = isolated === index ? undefined : index)}
     >
       <span class="swatch" style:background={colours[index]}></span>
-      <span class="label">{label}</span>
+      <span class="label clipped">{label}</span>
       <span class="count" style:min-width={countWidth}>{formatCount(shades.counts[index])}</span>
     </button>
   </li>
@@ -71,10 +71,7 @@
   }
   .label {
     max-width: 18em;
-    overflow: hidden;
     color: var(--ink);
-    text-overflow: ellipsis;
-    white-space: nowrap;
   }
   .swatch {
     flex: none;

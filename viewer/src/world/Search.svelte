@@ -33,9 +33,9 @@
   const lacking = $derived(sought !== '' && scene.run.named && !scene.names);
   const fetched = new Latest(
     () => (lacking ? ids : undefined),
-    async (ids) => ({ ids, names: await source.read(scene.run.id, 'names', { tick: scene.tick }) }),
+    () => source.read(scene.run.id, 'names', { tick: scene.tick }),
   );
-  const names = $derived(scene.names ?? (fetched.value?.ids === ids ? fetched.value.names : undefined) ?? []);
+  const names = $derived(scene.names ?? fetched.valueIf((asked) => asked === ids) ?? []);
   const keys = $derived(names.map((name) => plain(name ?? '')));
 
   const agents = $derived.by(() => {

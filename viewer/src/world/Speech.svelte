@@ -94,7 +94,7 @@
 <ul aria-label="Speech">
   {#each bubbles as { index, text, box } (index)}
     <li class="floating" style:width="{box.width}px" style:translate="{box.x}px calc({box.y + box.height / 2}px - 50%)">
-      <strong>{nameOf(scene, index)}</strong>
+      <strong class="clipped">{nameOf(scene, index)}</strong>
       <p dir="auto">{text}</p>
     </li>
   {/each}
@@ -119,12 +119,8 @@
   }
   strong {
     display: block;
-    overflow: hidden;
     font-size: 11px;
-    font-weight: 600;
     color: var(--muted);
-    text-overflow: ellipsis;
-    white-space: nowrap;
   }
   p {
     display: -webkit-box;

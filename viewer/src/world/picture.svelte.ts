@@ -29,15 +29,10 @@ export function pictureOf(source: Source, scene: () => Scene, size: () => Size) 
   const nodes = $derived(layout?.places && networkMarks(ids, ties!, layout.places));
 
   const loaded = new Latest(
-    () => (drawing.type === 'distribution' && field ? { run, field } : undefined),
-    async ({ run, field }) => {
-      const query = { field: field.name, knee: kneeOf(field) };
-      return { ...query, history: await source.read(run.id, 'distribution', query) };
-    },
+    () => (drawing.type === 'distribution' && field ? { run, field: field.name, knee: kneeOf(field) } : undefined),
+    ({ run, ...query }) => source.read(run.id, 'distribution', query),
   );
-  const history = $derived(
-    loaded.value?.field === field?.name && loaded.value?.knee === kneeOf(field) ? loaded.value?.history : undefined,
-  );
+  const history = $derived(loaded.valueIf((asked) => asked.field === field?.name && asked.knee === kneeOf(field)));
   const plot = $derived(drawing.type === 'distribution' ? plotOf(size(), field, history) : undefined);
   const town = $derived(map && mapBackdrop(map));
 

@@ -1,7 +1,8 @@
 import type { RunRecord } from '../../../analysis/record.js';
 import type { State } from '../../../analysis/state.js';
 import type { Answer, Cell, Query } from '../../protocol.js';
-import { namesFor, paged } from '../tables.js';
+import { paged } from '../paging.js';
+import { namesFor } from '../tables.js';
 import { declared } from './declared.js';
 import { agentsOn, Sheet } from './sheet.js';
 
@@ -10,9 +11,7 @@ export async function ballotsOf(record: RunRecord, query: Query<'ballots'>): Pro
   const sheet = new Sheet(await record.stateAt(query.tick), query.mechanic, display.table);
   const card = sheet.cards({ agent: display.by, text: 'words', tick: 'opened' }, display);
   const votesOf = (row: number) => display.votes.map((name) => ({ name, count: sheet.reader(name)(row) ?? 0 }));
-  const page = paged(sheet.rows.length, query.offset ?? 0, (from, to) =>
-    Array.from(sheet.rows.toReversed().subarray(from, to), (row) => ({ ...card(row), votes: votesOf(row) })),
-  );
+  const page = paged(sheet.rows.toReversed(), query.offset, (row) => ({ ...card(row), votes: votesOf(row) }));
   return { ...page, names: await namesFor(record, agentsOn(page.items)) };
 }
 
@@ -20,9 +19,7 @@ export function articlesAt(state: State, mechanic: string, offset = 0): Answer<'
   const sheet = new Sheet(state, mechanic, declared(state.header, mechanic, 'ballots').constitution ?? '');
   const card = sheet.cards({ text: 'words', tick: 'since' }, {});
   const [setting, value] = [sheet.reader<string>('setting'), sheet.reader<Cell>('value')];
-  return paged(sheet.rows.length, offset, (from, to) =>
-    Array.from(sheet.rows.subarray(from, to), (row) => ({ ...card(row), setting: setting(row), value: value(row) })),
-  );
+  return paged(sheet.rows, offset, (row) => ({ ...card(row), setting: setting(row), value: value(row) }));
 }
 
 export const constitutionOf = async (

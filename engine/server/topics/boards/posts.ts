@@ -1,8 +1,9 @@
 import { detailOf } from '../../../analysis/causes.js';
 import type { RunRecord } from '../../../analysis/record.js';
 import { grouped } from '../../../world/lists.js';
-import type { Feed, PostCard, Query, RunTopics, Thread } from '../../protocol.js';
-import { namesFor, paged } from '../tables.js';
+import type { Answer, Feed, PostCard, Query, Thread } from '../../protocol.js';
+import { pageAt, paged } from '../paging.js';
+import { namesFor } from '../tables.js';
 import { declared } from './declared.js';
 import { agentsOn, Sheet } from './sheet.js';
 
@@ -69,19 +70,19 @@ export async function feedOf(record: RunRecord, query: Query<'feed'>): Promise<F
   return { when: { tick: found.at - 1, time: record.reader.tick(found.at - 1).time }, screens, names };
 }
 
-export async function postsOf(record: RunRecord, query: Query<'posts'>): Promise<RunTopics['posts']['answer']> {
+export async function postsOf(record: RunRecord, query: Query<'posts'>): Promise<Answer<'posts'>> {
   const { sheet, card, original, isReply } = await postsAt(record, query.mechanic, query.tick);
   const rows = sheet.rows.filter((row) => !isReply(row) && original(row) === row).reverse();
   const count = sheet.reader(query.by);
-  const page = paged(rows.length, query.offset ?? 0, (from, to) => {
-    // Numbers sort far faster than rows do, so they find the few rows that are worth sorting.
-    const counts = new Float64Array(rows).map((row) => count(row) ?? 0);
-    const least = counts.toSorted()[rows.length - to];
-    const above = [...rows.filter((_, at) => counts[at] > least)].sort((a, b) => count(b)! - count(a)!);
-    const level = rows.filter((_, at) => counts[at] === least).subarray(0, to);
-    return [...above, ...level].slice(from, to).map(card);
-  });
-  return { ...page, names: await namesFor(record, agentsOn(page.items)) };
+  const page = pageAt(rows.length, query.offset);
+  const end = Math.min(page.total, page.offset + page.size);
+  // Numbers sort far faster than rows do, so they find the few rows that are worth sorting.
+  const counts = new Float64Array(rows).map((row) => count(row) ?? 0);
+  const least = counts.toSorted()[rows.length - end];
+  const above = [...rows.filter((_, at) => counts[at] > least)].sort((a, b) => count(b)! - count(a)!);
+  const level = rows.filter((_, at) => counts[at] === least).subarray(0, end);
+  const items = [...above, ...level].slice(page.offset, end).map(card);
+  return { ...page, items, names: await namesFor(record, agentsOn(items)) };
 }
 
 export async function threadOf(record: RunRecord, query: Query<'thread'>): Promise<Thread> {
@@ -103,9 +104,7 @@ export async function threadOf(record: RunRecord, query: Query<'thread'>): Promi
     ordered.push(next);
     if (ids[next.row] !== id) for (const each of below(ids[next.row], next.depth + 1)) waiting.push(each);
   }
-  const replies = paged(ordered.length, query.offset ?? 0, (from, to) =>
-    ordered.slice(from, to).map(({ row, depth }) => ({ ...posts.card(row), depth })),
-  );
+  const replies = paged(ordered, query.offset, ({ row, depth }) => ({ ...posts.card(row), depth }));
 
   const spread = sheet.rows.filter((row) => root(row) === first && !isReply(row));
   const drawn = spread.slice(0, MOST_IN_CASCADE);

@@ -2,7 +2,7 @@ import type { Cell, State } from '../../../analysis/state.js';
 import type { Captions } from '../../../authoring/display.js';
 import type { Card } from '../../protocol.js';
 import { named } from '../fields.js';
-import { cellReader, headingOf, tablesOf, type Table } from '../tables.js';
+import { agentsAmong, cellReader, headingOf, tablesOf, type Table } from '../tables.js';
 
 /** One of a mechanic's tables at a tick. A column that it lacks, as a shareable copy may, reads as missing. */
 export class Sheet {
@@ -72,8 +72,4 @@ export class Sheet {
 }
 
 export const agentsOn = (cards: readonly (Card & { via?: number | null })[]): (number | null)[] =>
-  cards.flatMap(({ agent, via = null, facts }) => [
-    agent,
-    via,
-    ...facts.filter(({ refers }) => refers === 'agents').map(({ value }) => value as number),
-  ]);
+  cards.flatMap(({ agent, via = null, facts }) => [agent, via, ...agentsAmong(facts)]);

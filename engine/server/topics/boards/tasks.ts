@@ -1,7 +1,8 @@
 import type { RunRecord } from '../../../analysis/record.js';
 import { grouped } from '../../../world/lists.js';
 import type { Answer, Query } from '../../protocol.js';
-import { namesFor, paged } from '../tables.js';
+import { paged } from '../paging.js';
+import { namesFor } from '../tables.js';
 import { declared } from './declared.js';
 import { agentsOn, Sheet } from './sheet.js';
 
@@ -13,8 +14,7 @@ export async function tasksOf(record: RunRecord, query: Query<'tasks'>): Promise
   const byStatus = grouped(sheet.rows, sheet.reader<string>(display.status));
   const columns = sheet.labels(display.status).map((status) => {
     const rows = (byStatus.get(status) ?? []).sort((a, b) => (since(b) ?? 0) - (since(a) ?? 0));
-    const offset = status === query.status ? (query.offset ?? 0) : 0;
-    return { status, ...paged(rows.length, offset, (from, to) => rows.slice(from, to).map(card)) };
+    return { status, ...paged(rows, status === query.status ? query.offset : 0, card) };
   });
   return { columns, names: await namesFor(record, agentsOn(columns.flatMap(({ items }) => items))) };
 }

@@ -1,6 +1,8 @@
 import type { RunRecord } from '../../../analysis/record.js';
+import { distinct } from '../../../world/lists.js';
 import type { Cell, Query, Transcript } from '../../protocol.js';
-import { namesFor, paged } from '../tables.js';
+import { paged } from '../paging.js';
+import { namesFor } from '../tables.js';
 import { declared } from './declared.js';
 import { agentsOn, Sheet } from './sheet.js';
 
@@ -21,14 +23,14 @@ export async function transcriptOf(record: RunRecord, query: Query<'transcript'>
   const rows = sheet.rows.filter((row) => groupOf(row) === groups[at]);
 
   const card = sheet.cards({ agent: 'speaker', text: 'words', tick: 'written' }, display);
-  const lines = paged(rows.length, query.offset ?? Infinity, (from, to) =>
-    Array.from(rows.subarray(from, to), (row) => ({
-      ...card(row),
-      section: section(row) === null ? null : `${display.section} ${section(row)}`,
-    })),
-  );
+  const lines = paged(rows, query.offset ?? Infinity, (row) => ({
+    ...card(row),
+    section: section(row) === null ? null : `${display.section} ${section(row)}`,
+  }));
   const [previous = null, next = null] = [groups[at - 1], groups[at + 1]];
   const group = at < 0 ? null : { title: title(rows[0]), place: at + 1, count: groups.length, previous, next };
-  const speakers = [...new Set(Array.from(rows, speaker))].filter((id) => id !== null).slice(0, MOST_SPEAKERS);
+  const speakers = distinct(Array.from(rows, speaker))
+    .filter((id) => id !== null)
+    .slice(0, MOST_SPEAKERS);
   return { group, speakers, lines, names: await namesFor(record, [agent ?? null, ...agentsOn(lines.items)]) };
 }

@@ -18,9 +18,9 @@
   const { source, run, playback, selected } = $derived(session);
   const loaded = new Latest(
     () => (selected === undefined ? undefined : { tick: playback.tick, agent: selected }),
-    async (query) => ({ id: query.agent, ...(await source.read(run.id, 'agent', query)) }),
+    (query) => source.read(run.id, 'agent', query),
   );
-  const agent = $derived(loaded.value?.id === selected ? loaded.value : undefined);
+  const agent = $derived(loaded.valueIf(({ agent }) => agent === selected));
   const persona = $derived(
     agent?.fields.filter(
       ({ owner, name, value }) => owner === 'persona' && name !== 'name' && value !== null && value !== '',
@@ -40,7 +40,8 @@
 {#if selected === undefined}
   <Notice title="Nobody is selected" detail="Click an agent in the world, or search for one with /." />
 {:else if agent}
-  {const { id, names } = $derived(agent)}
+  {const { names } = $derived(agent)}
+  {const id = $derived(selected)}
   <header>
     <h2>{calledBy(names, id)}</h2>
     <span class="aside">{names[id] ? `Agent ${id}` : ''} {agent.alive ? '' : 'Not alive at this tick'}</span>

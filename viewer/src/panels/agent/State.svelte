@@ -13,9 +13,9 @@
   const asked = $derived(id);
   const lives = new Latest(
     () => ({ run, agent: asked }),
-    async ({ run, agent }) => ({ agent, ...(await source.read(run.id, 'life', { agent })) }),
+    ({ run, agent }) => source.read(run.id, 'life', { agent }),
   );
-  const life = $derived(lives.value?.agent === id ? lives.value : undefined);
+  const life = $derived(lives.valueIf(({ agent }) => agent === id));
   const shown = $derived(
     agent.fields.filter(({ owner, refers }) => owner !== 'persona' && (refers ?? 'agents') === 'agents'),
   );
@@ -41,7 +41,6 @@
   h3 {
     margin: 4px 0 -4px;
     font-size: 1rem;
-    font-weight: 600;
   }
   .tracked {
     display: grid;

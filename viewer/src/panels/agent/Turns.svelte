@@ -16,9 +16,9 @@
   // A turn is replayed, which would hold up the frames.
   const loaded = new Latest(
     () => (playback.playing || playback.following ? undefined : { tick: playback.tick, agent }),
-    async (query) => ({ query, ...(await source.read(session.run.id, 'turns', query)) }),
+    (query) => source.read(run.id, 'turns', query),
   );
-  const found = $derived(loaded.value?.query.agent === id ? loaded.value : undefined);
+  const found = $derived(loaded.valueIf(({ agent }) => agent === id));
 
   const STAND_INS: Record<string, string | undefined> = {
     archetype: 'It drew from what the model answered for agents like it.',
@@ -51,7 +51,7 @@
   <p class="aside">Replaying…</p>
 {:else}
   {const { turns, names, previous, next, unseen } = $derived(found)}
-  <div class="when" aria-busy={found.query.tick !== playback.tick}>
+  <div class="when" aria-busy={loaded.asked?.tick !== playback.tick}>
     <span class="figures">{turns.length > 0 ? formatWhen(run, found) : 'It has not acted up to here.'}</span>
     <IconButton
       icon="back"

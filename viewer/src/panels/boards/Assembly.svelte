@@ -104,6 +104,5 @@
   }
   b {
     margin-left: 4px;
-    font-weight: 600;
   }
 </style>

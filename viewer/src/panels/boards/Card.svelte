@@ -22,7 +22,11 @@
   const { playback } = $derived(session);
 </script>
 
-<article class={{ nested: card.depth }} style:--depth={Math.min(MOST_INDENTS, card.depth ?? 0)} data-row={card.id}>
+<article
+  class={['stack', { nested: card.depth }]}
+  style:--depth={Math.min(MOST_INDENTS, card.depth ?? 0)}
+  data-row={card.id}
+>
   {#if typeof card.via === 'number'}<p class="aside">Passed on by <AgentLink {session} id={card.via} {names} /></p>{/if}
   <div class="head">
     {#if card.agent !== null}
@@ -54,8 +58,6 @@
 
 <style>
   article {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: 2px;
     padding: 8px 0;
     border-top: 1px solid var(--rule);

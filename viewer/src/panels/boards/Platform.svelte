@@ -22,9 +22,9 @@
 
   const feeds = new Latest(
     () => (personal && opened === undefined ? { mechanic, tick: playback.tick, agent: selected! } : undefined),
-    async (query) => ({ agent: query.agent, ...(await source.read(run.id, 'feed', query)) }),
+    (query) => source.read(run.id, 'feed', query),
   );
-  const feed = $derived(feeds.value?.agent === selected ? feeds.value : undefined);
+  const feed = $derived(feeds.valueIf(({ agent }) => agent === selected));
   const posts = new Latest(
     () => (personal || opened !== undefined ? undefined : { mechanic, tick: playback.tick, chosen, offset }),
     async ({ chosen, ...query }) => {
@@ -70,7 +70,7 @@
   </div>
   <Failure message={(personal ? feeds : posts).failure} />
   {#if personal && feed && !feeds.failure}
-    {const who = $derived(calledBy(feed.names, feed.agent))}
+    {const who = $derived(calledBy(feed.names, selected!))}
     <p class="aside figures lead">
       {#if feed.when}What {who} was last shown<br />{formatWhen(run, feed.when)}{:else}{who} was shown nothing at this tick,
         and no earlier screen was found.{/if}

@@ -15,10 +15,12 @@
   let turned = $state<{ group?: number; offset?: number }>({});
   const loaded = new Latest(
     () => ({ mechanic: board.mechanic, tick: playback.tick, agent: selected, ...turned }),
-    async (query) => ({ agent: query.agent, ...(await source.read(run.id, 'transcript', query)) }),
+    (query) => source.read(run.id, 'transcript', query),
   );
   const found = $derived(loaded.current);
-  const who = $derived(found?.agent === undefined ? undefined : calledBy(found.names, found.agent));
+  const who = $derived(
+    loaded.asked?.agent === undefined ? undefined : calledBy(found?.names ?? {}, loaded.asked.agent),
+  );
 
   // svelte-ignore state_referenced_locally
   session.light(() => (found?.speakers.length ? { agents: found.speakers } : undefined));

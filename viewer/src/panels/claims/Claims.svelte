@@ -23,9 +23,9 @@
   const claim = $derived(claims.value?.find(({ id }) => id === chosen) ?? claims.value?.at(0));
   const trees = new Latest(
     () => claim && { claim: claim.id, run },
-    async ({ claim, run }) => ({ claim, ...(await source.read(run.id, 'tree', { claim })) }),
+    ({ claim, run }) => source.read(run.id, 'tree', { claim }),
   );
-  const tree = $derived(trees.value?.claim === claim?.id ? trees.value : undefined);
+  const tree = $derived(trees.valueIf((asked) => asked.claim === claim?.id));
 
   /** How many adoptions there have been, and the selected agent's last among them. */
   const count = $derived(tree ? bisectRight(tree.ticks, playback.tick) : 0);

@@ -95,7 +95,7 @@
       {:else}
         <div class="thread" role="group" aria-label="Conversation">
           <p class="aside">
-            <span>{membersOf(entries).join(', ')}</span>
+            <span class="clipped">{membersOf(entries).join(', ')}</span>
             {#if thread === undefined}<button class="link" onclick={() => (thread = first.thread)}>
                 Whole conversation
               </button>{/if}
@@ -132,11 +132,6 @@
     display: flex;
     justify-content: space-between;
     gap: 12px;
-  }
-  .thread > p span {
-    overflow: hidden;
-    text-overflow: ellipsis;
-    white-space: nowrap;
   }
   .thread > p button {
     flex: none;
