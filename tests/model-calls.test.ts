@@ -42,6 +42,12 @@ test('gives agents with one prompt their own samples, and those with one text on
   expect(await simulate(scenario, { ...options, workers: 0 })).toMatchObject({ hash, model: { calls: 11 } });
 });
 
+test('keeps its connections from one tick to the next', async () => {
+  const server = await modelServer({ answer: vote, delay: () => 100 });
+  await simulate(pollOf(400, 3), { ...server.options, workers: 0 });
+  expect(server.load.connections).toBeLessThanOrEqual(400);
+});
+
 test('stops before it writes anything if no model is named, and says how to get one', async () => {
   const { populace, path } = workspace({ 'poll.json': JSON.stringify(pollOf(3, 2)) });
   const { status, stderr } = populace('run', 'poll.json');

@@ -33,7 +33,7 @@ export async function modelServer({
 } = {}) {
   const requests = [];
   const seen = new Map();
-  const load = { now: 0, most: 0 };
+  const load = { now: 0, most: 0, connections: 0 };
 
   const usual = (request) => {
     if (request.path.endsWith('/chat/completions')) {
@@ -67,6 +67,7 @@ export async function modelServer({
     response.writeHead(reply.status ?? 200, { 'content-type': 'application/json', ...reply.headers });
     response.end(typeof reply.body === 'string' ? reply.body : JSON.stringify(reply.body ?? {}));
   });
+  server.on('connection', () => load.connections++);
   await once(server.listen(0, '127.0.0.1', 4_096), 'listening');
   const close = () => {
     server.close();

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import {
   checkSweep,
   estimateSweep,
+  loadScenario,
   localExecutor,
   openSweep,
   rerunCell,
@@ -374,4 +375,11 @@ test('`check` finds the module of --mind from where the user is, as `sweep` does
     'idle.ts': "import { defineMind } from 'populace';\nexport default defineMind({ name: 'idle', decide() {} });",
   });
   expect(populace('check', 'designs/a.yaml', '--mind', './idle.ts').stdout).toContain('is ready to sweep');
+});
+
+test('a change that run after run makes is compiled once', () => {
+  const { plan } = loadScenario('rumour');
+  const trusting = (trust) => plan.changed({ params: { trust }, changes: {} });
+  expect(trusting(0.2) === trusting(0.2)).toBe(true);
+  expect([0.3, 0.2].map((trust) => trusting(trust).study.params.trust)).toEqual([0.3, 0.2]);
 });

@@ -24,15 +24,17 @@ async function responseOf(incoming: IncomingMessage): Promise<Response> {
  * kinds of key along a redirect. This follows none.
  */
 export const fetchFrom =
-  ({ query }: Endpoint) =>
+  ({ query, concurrency }: Endpoint) =>
   (url: string | URL | Request, { method, headers, body, signal }: RequestInit = {}): Promise<Response> =>
     new Promise<IncomingMessage>((resolve, reject) => {
       signal?.throwIfAborted();
       const address = `${url as string}${query}`;
       // Loaded only now, since most runs call no model.
-      const { request: send } = process.getBuiltinModule(
+      const { request: send, globalAgent } = process.getBuiltinModule(
         address.startsWith('https:') ? 'node:https' : 'node:http',
       ) as typeof import('node:http');
+      // Node keeps 256, so each round of more calls would connect anew. An agent of our own would pass the user's proxy by.
+      globalAgent.maxFreeSockets = Math.max(globalAgent.maxFreeSockets, concurrency);
       const request = send(address, { method, headers: headers as Record<string, string> }, resolve);
       signal?.addEventListener('abort', () => request.destroy(signal.reason as Error));
       request.on('error', reject).on('socket', (socket) => {

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+
 import { emptyVocabulary } from '../expressions/vocabulary.js';
 import { limits } from '../world/limits.js';
 import { counted, InputError } from '../world/problems.js';
@@ -59,8 +61,7 @@ export function compile(study: Study, locate: Report['locate'] = (path) => path.
     ...{ ...soFar, study, end, stop: stop && { ...stop, source }, fields, kinds, people, reads, interventions },
     ...{ surveys, vocabulary },
     public: document.public ?? [],
-    changed: ({ params, changes }) =>
-      compile({ ...study, params: { ...study.params, ...params }, changes: { ...study.changes, ...changes } }, locate),
+    changed: changing(study, locate),
   };
   checkUsage(report, plan);
   checkWhole(plan, report);
@@ -68,6 +69,22 @@ export function compile(study: Study, locate: Report['locate'] = (path) => path.
   if (inputs && report.problems.length === 0) checkChanges(plan, report);
   report.close();
   return plan;
+}
+
+/** A sweep's runs make the same changes, seed after seed. The last is held weakly, or a run would keep all its plans. */
+function changing(study: Study, locate: Report['locate']): Plan['changed'] {
+  let last: { entries: unknown; plan: WeakRef<Plan> } | undefined;
+  return (change) => {
+    const [params, changes] = [
+      { ...study.params, ...change.params },
+      { ...study.changes, ...change.changes },
+    ];
+    const entries = [Object.entries(params), Object.entries(changes)];
+    const known = isDeepStrictEqual(last?.entries, entries) ? last!.plan.deref() : undefined;
+    const plan = known ?? compile({ ...study, params, changes }, locate);
+    last = { entries, plan: new WeakRef(plan) };
+    return plan;
+  };
 }
 
 function checkWhole({ instances, calendar, population, fields }: Plan, report: Report): void {
