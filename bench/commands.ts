@@ -1,6 +1,7 @@
-import { fork, spawn } from 'node:child_process';
+import { fork, spawn, spawnSync, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 
 import { env, inFolder, MAIN, populace } from './command-line.js';
@@ -23,10 +24,10 @@ const documentFor = (agents: number): string =>
  * In an order in which each finds the files that it reads. An estimate and experiments get a tenth of the agents, and
  * runs that make text or ask a model a hundredth. Spaces part the arguments, so SQL has tabs.
  */
-function commandsFor(agents: number, model: string): [name: string, line: string][] {
+function commandsFor(agents: number, model: string): Record<string, string> {
   const [all, tenth, hundredth] = [1, 10, 100].map((part) => `--set agents=${Math.max(10, agents / part)}`);
   const epidemic = `epidemic ${tenth} --set cases=2 --ticks 5`;
-  return Object.entries({
+  return {
     list: 'list',
     init: 'init opinion --out mine.yaml',
     check: `check rumour ${all}`,
@@ -57,19 +58,47 @@ function commandsFor(agents: number, model: string): [name: string, line: string
     'personas sample': `personas sample adults --count ${agents} --out people.csv`,
     'personas import': 'personas import people.csv --out read.csv',
     'personas extract': `personas extract minutes.md --question Ferry? ${model}`,
-  });
+  };
 }
 
-/** Seconds until `view` prints its address. */
-async function viewing(cwd: string): Promise<number> {
+/** Settles once a process has printed these words. */
+const saying = (child: ChildProcessWithoutNullStreams, words: string) =>
+  new Promise<void>((resolve, reject) => {
+    let printed = '';
+    for (const stream of [child.stdout, child.stderr])
+      stream.on('data', (text) => (printed += text).includes(words) && resolve());
+    child.on('exit', () => reject(new Error(`${child.spawnargs.join(' ')} ended early:\n${printed}`)));
+  });
+
+/** Seconds until a command that goes on has printed these words, and `then` has returned. */
+async function serving(cwd: string, line: string, words: string, then?: () => unknown): Promise<number> {
   const started = performance.now();
-  const viewer = spawn(process.execPath, [MAIN, 'view', 'a.sqlite', '--no-open', '--port', '0'], { cwd, env });
-  await Promise.race([
-    once(viewer.stdout, 'data'),
-    once(viewer, 'exit').then(() => Promise.reject(new Error('populace view ended early.'))),
-  ]);
-  viewer.kill();
-  return (performance.now() - started) / 1_000;
+  const child = spawn(process.execPath, [MAIN, ...line.split(' ')], { cwd, env });
+  try {
+    await saying(child, words);
+    then?.();
+    return (performance.now() - started) / 1_000;
+  } finally {
+    child.kill('SIGKILL');
+  }
+}
+
+const QUEUE_SERVER = ['valkey-server', 'redis-server'];
+
+/** Seconds until a new worker has done the runs of a sweep, through a queue server on the loopback address. */
+async function working(cwd: string, program: string, sweep: string): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  const server = spawn(program, ['--bind', '127.0.0.1', '--port', `${port}`, '--save', ''], { cwd });
+  const queue = `--queue redis://127.0.0.1:${port}`;
+  try {
+    await saying(server, 'Ready to accept');
+    return await serving(cwd, `worker ${queue}`, 'takes jobs', () => populace(cwd, ...`${sweep} ${queue}`.split(' ')));
+  } finally {
+    server.kill();
+  }
 }
 
 /** Seconds for each command, on inputs with so many agents. The model is a test server on the loopback address. */
@@ -82,9 +111,13 @@ export const commandsTrial = (agents: number) =>
       const [port] = (await once(server, 'message')) as [number];
       const model = `--model bench --base-url http://127.0.0.1:${port}/v1 --max-calls 1000000`;
       const seconds: Record<string, number> = {};
-      for (const [name, line] of commandsFor(agents, model))
-        seconds[name] = populace(folder, ...line.split(' ')).seconds;
-      seconds.view = await viewing(folder);
+      const commands = commandsFor(agents, model);
+      for (const [name, line] of Object.entries(commands)) seconds[name] = populace(folder, ...line.split(' ')).seconds;
+      seconds.view = await serving(folder, 'view a.sqlite --no-open --port 0', 'http://');
+      const program = QUEUE_SERVER.find((name) => spawnSync(name, ['--version']).status === 0);
+      if (program)
+        seconds.worker = await working(folder, program, commands.sweep.replace('sweep.sqlite', 'queued.sqlite'));
+      else console.error(`worker is not timed: there is no ${QUEUE_SERVER.join(' or ')} on the PATH.`);
       return seconds;
     } finally {
       server.disconnect();
