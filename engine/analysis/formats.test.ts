@@ -25,6 +25,9 @@ test('every format reads back as it was written', async () => {
     [2 ** 31 - 1, 0.5, '{"a":"\\n"}', '{"é":1}'],
     ...fc.sample(cells, { numRuns: 500, seed: 1 }),
   ];
+  // Every way in which a line can repeat cells of the one above.
+  for (let at = 20; at < rows.length; at++)
+    rows[at] = rows[at].map((cell, column) => (at & (1 << column) ? rows[at - 1][column] : cell));
   const table = {
     columns: columnsOf({ id: 'integer', size: 'number', ascii: 'text', any: 'text' }),
     batches: () => [rows.slice(0, 7), rows.slice(7)],

@@ -37,12 +37,12 @@ class Bytes {
   private words = new DataView(this.buffer.buffer);
   size = 0;
 
-  /** Adds again what lies between two earlier sizes. At these lengths, a loop is faster than `copyWithin`. */
-  repeat(from: number, to: number): void {
-    this.roomFor(to - from);
+  /** Adds earlier bytes again. At these lengths, a loop is faster than `copyWithin`. */
+  repeat(from: number, length: number): void {
+    this.roomFor(length);
     const { words, size } = this;
-    for (let at = 0; at < to - from; at += 4) words.setInt32(size + at, words.getInt32(from + at, true), true);
-    this.size = size + to - from;
+    for (let at = 0; at < length; at += 4) words.setInt32(size + at, words.getInt32(from + at, true), true);
+    this.size = size + length;
   }
 
   add(text: string): void {
@@ -101,25 +101,34 @@ export async function* lines(table: TidyTable, dialect: keyof typeof DIALECTS): 
   const names = table.columns.map(({ name }) => name);
   const openings = names.map(opening);
   const bytes = new Bytes();
-  const [starts, ends] = [new Int32Array(names.length), new Int32Array(names.length)];
-  const add = (rows: Cell[][]): void => {
-    let above: Cell[] | undefined;
-    for (const row of rows) {
-      for (let at = 0; at < openings.length; at++) {
-        const cell = row[at];
-        const start = bytes.size;
-        // A cell that repeats the one above it is not formatted again, which spares most of the work in a tidy table.
-        if (above !== undefined && cell === above[at]) bytes.repeat(starts[at], ends[at]);
-        else {
-          bytes.add(openings[at]);
-          if (isCount(cell)) bytes.addCount(cell);
-          else if (!(isJson(cell) && bytes.addQuoted(cell, escape))) bytes.add(format(cell));
-        }
-        starts[at] = start;
-        ends[at] = bytes.size;
+  /** The bytes that each cell of the line above took, with its opening. */
+  const lengths = new Int32Array(names.length);
+  /** Cells that repeat those above them are copied from there, which spares most of the work in a tidy table. */
+  const addLine = (row: Cell[], above: Cell[] | undefined, from: number): void => {
+    let repeated = 0;
+    for (let at = 0; at < openings.length; at++) {
+      const cell = row[at];
+      if (above !== undefined && cell === above[at]) {
+        repeated += lengths[at];
+        continue;
       }
-      bytes.add(closing);
-      above = row;
+      if (repeated > 0) bytes.repeat(from, repeated);
+      from += repeated + lengths[at];
+      repeated = 0;
+      const start = bytes.size;
+      bytes.add(openings[at]);
+      if (isCount(cell)) bytes.addCount(cell);
+      else if (!(isJson(cell) && bytes.addQuoted(cell, escape))) bytes.add(format(cell));
+      lengths[at] = bytes.size - start;
+    }
+    bytes.repeat(from, repeated);
+    bytes.add(closing);
+  };
+  const add = (rows: Cell[][]): void => {
+    for (let at = 0, from = 0; at < rows.length; at++) {
+      const start = bytes.size;
+      addLine(rows[at], at > 0 ? rows[at - 1] : undefined, from);
+      from = start;
     }
   };
   // The header waits for the first rows, so that a table that cannot be read prints nothing.
