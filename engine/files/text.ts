@@ -44,10 +44,11 @@ export function readFilled(bytes: Uint8Array, file: string, encoding?: string | 
 /** The same, with every line ended by `\n`. */
 export function readText(bytes: Uint8Array, file: string, encoding?: string | null): string {
   let text = readFilled(bytes, file, encoding);
-  // Nearly all are \r\n, and a pattern with no options is replaced several times as fast.
-  if (text.includes('\r')) text = text.replace(/\r\n/g, '\n');
-  // What is left is a Mac's \r, or the \r\r\n that Python's csv module writes on Windows.
-  if (text.includes('\r')) text = text.replace(/\r\n?/g, '\n');
+  if (text.includes('\r')) {
+    // Nearly all are \r\n, and one character is taken out several times as fast as two are replaced.
+    // The others are a Mac's \r, or the \r\r\n that Python's csv module writes on Windows.
+    text = /\r(?!\n)/.test(text) ? text.replace(/\r{1,2}\n|\r/g, '\n') : text.replace(/\r/g, '');
+  }
   return text.endsWith('\n') ? text : `${text}\n`;
 }
 

@@ -27,6 +27,9 @@ export interface Census {
 const FLAG = /^(?:true|false)$/i;
 const LEADING_ZERO = /^0\d+$/;
 
+/** Needs no tidying, and is too long for a flag or a code of a missing value. Most cells of free text are so. */
+const isPlainWords = (cell: string): boolean => cell.length > 6 && /^[A-Za-z][ -~]*[!-~]$/.test(cell);
+
 const losesDigits = (cell: string, value: number): boolean =>
   (cell[0] === '0' && cell[1] !== '.' && LEADING_ZERO.test(cell)) ||
   (Math.abs(value) > Number.MAX_SAFE_INTEGER && /^-?\d+$/.test(cell));
@@ -55,6 +58,7 @@ export function takeCensus(source: ColumnCells, missing: ReadonlySet<string>, ke
     return Kind.number;
   };
   const classify = (written: string, spelling: number): number => {
+    if (missing.size === 0 && isPlainWords(written)) return Kind.word;
     const plain = readPlainNumber(written);
     const cell = plain ? written : (cells[spelling] = tidy(written));
     if (cell === '' || (missing.size > 0 && isCode(cell))) return Kind.missing;
