@@ -78,6 +78,15 @@ describe('a message on a channel', () => {
     expect(readers('late', 1)).toEqual([0, 3, 5]);
   });
 
+  test('to all draws the same reactions whether everyone is a member by default or by a condition', async () => {
+    const writers = async (members) => {
+      const mechanics = { channel: { members, reactions: 3 } };
+      const { run } = await recorded({ population: 20, schedule: 'shuffled', mechanics }, { ticks: 3 });
+      return run.table('channel.messages');
+    };
+    expect(await writers(true)).toEqual(await writers('id >= 0'));
+  });
+
   test('that has nobody to go to is kept, with the reason', async () => {
     const to = (name) => ['write_to', { name, words: `for ${name}` }];
     const channel = { names: 'alias', family: 'house', access: 'private', members: 'id != 2' };

@@ -1,5 +1,13 @@
 /** A message's way from its writer to its readers, or to the table of those that were not delivered. */
-import { clipped, reject, type Group, type Loss, type Random, type Rejection } from '../../authoring/index.js';
+import {
+  clipped,
+  firstWhere,
+  reject,
+  type Group,
+  type Loss,
+  type Random,
+  type Rejection,
+} from '../../authoring/index.js';
 import { lookUp } from './directory.js';
 import { addressOf, arrivalOf, canRead, isMember, lastOpen, LONGEST } from './state.js';
 import type { Carried, Context, Delivering, Reader, Reason, Way } from './state.js';
@@ -66,6 +74,15 @@ function sampleOf(readers: Readers, random: Random, count: number): Readers {
   return Array.from({ length: Math.min(count, left.length) }, () => left.splice(random.below(left.length), 1)[0]);
 }
 
+/** The same as a sample of all agents but one, with no need to list them. */
+function sampleOfOthers(agents: Group<Reader>, me: Reader, random: Random, count: number): Reader[] {
+  const before = ({ row }: Reader) => agents.at(firstWhere(agents.size, (at) => agents.at(at).row >= row) - 1);
+  return agents
+    .slice(1)
+    .sample(random, count)
+    .map((other) => (other.row > me.row ? other : before(other)));
+}
+
 /** Writes a letter down and sends it, whatever the writer's limits. */
 export function post(context: Delivering, me: Reader, letter: Letter, random: Random): Rejection | undefined {
   const { tables, settings, clock, send, call } = context;
@@ -82,7 +99,8 @@ export function post(context: Delivering, me: Reader, letter: Letter, random: Ra
   if (isAddressed)
     tables.addresses.add({ message: message.id, way, address, last_open: lastOpen(context, message.id - 1) });
   const missed = new Set<number>();
-  if (isAddressed || settings.earshot !== undefined) {
+  const isListed = isAddressed || settings.earshot !== undefined;
+  if (isListed) {
     me.inbox = tables.receipts.add({ message, reader: me, previous: me.inbox });
     readers.forEach((to) => {
       if (to.is(me) || !canRead(context, to)) return;
@@ -90,10 +108,13 @@ export function post(context: Delivering, me: Reader, letter: Letter, random: Ra
       if (!to.inbox?.message!.is(message)) missed.add(to.id);
     });
   }
-  if (settings.reactions > 0 && call) {
-    const reached = readers.filter((other) => !other.is(me) && isMember(context, other) && !missed.has(other.id));
-    sampleOf(reached, random, settings.reactions).forEach((other) => call(other));
-  }
+  if (settings.reactions === 0 || !call) return undefined;
+  const isReached = (other: Reader) => !other.is(me) && isMember(context, other) && !missed.has(other.id);
+  const called =
+    isListed || settings.members.source !== 'true'
+      ? sampleOf(readers.filter(isReached), random, settings.reactions)
+      : sampleOfOthers(context.agents, me, random, settings.reactions);
+  called.forEach((other) => call(other));
   return undefined;
 }
 
