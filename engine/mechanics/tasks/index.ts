@@ -12,7 +12,7 @@ import {
 import { createTasks } from './backlog.js';
 import { beginAlone } from './baseline.js';
 import { check } from './check.js';
-import { describe, observe, sees } from './desk.js';
+import { observe, sees } from './desk.js';
 import { priceOf, sourceOf } from './evidence.js';
 import { verdictsNeeded } from './gates.js';
 import { metrics, remarks } from './measures.js';
@@ -22,6 +22,7 @@ import { fillPosts, Roster } from './roster.js';
 import { advance } from './rounds.js';
 import { settings, worldwide, type Settings } from './settings.js';
 import { state, uses, type Context, type Drawing, type Member } from './state.js';
+import { describe } from './wording.js';
 
 type Acting = Context & { readonly me: Member };
 

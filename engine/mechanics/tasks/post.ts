@@ -21,18 +21,19 @@ export function answerTo(
   else send({ from, to: round?.manager, round });
 }
 
-/** A worker has room for one thing, and a newer message displaces it. Tells whether this one was news. */
+/** A worker has room for one thing, and a newer message displaces it. Gives the worker, if this one was news. */
 function take({ globals }: Context, { to, round, task, serial, until }: Message<'offer'>, as: Member['holding']) {
-  const isNews = serial > to!.latest;
+  const worker = to!;
+  const isNews = serial > worker.latest;
   if (!isNews || !round) globals.stale++;
-  if (!isNews) return false;
-  to!.holding = as;
-  to!.task = task;
-  to!.token = round;
-  to!.latest = serial;
-  to!.until = until;
-  to!.proposed = undefined;
-  return true;
+  if (!isNews) return undefined;
+  worker.holding = as;
+  worker.task = task;
+  worker.token = round;
+  worker.latest = serial;
+  worker.until = until;
+  worker.proposed = undefined;
+  return worker;
 }
 
 /** Whether a round still waits for this. If not, the message is counted as stale. */
@@ -59,26 +60,25 @@ export const deliver = {
     take(context, message, 'offer');
   },
   award(context: Context, message: Message<'award'>): void {
-    const { to, task, budget, authority, evidence, proposed } = message;
-    if (!take(context, message, 'work')) return;
-    to!.ticks_left = ticksFor(context, to!, task!.effort);
-    to!.granted = budget;
-    to!.may_delegate = authority;
-    to!.evidence = evidence;
-    to!.proposed = proposed;
+    const worker = take(context, message, 'work');
+    if (!worker) return;
+    worker.ticks_left = ticksFor(context, worker, message.task!.effort);
+    worker.granted = message.budget;
+    worker.may_delegate = message.authority;
+    worker.evidence = message.evidence;
+    worker.proposed = message.proposed;
   },
   request(context: Context, message: Message<'request'>): void {
-    const { to, evidence, proposed } = message;
-    if (!take(context, message, 'review')) return;
-    to!.evidence = evidence;
-    to!.proposed = proposed;
+    const voter = take(context, message, 'review');
+    if (!voter) return;
+    voter.evidence = message.evidence;
+    voter.proposed = message.proposed;
   },
   claim(context: Context, { from, round, price }: Message<'claim'>): void {
     if (!awaits(context, round, 'offered') || !from) return;
     const isEntitled = round.notice ? isFree(from) && !round.owner : round.is(from.booked);
-    if (!isEntitled) return void context.globals.stale++;
     // Whoever answers is released from the offer, unless it leads. So a repeated bid is not counted twice.
-    if (round.owner?.is(from)) return void context.globals.stale++;
+    if (!isEntitled || round.owner?.is(from)) return void context.globals.stale++;
     round.unheard--;
     from.booked = undefined;
     const score = scoreOf(context, from, price, round.task!.effort);

@@ -15,7 +15,7 @@ import { ledger } from '../ledger/index.js';
 import { settings } from './settings.js';
 
 const internal = { internal: true };
-const maybe = { optional: true } as const;
+export const maybe = { optional: true } as const;
 const hidden = { ...maybe, ...internal };
 
 /** Why a task is blocked. */
