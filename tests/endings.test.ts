@@ -1,4 +1,16 @@
-import { checkScenario, estimate, estimateSweep, firstPrompt, loadScenario, sweep } from 'populace';
+import { readdirSync } from 'node:fs';
+
+import {
+  audit,
+  checkScenario,
+  checkSweep,
+  estimate,
+  estimateSweep,
+  firstPrompt,
+  loadScenario,
+  openCalls,
+  sweep,
+} from 'populace';
 import { expect, test } from 'vitest';
 
 import { modelServer } from './model-server.js';
@@ -67,4 +79,23 @@ test('a model that only a design names can have a key of its own, as it can an a
   const design = { scenario: 'tipping', set: { agents: 4 }, ticks: 1, seeds: 1, mind: 'llm', model: 'other' };
   const own = { baseUrl: 'model-1=http://localhost:1/v1', keyEnv: 'model-1=PATH' };
   expect(await estimateSweep(design, own)).toMatchObject({ calls: 4 });
+});
+
+test('an audit that is refused makes no folder, and replaces no results', async () => {
+  const { path, folder } = workspace({ taken: '' });
+  const world = { scenario: 'tipping', set: { agents: 4 }, ticks: 1, seeds: 2, vary: { committed: [0.25, 0.5] } };
+  const design = { ...world, outcome: checkSweep(world).layout.outcomes[0].name, direction: 'higher', only: ['claim'] };
+  const out = path('out');
+  await expect(audit(design, { out, workers: 999 })).rejects.toThrow('workers must be');
+  await expect(audit(design, { out: path('taken/out'), workers: 0 })).rejects.toThrow('Choose another place');
+  expect(readdirSync(folder)).toEqual(['taken']);
+  await audit(design, { out, workers: 0 });
+  await expect(audit(design, { out, workers: 999, overwrite: true })).rejects.toThrow('workers must be');
+  expect(readdirSync(out)).toContain('claim.sqlite');
+});
+
+test('a file of calls that cannot be written, and a length past the limit, are bad input', () => {
+  const { path, folder } = workspace({ taken: '' });
+  for (const file of [folder, path('taken/own.calls')]) expect(() => openCalls(file)).toThrow('Name another');
+  expect(() => checkSweep({ scenario: 'tipping', vary: { ticks: [1, 2e12] } })).toThrow('from 0 to 50,000,000');
 });

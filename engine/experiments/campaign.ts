@@ -87,6 +87,7 @@ export class Campaign<Kind extends CampaignResult['kind']> {
   private executor: Executor | undefined;
   private readonly limits: Limits;
   private readonly files: Set<string>;
+  private readonly replaced: string[];
   private readonly cost = { runs: 0, turns: 0 };
   private failedRuns = 0;
   private readonly spends: Map<string, Spend>;
@@ -102,11 +103,10 @@ export class Campaign<Kind extends CampaignResult['kind']> {
       throw new InputError(`${this.folder} is a file, and the results are a folder. Choose another name.`);
     const found =
       existsSync(this.folder) && readdirSync(this.folder).length > 0 ? resultIn(this.folder, kind) : undefined;
-    const busy = found?.files
-      .map((file) => join(this.folder, basename(file)))
-      .find((file) => existsSync(file) && isBeingWritten(file));
+    const paths = found?.files.map((file) => join(this.folder, basename(file))) ?? [];
+    const busy = paths.find((file) => existsSync(file) && isBeingWritten(file));
     if (busy) throw beingWritten(busy);
-    if (overwrite) for (const file of found?.files ?? []) removeDatabase(join(this.folder, basename(file)));
+    this.replaced = overwrite ? paths : [];
     this.earlier = overwrite ? undefined : found;
     this.files = new Set(this.earlier?.files);
     this.spends = new Map(Object.entries(this.earlier?.spends ?? {}));
@@ -114,14 +114,28 @@ export class Campaign<Kind extends CampaignResult['kind']> {
   }
 
   /** Does the work, which fills in `found`, and saves that however the work ends. */
-  async conduct<Found extends object>(found: Found, work: () => Promise<void>): Promise<CampaignResult<Kind> & Found> {
-    mkdirSync(this.folder, { recursive: true });
-    this.save({ status: 'running', reason: null });
+  conduct<Found extends object>(found: Found, work: () => Promise<void>): Promise<CampaignResult<Kind> & Found> {
+    return withExecutor(this.execution, (executor) => {
+      this.executor = executor;
+      this.begin();
+      return this.saving(found, work);
+    });
+  }
+
+  private begin(): void {
     try {
-      await withExecutor(this.execution, (executor) => {
-        this.executor = executor;
-        return work();
-      });
+      mkdirSync(this.folder, { recursive: true });
+      // Only now, so that a command that is refused costs no results.
+      for (const file of this.replaced) removeDatabase(file);
+      this.save({ status: 'running', reason: null });
+    } catch (error) {
+      throw new InputError(`${this.folder} cannot be written: ${messageOf(error)}. Choose another place with --out.`);
+    }
+  }
+
+  private async saving<Found extends object>(found: Found, work: () => Promise<void>) {
+    try {
+      await work();
       return this.save({ status: 'done', reason: null }, found);
     } catch (error) {
       // A command that is refused must not undo the results of an earlier one.

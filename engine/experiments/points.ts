@@ -58,8 +58,12 @@ export function levelsOf(read: ReadDesign, params: readonly Param[]): [name: str
     const values = listed?.map((value) => typed(value, usual ?? '')) ?? [];
     if (listed?.length === 0) report.add(path, `"${name}" has no values, so the design is empty. List some.`);
     if (new Set(values).size < values.length) report.add(path, `"${name}" has a value twice. List each once.`);
-    if (isPart && name === 'ticks' && !values.every((value) => Number.isInteger(value) && +value >= 0))
-      report.add(path, 'ticks are whole numbers.');
+    if (
+      isPart &&
+      name === 'ticks' &&
+      !values.every((value) => Number.isInteger(value) && +value >= 0 && +value <= limits.ticks)
+    )
+      report.add(path, `ticks are whole numbers, from 0 to ${counted(limits.ticks)}.`);
     return [name, values];
   });
 }

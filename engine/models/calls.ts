@@ -1,11 +1,11 @@
-import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
+import { appendFileSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 
 import type { ChatReply, ChatRequest, EmbeddingRequest, ModelRequest } from '../authoring/model.js';
 import { CallRecord, CALLS_SCHEMA, ledgerIn, type Spend } from '../record/calls.js';
 import { WriteLock } from '../record/lock.js';
 import { codeOf, hasTriggers, openDatabase, type Database } from '../record/sqlite.js';
-import { InputError } from '../world/problems.js';
+import { InputError, messageOf } from '../world/problems.js';
 import { Gateway, type GatewayOptions } from './gateway.js';
 import { Lineup } from './lineup.js';
 import { Once } from './once.js';
@@ -28,6 +28,19 @@ export interface Asker {
 
 /** "Pplk", in the file's header. */
 const APPLICATION_ID = 0x50706c6b;
+
+function lockOf(file: string): WriteLock {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    // Closing a file would drop the locks that SQLite has on it in this process.
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) appendFileSync(file, '');
+  } catch (error) {
+    throw new InputError(
+      `the file of calls ${file} cannot be written: ${messageOf(error)}. Name another, with --calls.`,
+    );
+  }
+  return new WriteLock(file);
+}
 
 function open(file: string): Database {
   const database = openDatabase(file);
@@ -55,11 +68,7 @@ export class Calls {
   constructor(file: string | undefined, options: CallsOptions) {
     const lineup = new Lineup(options);
     for (const need of options.needs ?? []) lineup.modelFor(need);
-    if (file !== undefined) {
-      mkdirSync(dirname(file), { recursive: true });
-      if (!existsSync(file)) appendFileSync(file, '');
-    }
-    this.lock = file === undefined ? undefined : new WriteLock(file);
+    this.lock = file === undefined ? undefined : lockOf(file);
     try {
       this.database = open(file ?? '');
     } catch (error) {
