@@ -1,9 +1,9 @@
 import { simulate } from 'populace';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 
 import { workspace } from './workspace.js';
 
-const NAMES = 'category, defineMechanic, integer, neighbours, number, reference, reject, vector, z';
+const NAMES = 'category, defineMechanic, flag, integer, neighbours, number, reference, reject, text, vector, z';
 
 /** Runs a mechanic made of these entries, on ten agents who have an age. */
 function run(entries, scenario = '') {
@@ -37,6 +37,33 @@ test.each([
   ['sees: { alike: number() }, observe: () => ({ alik: 1 }), rule() {}', /returns "alik".*Did you mean "alike"/],
 ])('a mistake that only the type checker would see is no silent result: %s', async (entries, message) => {
   await expect(run(entries)).rejects.toThrow(message);
+});
+
+describe.each([
+  ['number({ max: 1 })', '0.5', ['2', 'NaN', "'0.5'", 'undefined']],
+  ['integer()', '-3', ['0.5', '2 ** 31', '-(2 ** 31)', 'null']],
+  ["category(['a', 'b'])", "'b'", ["'c'", '1', 'undefined']],
+  ['flag()', 'true', ['1', 'undefined']],
+  ['text()', "'word'", ['1', 'undefined']],
+  ['vector(2)', '[1, 2]', ['[1]', '[1, NaN]', 'undefined']],
+  ['reference()', 'c.me', ['1', 'null', '{ row: 0 }']],
+])('a field declared as %s', (field, fitting, misfits) => {
+  test('refuses what does not fit, and keeps what it held', async () => {
+    const attempts = misfits.map((value) => `try { c.me.x = ${value}; } catch ({ message }) { said.push(message); }`);
+    const script = `const said = []; c.me.x = ${fitting}; ${attempts.join(' ')}
+      const isKept = JSON.stringify(c.me.x) === JSON.stringify(${fitting});
+      throw new Error([isKept, said.filter((text) => text.includes('which takes')).length].join());`;
+    await expect(run(`fields: { x: ${field} }, ${acting(script)}`)).rejects.toThrow(`true,${misfits.length}`);
+  });
+
+  test('cannot be written by a rule', async () => {
+    const running = run(`fields: { x: ${field} }, rule(c) { c.me.x = ${fitting}; }`);
+    await expect(running).rejects.toThrow('"x" was written while the world is read-only');
+  });
+});
+
+test("a mechanic cannot write a persona's field", async () => {
+  await expect(run(`persona: { age: number() }, ${acting('c.me.age = 1')}`)).rejects.toThrow('can only read it');
 });
 
 test('a group passes over those who were removed after it was made', async () => {
