@@ -64,6 +64,9 @@ export class OpenPlane implements Exposure {
   private readonly xScale: number;
   private readonly yScale: number;
   private readonly placing: Random;
+  /** Two numbers for each entry of this chunk of the arena. */
+  private offsets = new Float64Array(0);
+  private chunk: Int32Array | undefined;
 
   constructor(
     private readonly world: World,
@@ -90,7 +93,7 @@ export class OpenPlane implements Exposure {
     const size = this.members.has(row) ? this.gather(row, radius) : 0;
     const { arena } = this.world;
     arena.used += size;
-    return new Nearby(view, arena.rows, arena.used - size, size, arena.numbers);
+    return new Nearby(view, arena.rows, arena.used - size, size, this.offsets);
   }
 
   open(view: View): Plane {
@@ -166,7 +169,9 @@ export class OpenPlane implements Exposure {
     const right = Math.min((wrap ? left : 0) + across - 1, Math.floor((x + reach) * xScale) | 0);
     const bottom = Math.min((wrap ? top : 0) + down - 1, Math.floor((y + reach) * yScale) | 0);
     arena.reserve(this.world.agents.length);
-    const { rows, numbers, used } = arena;
+    const { rows, used } = arena;
+    if (this.chunk !== rows) [this.chunk, this.offsets] = [rows, new Float64Array(2 * rows.length)];
+    const { offsets } = this;
     let end = used;
     for (let line = top; line <= bottom; line++) {
       const base = cycled(line, down) * across;
@@ -180,8 +185,8 @@ export class OpenPlane implements Exposure {
           if (Math.abs(dy) > halfHeight) dy = dy > 0 ? dy - height : dy + height;
           // Written whether or not it is kept: a branch here is mispredicted a third of the time.
           rows[end] = other;
-          numbers[end << 1] = dx;
-          numbers[(end << 1) | 1] = dy;
+          offsets[end << 1] = dx;
+          offsets[(end << 1) | 1] = dy;
           end = (end + (+(dx * dx + dy * dy <= square) & +(other !== row))) | 0;
         }
       }

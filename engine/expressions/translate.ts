@@ -218,12 +218,14 @@ export class Translator {
     const own = name.split('.').at(-1)!;
     const offset = operands.at(0)?.offset ?? node.start;
     vocabulary.onCall?.({ owner, name: own, given: operands.map(({ constant }) => constant), offset });
-    const given = ['row', ...operands.map(({ js }) => js)];
+    const slot = program.need((scene) => scene.function(owner, own));
+    const given = operands.map((_, at) => `, given${at}`).join('');
+    const call = program.define(`(row${given}) => {
+      const { run, context, members, view } = ${slot}.held;
+      return members.has(row) ? +(run(context(), view.at(row)${given}) ?? NaN) : NaN;
+    }`);
     // Its type is its mechanic's affair, and a flag serves as either.
-    return {
-      type: 'flag',
-      js: `${program.need((scene) => scene.function(owner, own))}(${given.join(', ')})`,
-    };
+    return { type: 'flag', js: `${call}(${['row', ...operands.map(({ js }) => js)].join(', ')})` };
   }
 
   private aggregate(full: string, node: CallExpression): Code {

@@ -1,7 +1,7 @@
 import type { Exposure } from '../exposure/exposure.js';
 import type { Field } from '../world/fields.js';
 import type { Members } from '../world/table.js';
-import type { View } from '../world/view.js';
+import type { Agent, View } from '../world/view.js';
 import type { World } from '../world/world.js';
 
 export type Scalar = string | number | boolean;
@@ -58,6 +58,16 @@ export const emptyVocabulary = (given: Pick<Vocabulary, 'params' | 'numeric'>) =
   ...{ fields: [], kinds: [], people: [], exposures: new Map(), functions: new Map(), reads: new Set<string>() },
 });
 
+/** Where a mechanic puts one of its functions. That may be after expressions are bound, and again when settings change. */
+export interface FunctionSlot {
+  held?: {
+    run(context: object, agent: Agent, ...given: unknown[]): unknown;
+    context(): object;
+    members: Members;
+    view: View;
+  };
+}
+
 /** A world, and what expressions reach in it. */
 export interface Scene {
   readonly world: World;
@@ -66,7 +76,7 @@ export interface Scene {
   exposure(ref: ExposureRef): Exposure;
   members(kinds: readonly string[]): Members;
   metric(name: string): number;
-  function(owner: string, name: string): (row: number, ...given: unknown[]) => number;
+  function(owner: string, name: string): FunctionSlot;
   /** For how many ticks in a row the state has not changed. */
   readonly quiet: number;
 }

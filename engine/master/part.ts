@@ -136,12 +136,10 @@ export class Part {
     }
     this.settingsOf = bindSettings(instance, stage);
     this.settings = this.settingsOf(world.focus);
-    for (const [key, run] of Object.entries(definition.functions)) {
-      let context: Context | undefined;
-      stage.functions.set(`${name}.${key}`, (row, ...given) =>
-        this.members.has(row) ? +(run((context ??= this.reading()), this.view.at(row), ...given) ?? NaN) : NaN,
-      );
-    }
+    let reading: Context | undefined;
+    const context = () => (reading ??= this.reading());
+    for (const [key, run] of Object.entries(definition.functions))
+      stage.function(name, key).held = { run, context, members: this.members, view: this.view };
   }
 
   reading<Extra extends object>(extra?: Extra): Context & Extra {

@@ -3,7 +3,7 @@ import type { Exposure } from '../exposure/exposure.js';
 import { CellGrid } from '../exposure/grid.js';
 import { TieNetwork } from '../exposure/network.js';
 import { OpenPlane } from '../exposure/plane.js';
-import type { ExposureRef, Scene } from '../expressions/vocabulary.js';
+import type { ExposureRef, FunctionSlot, Scene } from '../expressions/vocabulary.js';
 import { nodeColumn } from '../population/contacts.js';
 import { FAULT_FIELDS, FAULTS_TABLE, occasionalTables } from '../scenario/message-tables.js';
 import type { Plan } from '../scenario/plan.js';
@@ -29,8 +29,7 @@ export class Stage implements Scene {
   readonly changes = new Changes();
   /** The last value of each metric that is one number. */
   readonly latest = new Map<string, number>();
-  /** Mechanics' functions for expressions, as `mechanic.function`. */
-  readonly functions = new Map<string, (row: number, ...given: unknown[]) => number>();
+  private readonly functions = new Map<string, FunctionSlot>();
   private readonly memberships = new Map<string, Members>();
   private readonly crowds = new Map<Members, Everyone>();
 
@@ -89,8 +88,9 @@ export class Stage implements Scene {
     return this.latest.get(name) ?? NaN;
   }
 
-  function(owner: string, name: string): (row: number, ...given: unknown[]) => number {
+  function(owner: string, name: string): FunctionSlot {
     const key = `${owner}.${name}`;
-    return (row, ...given) => this.functions.get(key)!(row, ...given);
+    if (!this.functions.has(key)) this.functions.set(key, {});
+    return this.functions.get(key)!;
   }
 }

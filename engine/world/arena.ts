@@ -19,8 +19,6 @@ export function newRows(count: number): Int32Array {
  */
 export class Arena {
   rows = new Int32Array(0);
-  /** Two numbers for each entry of `rows`, for offsets on a plane. */
-  numbers = new Float64Array(0);
   used = 0;
   /** Where each turn starts taking. */
   floor = 0;
@@ -37,7 +35,6 @@ export class Arena {
     const kept = this.rows.subarray(this.used, this.used + gathered);
     this.rows = new Int32Array(Math.max(Math.min(2 * this.rows.length, LARGE_CHUNK), SMALL_CHUNK, 2 * count));
     this.rows.set(kept);
-    this.numbers = new Float64Array(2 * this.rows.length);
     this.used = this.floor = 0;
   }
 

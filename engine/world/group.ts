@@ -91,28 +91,28 @@ export class Group<Item extends Row = Row> {
 
   /** How many have this label or flag. Faster than `count`, and instant where everyone is exposed to everyone. */
   countOf<Name extends Labelled<Item>>(field: Name, value: Item[Name]): number {
-    const { properties, table } = this.view;
-    const column = field === 'kind' ? table.kinds : properties.get(field as string)?.column;
-    if (!column) throw new Error(`There is no field ${shown(field)}. ${suggest(String(field), properties.keys())}`);
-    if (column.tally.length === 0) return this.count((item) => item[field] === value);
-    const code = value === undefined ? 0 : (column.codes.get(value) ?? -1);
-    // A population need not have every label that a mechanic asks about.
-    if (code < 0 && !properties.get(field as string)?.readOnly) neverHolds(field, value, column);
-    return this.countCode(column, code);
+    const column = labelsOf(this.view, field);
+    if (column.decoded.length === 0) return this.count((item) => item[field] === value);
+    return this.countCode(column, codeOf(this.view, field, column, value));
   }
 
   /** The share who have this label or flag, among those for whom it is not missing. */
   shareOf<Name extends Labelled<Item>>(field: Name, value: Item[Name]): number | undefined {
-    const known = this.living() - this.countOf(field, undefined as Item[Name]);
-    return known === 0 ? undefined : this.countOf(field, value) / known;
+    const column = labelsOf(this.view, field);
+    const isCoded = column.decoded.length > 0;
+    const known = this.living() - (isCoded ? this.countCode(column, 0) : this.countOf(field, undefined as Item[Name]));
+    if (known === 0) return undefined;
+    return (
+      (isCoded ? this.countCode(column, codeOf(this.view, field, column, value)) : this.countOf(field, value)) / known
+    );
   }
 
   /** @internal */
   countCode({ values }: Column, code: number): number {
-    const { rows, start } = this;
+    const { rows, start, size } = this;
     const { kinds } = this.view;
     let count = 0;
-    for (let at = start; at < start + this.size; at++) count += +(values[rows[at]] === code) & +(kinds[rows[at]] !== 0);
+    for (let at = start; at < start + size; at++) count += +(values[rows[at]] === code) & +(kinds[rows[at]] !== 0);
     return count;
   }
 
@@ -256,7 +256,19 @@ export class Numbers {
   }
 }
 
-function neverHolds(field: PropertyKey, value: unknown, { decoded }: Column): never {
+const labelsOf = (view: View, field: PropertyKey): Column =>
+  field === 'kind' ? view.table.kinds : (view.properties.get(field as string)?.column ?? noField(view, field));
+
+const codeOf = (view: View, field: PropertyKey, column: Column, value: unknown): number =>
+  value === undefined ? 0 : (column.codes.get(value) ?? unheld(view, field, column, value));
+
+function noField({ properties }: View, field: PropertyKey): never {
+  throw new Error(`There is no field ${shown(field)}. ${suggest(String(field), properties.keys())}`);
+}
+
+function unheld({ properties }: View, field: PropertyKey, { decoded }: Column, value: unknown): number {
+  // A population need not have every label that a mechanic asks about.
+  if (properties.get(field as string)?.readOnly) return -1;
   throw new Error(`${shown(field)} is never ${shown(value)}. ${suggest(String(value), decoded.slice(1).map(String))}`);
 }
 

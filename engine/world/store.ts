@@ -1,4 +1,4 @@
-import { Column, type ColumnLayout, type Values } from './column.js';
+import { BLOCK_SHIFT, blocksFor, Column, type ColumnLayout, type Values } from './column.js';
 
 /** A store's scalars. With its columns, they are its whole state. */
 export type Extent = [length: number, counter: number];
@@ -39,7 +39,9 @@ export class Store {
     const to = (from + count) | 0;
     this.reserve(to);
     this.length = to;
-    for (const column of this.columns) column.touch(from, to);
+    const { columns } = this;
+    for (let block = from >> BLOCK_SHIFT, end = blocksFor(to); block < end; block++)
+      for (let at = 0; at < columns.length; at++) columns[at].dirty[block] = 1;
     return from;
   }
 

@@ -135,7 +135,11 @@ export class Members {
   /** 1 for each kind's code that belongs. */
   readonly admits: Uint8Array;
   private list: Int32Array = counting;
+  private readonly codes: number[] = [];
+  private total = 0;
+  /** The table's `membership` when the rows were listed, and when they were counted. */
   private seen = -1;
+  private counted = -1;
 
   constructor(
     readonly table: Table,
@@ -143,27 +147,34 @@ export class Members {
   ) {
     const { decoded } = table.kinds;
     this.admits = new Uint8Array(decoded.length);
-    for (let code = 1; code < decoded.length; code++) this.admits[code] = +(kinds?.includes(`${decoded[code]}`) ?? 1);
+    for (let code = 1; code < decoded.length; code++)
+      if (kinds?.includes(`${decoded[code]}`) ?? true) this.codes.push(code);
+    for (const code of this.codes) this.admits[code] = 1;
   }
 
   get size(): number {
-    const { admits, table } = this;
-    let size = 0;
-    for (let kind = 1; kind < admits.length; kind++)
-      size += admits[kind] * table.kinds.tally[kind * (admits.length + 1)];
-    return size;
+    if (this.counted !== this.table.membership) this.count();
+    return this.total;
+  }
+
+  private count(): void {
+    const { kinds, membership } = this.table;
+    this.total = this.tallied(kinds, 1, kinds.decoded.length);
+    this.counted = membership;
   }
 
   /** How many hold this code of a flag or a category, without looking at any row. Missing values are not tallied. */
   holding(column: Column, code: number): number {
-    const { admits } = this;
-    const { tally, decoded } = column;
+    return code === 0
+      ? this.size - this.tallied(column, 1, column.decoded.length)
+      : this.tallied(column, code, code + 1);
+  }
+
+  private tallied({ tally, decoded: { length } }: Column, from: number, to: number): number {
+    const { codes } = this;
     let count = 0;
-    if (code === 0) {
-      for (let other = 1; other < decoded.length; other++) count += this.holding(column, other);
-      return this.size - count;
-    }
-    for (let kind = 1; kind < admits.length; kind++) count += admits[kind] * tally[kind * decoded.length + code];
+    for (let at = 0; at < codes.length; at++)
+      for (let code = from; code < to; code++) count += tally[codes[at] * length + code];
     return count;
   }
 
