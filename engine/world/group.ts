@@ -1,3 +1,4 @@
+import { newRows } from './arena.js';
 import type { Column } from './column.js';
 import { shown } from './fields.js';
 import { suggest } from './problems.js';
@@ -47,7 +48,7 @@ export class Group<Item extends Row = Row> {
    */
   numbers(field: Numeric<Item>): Numbers {
     const values = this.view.numbers(field) ?? notNumbers(field, 'number()');
-    return new Numbers(values, this.rows, this.start, this.size);
+    return new FieldNumbers(values, this.rows, this.start, this.size);
   }
 
   /** Visits each member that has not been removed in the meantime. */
@@ -131,7 +132,7 @@ export class Group<Item extends Row = Row> {
   }
 
   filter(test: Test<Item>): Group<Item> {
-    const rows = new Int32Array(this.size);
+    const rows = newRows(this.size);
     const weights = this.weights && new Float64Array(this.size);
     let size = 0;
     for (let index = 0; index < this.size; index++) {
@@ -149,7 +150,7 @@ export class Group<Item extends Row = Row> {
     if (!['number', 'integer'].includes(column?.layout.field?.type ?? '')) notNumbers(field, 'number() or integer()');
     const { values, blank } = column!;
     const { kinds } = view;
-    const chosen = new Int32Array(this.size);
+    const chosen = newRows(this.size);
     const weights = this.weights && new Float64Array(this.size);
     let size = 0;
     // Every row is written, and only those that pass are kept, so there is no branch to mispredict.
@@ -178,14 +179,14 @@ export class Group<Item extends Row = Row> {
 
   /** `count` random members, each of whom may come more than once. */
   picks(random: Random, count: number): Group<Item> {
-    const rows = new Int32Array(this.size === 0 ? 0 : count);
+    const rows = newRows(this.size === 0 ? 0 : count);
     for (let at = 0; at < rows.length; at++) rows[at] = this.rows[this.start + random.below(this.size)];
     return groupOf(this.view, rows);
   }
 
   /** Up to `count` random members, each at most once and in random order. It takes time for those drawn alone. */
   sample(random: Random, count: number): Group<Item> {
-    const rows = new Int32Array(Math.min(count, this.size));
+    const rows = newRows(Math.min(count, this.size));
     // Fisher and Yates's shuffle, which keeps only the places that it has disturbed.
     const moved = new Map<number, number>();
     for (let at = 0; at < rows.length; at++) {
@@ -241,8 +242,14 @@ export class Group<Item extends Row = Row> {
   }
 }
 
-export class Numbers {
-  /** @internal */
+/** One field of a group's members. */
+export interface Numbers {
+  readonly size: number;
+  at(index: number): number;
+}
+
+/** V8 checks at each use that a class declaration has run, and the check forces the calling group onto the heap. */
+const FieldNumbers = class implements Numbers {
   constructor(
     private readonly values: Float64Array,
     private readonly rows: Int32Array,
@@ -254,7 +261,7 @@ export class Numbers {
   at(index: number): number {
     return this.values[this.rows[index >>> 0 < this.size ? (this.start + index) | 0 : -1]];
   }
-}
+};
 
 const labelsOf = (view: View, field: PropertyKey): Column =>
   field === 'kind' ? view.table.kinds : (view.properties.get(field as string)?.column ?? noField(view, field));
