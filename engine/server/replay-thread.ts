@@ -1,5 +1,3 @@
-import { parentPort } from 'node:worker_threads';
-
 import type { RunTopics } from './protocol.js';
 import { Shelf } from './shelf.js';
 import { reportOf, type Report } from './thread.js';
@@ -15,7 +13,8 @@ export interface Question {
 
 const shelf = new Shelf([]);
 
-async function replyTo({ file, id, topic, query }: Question): Promise<Report<Uint8Array>> {
+/** Answers a question that needs a replay, on a thread of its own, so that the server goes on sending frames. */
+export default async function replyTo({ file, id, topic, query }: Question): Promise<Report<Uint8Array<ArrayBuffer>>> {
   try {
     const run = shelf.need(shelf.add(file));
     return { value: await run.reading(async (record) => encode(await answer(record, id, topic, query))) };
@@ -23,10 +22,3 @@ async function replyTo({ file, id, topic, query }: Question): Promise<Report<Uin
     return reportOf(error);
   }
 }
-
-// Null asks the thread to end.
-parentPort!.on('message', (question: Question | null) => {
-  if (question) return void replyTo(question).then((reply) => parentPort!.postMessage(reply));
-  shelf.close();
-  process.exit();
-});
