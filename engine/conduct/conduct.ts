@@ -1,11 +1,10 @@
 import type { AnswerBook } from '../master/desk.js';
-import { RunError, Stopped, Unanswered, Vacant } from '../master/failure.js';
+import { RunError, Stopped } from '../master/failure.js';
 import { Pool } from '../master/pool.js';
 import { Simulation } from '../master/simulation.js';
 import { perform, type Steps } from '../master/steps.js';
 import { Waves } from '../master/surveys/waves.js';
 import { NO_SPEND } from '../models/budget.js';
-import { ModelHalt } from '../models/halt.js';
 import { readableSize, USUAL_MAX_BYTES } from '../record/destination.js';
 import { fidelityIn } from '../record/fidelity.js';
 import { byName } from '../record/readings.js';
@@ -14,6 +13,7 @@ import { hex } from '../world/hash.js';
 import { counted, messageOf } from '../world/problems.js';
 import { Attendance } from './attendance.js';
 import type { Course, Recorder } from './course.js';
+import { hindranceOf, type Hindrance } from './hindrance.js';
 import { mostFailures, type RunOptions, type RunResult } from './options.js';
 import { projectedBytes } from './projection.js';
 
@@ -162,22 +162,14 @@ async function endingOf(
   steps: Steps,
   simulation: Simulation,
   recorder?: Recorder,
-): Promise<Pick<RunResult, 'status' | 'reason' | 'raise' | 'vacant' | 'unanswered'>> {
+): Promise<Pick<RunResult, 'status' | 'reason'> & Hindrance> {
   try {
     await perform(steps);
     return { status: 'done', reason: simulation.ended! };
   } catch (error) {
     const cause = error instanceof RunError && error.cause instanceof DiskFull ? error.cause : error;
-    if (cause instanceof Stopped || cause instanceof DiskFull) {
-      const raise = cause.cause instanceof ModelHalt ? cause.cause.raise : undefined;
-      return {
-        status: 'stopped',
-        reason: cause.message,
-        ...(raise && { raise }),
-        ...(cause instanceof Vacant && { vacant: true }),
-        ...(cause instanceof Unanswered && { unanswered: true }),
-      };
-    }
+    if (cause instanceof Stopped || cause instanceof DiskFull)
+      return { status: 'stopped', reason: cause.message, ...hindranceOf(cause), ...hindranceOf(cause.cause) };
     recorder?.close({ status: 'failed', reason: messageOf(error) });
     if (error instanceof RunError) error.run = recorder?.file ?? undefined;
     throw error;

@@ -2,7 +2,7 @@ import type { Answerer } from '../authoring/mind.js';
 import type { PoolOptions } from '../master/pool.js';
 import { USUAL_MAX_FAILURES, type ReplyCounts } from '../master/replies.js';
 import type { GatewayOptions } from '../models/gateway.js';
-import { MODEL_OPTIONS, type Limits, type ModelOptions } from '../models/options.js';
+import { MODEL_OPTIONS, type ModelOptions } from '../models/options.js';
 import type { FidelityReport } from '../record/fidelity.js';
 import type { Mix } from '../record/mix.js';
 import type { WaveAnswer } from '../record/waves.js';
@@ -12,6 +12,7 @@ import type { Plan } from '../scenario/plan.js';
 import { limits } from '../world/limits.js';
 import { counted, InputError, suggest } from '../world/problems.js';
 import type { Attendant } from './attendance.js';
+import type { Hindrance } from './hindrance.js';
 import { projectedBytes } from './projection.js';
 
 /** What everything that simulates can be told. */
@@ -53,7 +54,7 @@ export interface TickReport {
   fidelity?: FidelityReport[];
 }
 
-export interface RunResult {
+export interface RunResult extends Hindrance {
   /** The run file, if one was written. */
   run: string | null;
   seed: string;
@@ -71,12 +72,6 @@ export interface RunResult {
   model: { calls: number; inputTokens: number; outputTokens: number; failures: number };
   /** In dollars, of the models whose price is known. */
   cost: number;
-  /** If the budget stopped the run: a limit with which it could go on. */
-  raise?: Limits;
-  /** Set if it stopped at the turn of a seat, which only a live run can fill. */
-  vacant?: true;
-  /** Set if it stopped at a mind's own question, which only a program's `answer` can meet. */
-  unanswered?: true;
   /** How the questions to models ended: the failures by their fault, the repairs, and the shortened memories. */
   replies: ReplyCounts;
   status: 'done' | 'stopped';

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync,
 import { basename, join } from 'node:path';
 
 import { engineVersion } from '../conduct/header.js';
+import type { Hindrance } from '../conduct/hindrance.js';
 import { Stopped, Unanswered } from '../master/failure.js';
 import { haltAt, leftOf, limitsOf, NO_SPEND, plus } from '../models/budget.js';
 import { ModelHalt } from '../models/halt.js';
@@ -27,7 +28,7 @@ export interface CampaignOptions extends ExecutionOptions, Destination {
 }
 
 /** What the results of a calibration and of an audit have in common. It is plain data, and is saved as JSON. */
-export interface CampaignResult<Kind extends 'calibration' | 'audit' = 'calibration' | 'audit'> {
+export interface CampaignResult<Kind extends 'calibration' | 'audit' = 'calibration' | 'audit'> extends Hindrance {
   kind: Kind;
   name: string;
   description?: string;
@@ -36,10 +37,6 @@ export interface CampaignResult<Kind extends 'calibration' | 'audit' = 'calibrat
   /** `running` is left in the file by a process that was killed. */
   status: 'running' | 'stopped' | 'done';
   reason: string | null;
-  /** If the budget stopped it: a limit with which it could go on. */
-  raise?: Limits;
-  /** Set if it stopped at a mind's own question, which only a program's `answer` can meet. */
-  unanswered?: true;
   /** The limits that the user has given, which hold over all sittings. */
   limits: Limits;
   /** What it wrote in its folder. Those ending in .sqlite are sweeps, but for `respondents.sqlite`, which is a run. */

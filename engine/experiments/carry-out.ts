@@ -1,7 +1,6 @@
 import { setMaxListeners } from 'node:events';
 
-import { Unanswered } from '../master/failure.js';
-import { ModelHalt } from '../models/halt.js';
+import { hindranceOf } from '../conduct/hindrance.js';
 import { messageOf } from '../world/problems.js';
 import type { Executor, Host, Job } from './jobs.js';
 import { cellId, placeOfCell, type Layout } from './layout.js';
@@ -107,8 +106,7 @@ export async function carryOut(
     isDone ? { status: 'done', reason: null } : { status: 'stopped', reason: messageOf(cause).replace(/\.$/, '') },
   );
   return Object.assign(file ? openSweep(file) : new Sweep(database, null), {
-    raise: cause instanceof ModelHalt ? cause.raise : undefined,
-    ...(cause instanceof Unanswered && { unanswered: true as const }),
+    ...hindranceOf(cause),
     notes: [...(switchboard.gateway?.notes ?? [])],
   });
 }

@@ -6,7 +6,7 @@ import type { ModuleOptions } from '../conduct/recording.js';
 import { checkDestination, claimDestination, type Destination } from '../record/destination.js';
 import { RunWriter } from '../record/writer.js';
 import { counted, InputError } from '../world/problems.js';
-import { openSweep } from './reader.js';
+import { withSweep } from './reader.js';
 import { storedScenario } from './setups.js';
 
 export interface RerunOptions extends Destination, ModuleOptions, Pick<RunOptions, 'workers' | 'signal'> {}
@@ -18,8 +18,7 @@ export interface RerunOptions extends Destination, ModuleOptions, Pick<RunOption
 export async function rerunCell(file: string, id: number, options: RerunOptions = {}): Promise<RunResult> {
   const began = performance.now();
   checkRunOptions(options, { out: 0, overwrite: 0, modules: 0 });
-  const sweep = openSweep(file);
-  try {
+  return withSweep(file, async (sweep) => {
     const { layout, database, cells } = sweep;
     const cell = cells.find((each) => each.id === id);
     if (!cell)
@@ -53,7 +52,5 @@ export async function rerunCell(file: string, id: number, options: RerunOptions 
         `${result.run} differs from cell ${id}, which Populace ${layout.engine} made: its hash is ${result.hash}, not ${cell.hash}.`,
       );
     return result;
-  } finally {
-    sweep.close();
-  }
+  });
 }

@@ -1,6 +1,7 @@
+import type { Hindrance } from '../conduct/hindrance.js';
 import { mostFailures, refuseStray } from '../conduct/options.js';
 import type { ModuleOptions } from '../conduct/recording.js';
-import { checkModelOptions, MODEL_OPTIONS, type Limits } from '../models/options.js';
+import { checkModelOptions, MODEL_OPTIONS } from '../models/options.js';
 import { checkDestination, claimDestination, type Destination } from '../record/destination.js';
 import { WriteLock } from '../record/lock.js';
 import { asDamage } from '../record/opening.js';
@@ -48,14 +49,11 @@ export interface ResumeSweepOptions extends ExecutionOptions, ModuleOptions {
 }
 
 /** A sweep as it was left, open for reading. Close it when you are done. */
-export type SweepResult = Sweep & {
-  /** If the budget stopped it: a limit with which it could go on. */
-  raise?: Limits;
-  /** Set if it stopped at a mind's own question, which only a program's `answer` can meet. */
-  unanswered?: true;
-  /** What the user should know about how the servers were asked. */
-  notes: string[];
-};
+export type SweepResult = Sweep &
+  Hindrance & {
+    /** What the user should know about how the servers were asked. */
+    notes: string[];
+  };
 
 const EXECUTION_OPTIONS = [
   ...EXECUTOR_OPTIONS,

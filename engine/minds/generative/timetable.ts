@@ -13,7 +13,7 @@ import {
   type Fields,
   type Situation,
 } from '../../authoring/index.js';
-import { carryOut, propertiesOf } from '../choosing.js';
+import { propertiesOf } from '../choosing.js';
 import { keyBeside, listOf, objectOf, TEXT } from './schemas.js';
 import type { Self, Step, Turn } from './state.js';
 
