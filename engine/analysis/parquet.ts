@@ -46,6 +46,7 @@ const ENCODERS: Record<keyof typeof TYPES, (cells: Cell[]) => Encoded> = {
 
 export async function writeParquet(table: TidyTable, file: string): Promise<void> {
   const { fileWriter, ParquetWriter, schemaFromColumnData } = await import('hyparquet-writer');
+  const { snappyCompressor } = await import('hysnappy');
   const { columns } = table;
   let group = columns.map((): Cell[] => []);
   const columnData = () =>
@@ -60,7 +61,9 @@ export async function writeParquet(table: TidyTable, file: string): Promise<void
   const schema = schemaFromColumnData({ columnData: columnData() });
   // The schema's first element is its root.
   for (const [at, { type }] of columns.entries()) if (type === 'date') schema[at + 1].logical_type = TIMESTAMP;
-  const writer = new ParquetWriter({ writer: fileWriter(file), schema });
+  // In WebAssembly, and three times as fast as the library's own.
+  const compressors = { SNAPPY: snappyCompressor() };
+  const writer = new ParquetWriter({ writer: fileWriter(file), schema, compressors });
   const flush = async () => {
     // A group is small enough to be one page, which spares the library a pass to size its values.
     await writer.write({ columnData: columnData(), rowGroupSize: Infinity, pageSize: 0 });
