@@ -25,16 +25,25 @@ const MOST_CLAIMS = 3;
 const OFFERED_GROUPS = 2;
 const THREAD_COMMENTS = 8;
 
-export interface Seen {
-  page: (typeof PAGES)[number];
-  posts: readonly Item[];
-  own: readonly { text: string; topic: string; score: number }[];
-  accounts: readonly { user: User; profile: string; stance: number }[];
-  muted: readonly User[];
-  messages: readonly { sender: User | undefined; text: string; direct: boolean }[];
-  groups: readonly { group: ChatGroup; members: number; joined: boolean }[];
-  claims: readonly { claim: number; text: string }[];
-  may_post: boolean;
+const NOTHING: readonly never[] = [];
+
+/**
+ * A class, since V8 can take an object literal for long-lived if it collects garbage in the first turns. Every later
+ * screen then outlives its turn, which made most runs half as slow again.
+ */
+export class Seen {
+  own: readonly { text: string; topic: string; score: number }[] = NOTHING;
+  accounts: readonly { user: User; profile: string; stance: number }[] = NOTHING;
+  muted: readonly User[] = NOTHING;
+  messages: readonly { sender: User | undefined; text: string; direct: boolean }[] = NOTHING;
+  groups: readonly { group: ChatGroup; members: number; joined: boolean }[] = NOTHING;
+  claims: readonly { claim: number; text: string }[] = NOTHING;
+
+  constructor(
+    readonly page: (typeof PAGES)[number],
+    readonly posts: readonly Item[],
+    readonly may_post: boolean,
+  ) {}
 }
 
 export type Observing = Looking & {
@@ -56,8 +65,6 @@ export const seesOf = ({ topics, size, replies, own }: Settings) => ({
   claims: list({ claim: integer(), text: text() }, MOST_CLAIMS),
   may_post: flag(),
 });
-
-const NOTHING: readonly never[] = [];
 
 /** Gives the function that puts a user's screen together, and records an impression of each post on it. */
 export function observer(settings: Settings): (context: Observing) => Seen | undefined {
@@ -81,26 +88,17 @@ export function observer(settings: Settings): (context: Observing) => Seen | und
     const page = opened?.type ?? 'feed';
     if (page !== 'feed') happen.opened({ page });
     const ids = postsOn(context, page, opened?.about ?? NONE, opened?.query ?? '');
-    const posts = new Array<Item>(ids.length);
-    for (let at = 0; at < ids.length; at++) {
-      const post = tables.posts.at(ids[at]);
-      posts[at] = new Item(context, post, ids);
-      happen.shown({ post, position: at + 1 });
-    }
-    return {
-      page,
-      posts,
-      own: own === 0 ? NOTHING : latestOf(context, me, own).map(summaryOf),
-      accounts: accountsOf(context, page === 'users' ? opened!.query : undefined),
-      muted: unmutes && me.last_mute !== NONE ? mutedBy(context) : NOTHING,
-      messages:
-        page === 'group' || me.last_message !== me.read
-          ? messagesOf(context, page === 'group' ? opened!.about : NONE)
-          : NOTHING,
-      groups: tables.groups.size === 0 ? NOTHING : groupsOf(context, joins),
-      claims: carry ? claimsOf(context) : NOTHING,
-      may_post: clock.time >= me.next_post,
-    };
+    const posts = ids.map((id) => new Item(context, tables.posts.at(id), ids));
+    for (let at = 0; at < posts.length; at++) happen.shown({ post: posts[at].post, position: at + 1 });
+    const seen = new Seen(page, posts, clock.time >= me.next_post);
+    if (own > 0) seen.own = latestOf(context, me, own).map(summaryOf);
+    seen.accounts = accountsOf(context, page === 'users' ? opened!.query : undefined);
+    if (unmutes && me.last_mute !== NONE) seen.muted = mutedBy(context);
+    if (page === 'group' || me.last_message !== me.read)
+      seen.messages = messagesOf(context, page === 'group' ? opened!.about : NONE);
+    if (tables.groups.size > 0) seen.groups = groupsOf(context, joins);
+    if (carry) seen.claims = claimsOf(context);
+    return seen;
   };
 }
 
