@@ -98,6 +98,18 @@ describe('estimate', () => {
     expect((await of('rumour', 5_000)).calls).toBe(whole.calls);
   });
 
+  test.each([
+    ['small batches', { heartbeat: { every: '24h' } }, 200],
+    ['one turn at a time', 'shuffled', 1],
+    ['a large batch and some turns alone', ['simultaneous', 'simultaneous', { 'random-picks': { picks: 300 } }], 4],
+  ])('takes a sample to about the time of the whole world, with %s', async (_, schedule, ticks) => {
+    const clock = { start: '2027-01-01T00:00', step: '2m', run: ticks };
+    const world = { clock, population: 3_000, network: 'small-world', schedule, mechanics: { opinion: {} } };
+    const sampled = await estimate({ ...world, minds: ['llm'] });
+    const whole = await estimate({ ...world, minds: [{ use: 'llm', where: 'id >= 0' }] });
+    expect(Math.abs(sampled.seconds / whole.seconds - 1)).toBeLessThan(0.15);
+  });
+
   test('counts a wait for each turn that is taken alone, and one for all that are in flight together', async () => {
     const secondsOf = async (name, more) =>
       (await estimate(name, { mind: 'llm', ticks: 2, latency: 3, ...more })).seconds;

@@ -9,7 +9,7 @@ import type { Scenario, ScenarioSource } from '../scenario/load.js';
 import { isMapping } from '../scenario/source.js';
 import { sum } from '../world/lists.js';
 import { counted, InputError } from '../world/problems.js';
-import { Accounts, forecastOf, scaled, type Account, type Forecast } from './forecast.js';
+import { Accounts, forecastOf, missesRounds, scaled, type Account, type Forecast } from './forecast.js';
 import { needsOf } from './models.js';
 import { scenarioOf } from './options.js';
 import { Rehearsal, withMinds, type RehearsalOptions } from './rehearsal.js';
@@ -131,9 +131,9 @@ async function rehearse(world: World, options: EstimateOptions, size = LARGE.siz
   const { rehearsedCalls = 20_000 } = options;
   const accounts = new Accounts(options);
   const rehearsal = new Rehearsal(sample ?? world, options, (request, { tick }, reply) =>
-    accounts.hear(request, tick, reply),
+    accounts.hear(request, tick, reply, simulation.batchSize === 1),
   );
-  const { simulation } = rehearsal;
+  const simulation: Simulation = rehearsal.simulation;
   /** The turns of all, over those of the sample. */
   const times = () => (sample ? simulation.turns / Math.max(1, simulation.turns - (simulation.mix.rule ?? 0)) : 1);
   const isEnough = () =>
@@ -150,6 +150,8 @@ async function rehearse(world: World, options: EstimateOptions, size = LARGE.siz
   }
   if (sample && accounts.heard < FEWEST_HEARD)
     return rehearse(world, options, Math.ceil((2 * FEWEST_HEARD * size) / accounts.heard));
+  if (sample && accounts.projected(1, 0).some((account) => missesRounds(account, times())))
+    return rehearse(world, options, Infinity);
   const { mix } = simulation;
   const played = mixes.length - 1;
   // A stand-in asks the most while it learns.

@@ -20,7 +20,9 @@ export interface Forecast {
   seconds: number;
 }
 
-const NOTHING = { calls: 0, inputTokens: 0, outputTokens: 0, outputLimit: 0, rounds: 0 };
+/** Among the rounds, `alone` are those of turns that are taken one at a time, and `thin` the others with few calls. */
+const NOTHING = { calls: 0, inputTokens: 0, outputTokens: 0, outputLimit: 0, rounds: 0, alone: 0, thin: 0 };
+const THIN_CALLS = 2;
 type Use = typeof NOTHING;
 const FIGURES = Object.keys(NOTHING) as (keyof Use)[];
 const useOf = (figure: (name: keyof Use) => number) =>
@@ -47,7 +49,7 @@ export class Accounts {
   constructor(private readonly options: ModelOptions) {}
 
   /** Settles when all that is asked together has been heard. */
-  hear(request: ModelRequest, tick: number, reply: string): Promise<void> | undefined {
+  hear(request: ModelRequest, tick: number, reply: string, isAlone: boolean): Promise<void> | undefined {
     const isChat = request.type === 'chat';
     if (!isChat && this.embedded.size === this.embedded.add(request.text).size) return undefined;
     const role = !isChat && request.role === DEFAULT ? EMBEDDING : request.role;
@@ -62,6 +64,8 @@ export class Accounts {
     const together = isChat ? 1 : MOST_TEXTS;
     use.calls += +(before % together === 0);
     use.rounds += +(before % (together * model.pace.concurrency) === 0);
+    if (isAlone) use.alone += +(before === 0);
+    else use.thin += +(before === 0) - +(before === THIN_CALLS);
     use.inputTokens += inputTokensOf(request);
     use.outputTokens += isChat ? tokensIn(reply) : 0;
     use.outputLimit += isChat ? (request.sampling.maxOutputTokens ?? USUAL_OUTPUT_LIMIT) : 0;
@@ -82,7 +86,7 @@ export class Accounts {
       const [all, recent, latest] = [since(0), since(steady), [...ticks.values()].at(-1)!];
       const times = more && more / (played - steady);
       const added = (name: keyof Use) =>
-        name === 'rounds' ? recent.rounds : (recent.calls * latest[name]) / latest.calls;
+        ['rounds', 'alone', 'thin'].includes(name) ? recent[name] : (recent.calls * latest[name]) / latest.calls;
       return { ...account, use: useOf((name) => all[name] + times * added(name)) };
     });
   }
@@ -91,8 +95,14 @@ export class Accounts {
 /** The same turns for more agents. Those that waited alone still do, and the others share their waits. */
 export function scaled({ use, ...account }: Account, times: number): Account {
   const larger = useOf((name) => use[name] * times);
-  const shared = Math.max(use.rounds, larger.calls / account.quote.pace.concurrency);
-  return { ...account, use: use.calls < 2 * use.rounds ? larger : { ...larger, rounds: shared } };
+  const shared = Math.max(use.rounds - use.alone, (larger.calls - larger.alone) / account.quote.pace.concurrency);
+  return { ...account, use: { ...larger, rounds: larger.alone + shared } };
+}
+
+/** Whether a sample may have missed many rounds altogether, as it does where batches are small. */
+export function missesRounds(account: Account, times: number): boolean {
+  const { thin, rounds } = scaled(account, times).use;
+  return thin > rounds / 10;
 }
 
 export function forecastOf(accounts: readonly Account[], ticks: number, latency: number): Forecast {

@@ -176,6 +176,11 @@ export class Simulation {
     return this.batch.taken;
   }
 
+  /** How many agents are in the batch that is under way. */
+  get batchSize(): number {
+    return this.batch.size;
+  }
+
   get replies(): ReplyTally {
     return this.batch.replies;
   }
