@@ -86,6 +86,7 @@ test.each([
   ['SELECT count("PAY") AS n FROM agents', 3],
   ['SELECT count(*) AS n FROM (SELECT DISTINCT * FROM history)', 12],
   ['SELECT count(*) AS n FROM agents a NATURAL JOIN agents b', 3],
+  ["SELECT (0, 'rule', 4, 0) IN mix AS n", 1],
 ])('%s finds each column that it reads', async (sql, n) => {
   const { run } = await town();
   expect(await run.query(sql)).toEqual([{ n }]);

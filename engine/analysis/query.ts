@@ -137,9 +137,10 @@ function unpackNotes({ reader }: RunRecord, database: Sqlite.Database): void {
   database.exec('COMMIT');
 }
 
-/** False only where it is sure: a statement reads a column by its name, by `*` or by a natural join. */
+/** False only where it is sure: a statement reads a column by its name, by `*`, by a natural join or by `IN table`. */
 const mayRead = (sql: string, column: string): boolean =>
-  /\W/.test(column) || new RegExp(`\\*|natural|${column}`, 'i').test(sql.replace(/count\s*\(\s*\*\s*\)/gi, ''));
+  /\W/.test(column) ||
+  new RegExp(`\\*|natural|\\bin\\b(?!\\s*\\()|${column}`, 'i').test(sql.replace(/count\s*\(\s*\*\s*\)/gi, ''));
 
 /** About so many cells go into one INSERT, since starting a statement costs as much as a dozen of them. */
 const CELLS_AT_ONCE = 500;
