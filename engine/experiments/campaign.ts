@@ -13,6 +13,7 @@ import { beingWritten, isBeingWritten } from '../record/lock.js';
 import { removeDatabase } from '../record/sqlite.js';
 import { isSweepFile } from '../record/sweep-file.js';
 import { InputError, messageOf } from '../world/problems.js';
+import { checkBuild } from './build.js';
 import { castModels } from './casting.js';
 import { DerivedDesign, type ReadDesign } from './design.js';
 import { withExecutor } from './executors.js';
@@ -213,6 +214,7 @@ export class Campaign<Kind extends CampaignResult['kind']> {
     if (!isSweepFile(file)) return false;
     const stored = openSweep(file);
     stored.close();
+    checkBuild(file, stored.layout.engine);
     const prepared = prepare(design, {});
     castModels(prepared, this.execution);
     if (essenceOf(stored.layout) === essenceOf(prepared.layout)) return true;

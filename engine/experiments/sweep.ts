@@ -9,7 +9,7 @@ import type { Database } from '../record/sqlite.js';
 import type { Bundle } from '../scenario/modules.js';
 import { rememberModule } from '../scenario/named-modules.js';
 import { InputError } from '../world/problems.js';
-import { engineBuild } from './build.js';
+import { checkBuild } from './build.js';
 import { carryOut } from './carry-out.js';
 import { castModels, lineupOf } from './casting.js';
 import { DESIGN_OPTIONS, type DesignOptions, type SweepSource } from './design.js';
@@ -103,10 +103,7 @@ function goOn(file: string, executor: Executor, options: ResumeSweepOptions): Pr
     database = openSweepFile(file, false);
     lock = new WriteLock(file);
     const layout = entryIn<Layout>(database, 'layout');
-    if (layout.engine !== engineBuild())
-      throw new InputError(
-        `${file} was begun with Populace ${layout.engine}, whose runs may differ from those of ${engineBuild()}. Go on with that build, or start again.`,
-      );
+    checkBuild(file, layout.engine);
     addSeeds(layout, options.seeds ?? layout.seeds.length);
     const bundles = bundlesOf(
       database,

@@ -18,6 +18,11 @@ const statusIn = (database: Database): unknown =>
 /** Opens a run file to read it, or says why it is none. A file that is refused is left as it was. */
 export function openRunFile(file: string, { incomplete = false } = {}): Database {
   const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) {
+    throw new InputError(
+      `${file} is a folder, and this needs a run file. An audit's or a calibration's folder opens with \`populace view\` or \`report\`.`,
+    );
+  }
   if (!stats?.isFile()) {
     throw new InputError(
       `there is no run file ${file}. \`populace run\` writes them into runs/, unless it is killed before its first write.`,
