@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { calibrate, openCalibration, simulate, sweep } from 'populace';
 import { describe, expect, test } from 'vitest';
 
-import { openDatabase } from '../dist/engine/record/sqlite.js';
+import { inFile } from './files.js';
 import { modelServer } from './model-server.js';
 import { workspace } from './workspace.js';
 
@@ -118,9 +118,8 @@ describe('calibrate', () => {
     expect(begun.slice(0, 3)).toEqual([18, 5, 0]);
     await expect(calibrate({ ...design, seeds: 4 }, options)).rejects.toThrow('other inputs or settings');
     expect(openCalibration(options.out)).toMatchObject({ status: 'done', best: resumed.best });
-    openDatabase(path(`out/${resumed.files[0]}`))
-      .exec("UPDATE sweep SET value = json_set(value, '$.engine', '0.0.1+0') WHERE key = 'layout'")
-      .close();
+    const older = "UPDATE sweep SET value = json_set(value, '$.engine', '0.0.1+0') WHERE key = 'layout'";
+    inFile(path(`out/${resumed.files[0]}`), older);
     await expect(calibrate({ ...design, seeds: 4 }, options)).rejects.toThrow('was begun with Populace 0.0.1+0');
     expect((await calibrate(design, { ...options, overwrite: true })).candidates).toEqual(resumed.candidates);
   });
