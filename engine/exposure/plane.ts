@@ -66,7 +66,7 @@ export class OpenPlane implements Exposure {
   private readonly placing: Random;
   /** Two numbers for each entry of this chunk of the arena. */
   private offsets = new Float64Array(0);
-  private chunk: Int32Array | undefined;
+  private chunk: Int32Array | undefined = undefined;
 
   constructor(
     private readonly world: World,
