@@ -66,6 +66,17 @@ test("a mechanic cannot write a persona's field", async () => {
   await expect(run(`persona: { age: number() }, ${acting('c.me.age = 1')}`)).rejects.toThrow('can only read it');
 });
 
+test('a count that is no whole number is rounded down, and spoils no later group', async () => {
+  const { metrics } = await run(`globals: { drawn: integer(), sum: integer() },
+    advance({ agents, globals, random }) {
+      globals.drawn = agents.sample(random, 2.5).size + agents.picks(random, NaN).size + agents.picks(random).size;
+      const [low, high] = [agents.filter(({ id }) => id < 2), agents.filter(({ id }) => id > 7)];
+      globals.sum = low.sum(({ id }) => id) + high.sum(({ id }) => id);
+    },
+    metrics: { drawn: (c) => c.globals.drawn, sum: (c) => c.globals.sum }`);
+  expect(metrics).toEqual({ drawn: 2, sum: 18 });
+});
+
 test('a group passes over those who were removed after it was made', async () => {
   const { metrics } = await run(`fields: { x: integer(), s: category(['a', 'b']) },
     globals: { mean: number(), share: number(), picked: integer() },

@@ -9,8 +9,10 @@ let slabUsed = 0;
 export function newRows(count: number): Int32Array {
   if (count > SLAB / 8) return new Int32Array(count);
   if (4 * (slabUsed + count) > slab.byteLength) [slab, slabUsed] = [new ArrayBuffer(4 * SLAB), 0];
-  slabUsed += count;
-  return new Int32Array(slab, 4 * (slabUsed - count), count);
+  const rows = new Int32Array(slab, 4 * slabUsed, count || 0);
+  // The count may be a mechanic's, and so no whole number.
+  slabUsed += rows.length;
+  return rows;
 }
 
 /**
