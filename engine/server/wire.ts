@@ -60,3 +60,8 @@ export function keyOf(topic: string, query: Values): string {
 
 /** The header that carries the launch's token. */
 export const TOKEN_HEADER = 'x-populace-token';
+
+/** From a value to its place on a number's scale, and back. A distribution's bins travel on that scale. */
+export const scaled = ({ knee }: { knee?: number }, value: number): number => (knee ? Math.asinh(value / knee) : value);
+export const unscaled = ({ knee }: { knee?: number }, place: number): number =>
+  knee ? knee * Math.sinh(place) : place;

@@ -10,11 +10,13 @@ const sorted = (values) => values.toSorted((a, b) => a - b);
 const span = (values, word) => [...new Set([Math.min(...values), Math.max(...values)].map(word))].join(' to ');
 const fixed = (digits) => (value) => value.toFixed(digits);
 
-async function overSeeds(count, measure) {
-  const results = [];
-  for (let seed = 1; seed <= count; seed++) results.push(await measure(seed));
-  return results;
+async function inTurn(cases, measure) {
+  const figures = [];
+  for (const one of cases) figures.push(await measure(one));
+  return figures;
 }
+
+const overSeeds = (count, measure) => inTurn(Array(count).keys(), (at) => measure(at + 1));
 
 const ending = async (scenario, set, options) => (await simulate(scenario, { set, workers: 0, ...options })).metrics;
 const endings = (seeds, metric, scenario, set, options) =>
@@ -55,12 +57,6 @@ function spectralRadius(agents, ties) {
     vector = next.map((value) => value / length);
   }
   return length - 1;
-}
-
-async function inTurn(cases, measure) {
-  const figures = [];
-  for (const one of cases) figures.push(await measure(one));
-  return figures;
 }
 
 export const checks = {

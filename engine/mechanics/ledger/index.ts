@@ -8,10 +8,12 @@ import {
   text,
   z,
   type Definition,
+  type Group,
 } from '../../authoring/index.js';
 import { audit, excessOf, settle } from './books.js';
 import { Ledger } from './offer.js';
 import { amount, fields, globals, held, MONEY, MOST_GOODS, notes, settings, tables, TREASURY } from './state.js';
+import type { Context, Holder } from './state.js';
 
 export { checkGood, type Ledger, type Move } from './offer.js';
 export { amount, goodName, MONEY, MOST_GOODS, MOST_HELD, TREASURY, type Account } from './state.js';
@@ -23,6 +25,20 @@ function describeTax({ tax, brackets, taxed }: Settings): string {
   const above = brackets.map(({ above, rate }) => `, ${percent(rate)} above ${above}`);
   return `Income is taxed at ${percent(tax)}${above.join('')}.`;
 }
+
+const amounts = z.record(z.string(), amount);
+
+const interventions = {
+  grant: {
+    description: 'Gives each of the chosen new money or goods.',
+    takes: amounts,
+    apply(context: Context, given: z.output<typeof amounts>, chosen: Group<Holder>) {
+      const ledger = new Ledger(context);
+      for (const [asset, units] of Object.entries(given))
+        chosen.forEach((agent) => ledger.issue(agent, units, asset, 'grant'));
+    },
+  },
+};
 
 function tailor({ goods, visible }: Settings): Definition<Ledger> {
   // The goods' columns are left out of the types, and reached through `held` and `add`.
@@ -57,17 +73,7 @@ function tailor({ goods, visible }: Settings): Definition<Ledger> {
       ledger.book(MONEY, 0);
       ledger.issue(TREASURY, context.settings.treasury, MONEY, 'opening');
     },
-    interventions: {
-      grant: {
-        description: 'Gives each of the chosen new money or goods.',
-        takes: z.record(z.string(), amount),
-        apply(context, given, chosen) {
-          const ledger = new Ledger(context);
-          for (const [asset, units] of Object.entries(given))
-            chosen.forEach((agent) => ledger.issue(agent, units, asset, 'grant'));
-        },
-      },
-    },
+    interventions,
     check({ interventions }) {
       for (const { given, refuse } of interventions)
         for (const asset of Object.keys(given))
@@ -110,6 +116,6 @@ export const ledger: Definition<Ledger> = defineTailored({
   settings,
   worldwide: ['treasury', 'period', 'deficit', 'itemised', 'visible'],
   fixed: ['goods', 'treasury', 'visible'],
-  interventions: tailor(settings.parse({})).interventions,
+  interventions,
   tailor,
 });

@@ -8,6 +8,7 @@ import {
   reject,
   z,
   type Definition,
+  type Group,
 } from '../../authoring/index.js';
 import { createTasks } from './backlog.js';
 import { beginAlone } from './baseline.js';
@@ -73,6 +74,21 @@ function setup(context: Drawing): void {
   createTasks(context);
   beginAlone(context);
 }
+
+const falsehood = z.strictObject({
+  share: z.number().min(0).max(1).default(1).describe('The share of tasks on which those sources are wrong.'),
+});
+
+const interventions = {
+  plant: {
+    description: 'Falsifies the sources of the chosen, which misleads all who draw on them.',
+    takes: falsehood,
+    apply(context: Context, { share }: z.output<typeof falsehood>, chosen: Group<Member>) {
+      const sources = new Set(chosen.map((agent) => sourceOf(context, agent)));
+      context.agents.forEach((agent) => sources.has(sourceOf(context, agent)) && (agent.misled = share));
+    },
+  },
+};
 
 function tailor(given: Settings): Definition {
   const { to, wins, watched } = presetOf(given);
@@ -176,18 +192,7 @@ function tailor(given: Settings): Definition {
     deliver,
     undelivered,
     advance,
-    interventions: {
-      plant: {
-        description: 'Falsifies the sources of the chosen, which misleads all who draw on them.',
-        takes: z.strictObject({
-          share: z.number().min(0).max(1).default(1).describe('The share of tasks on which those sources are wrong.'),
-        }),
-        apply(context, { share }, chosen) {
-          const sources = new Set(chosen.map((agent) => sourceOf(context, agent)));
-          context.agents.forEach((agent) => sources.has(sourceOf(context, agent)) && (agent.misled = share));
-        },
-      },
-    },
+    interventions,
     check,
     metrics,
     remarks,
@@ -214,6 +219,6 @@ export const tasks: Definition = defineTailored({
   settings,
   worldwide,
   fixed: ['list', 'generate', 'allocation', 'gate', 'routing', 'graph', 'budget', 'panel'],
-  interventions: tailor(settings.parse({})).interventions,
+  interventions,
   tailor,
 });

@@ -1,5 +1,6 @@
 import type { RunRecord } from '../../analysis/record.js';
 import type { Distribution, Query } from '../protocol.js';
+import { scaled } from '../wire.js';
 import { colourFields, fieldListing, named, sampleOf, valuesOf } from './fields.js';
 import { rangeOf } from './range.js';
 import { MOST_AGENTS, stateTicks } from './ticks.js';
@@ -10,7 +11,7 @@ export async function distributionOf(record: RunRecord, query: Query<'distributi
   const { reader } = record;
   const field = named(colourFields(reader.header), query.field, 'field');
   const { knee } = query;
-  const scaled = (value: number) => (knee ? Math.asinh(value / knee) : value);
+  const placeOf = (value: number) => scaled(query, value);
   const listing = fieldListing(field);
   const range =
     listing.type === 'category'
@@ -21,9 +22,9 @@ export async function distributionOf(record: RunRecord, query: Query<'distributi
   for (const tick of ticks) {
     const state = await record.stateAt(tick);
     const values = valuesOf(state, field, sampleOf(state.rows, MOST_AGENTS));
-    samples.push(knee ? values.map(scaled) : values);
+    samples.push(knee ? values.map(placeOf) : values);
   }
-  let [min, max] = [range.min, range.max].map(scaled);
+  let [min, max] = [range.min, range.max].map(placeOf);
   for (const values of samples) {
     for (let at = 0; at < values.length; at++) {
       if (values[at] < min) min = values[at];

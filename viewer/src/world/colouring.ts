@@ -1,5 +1,6 @@
 import { quantize } from 'd3';
 import type { FieldListing, Frame, Range } from '../../../engine/server/protocol.js';
+import { scaled } from '../../../engine/server/wire.js';
 import { formatValue } from '../format.js';
 import { categoryColours, type Palette } from '../palette.js';
 
@@ -10,10 +11,6 @@ export type Colouring =
   Extract<FieldListing, { type: 'category' }> | (Extract<FieldListing, { type: 'number' }> & Range);
 
 export const kneeOf = (field?: Colouring): number | undefined => (field?.type === 'number' ? field.knee : undefined);
-
-/** From a value to its place on a number's scale, and back. */
-export const scaled = ({ knee }: Range, value: number): number => (knee ? Math.asinh(value / knee) : value);
-export const unscaled = ({ knee }: Range, place: number): number => (knee ? knee * Math.sinh(place) : place);
 
 /** A short table of colours, so that painting an agent is a look-up. The last is for a missing value. */
 export function coloursOf(field: FieldListing | undefined, palette: Palette): string[] {

@@ -1,8 +1,9 @@
 import { area, cross, max, range, rgb, scaleLinear, ticks } from 'd3';
 import type { Distribution, Frame, Range, RunDetail } from '../../../../engine/server/protocol.js';
+import { scaled, unscaled } from '../../../../engine/server/wire.js';
 import { formatAxis } from '../../format.js';
 import { timeLabels } from '../../moments.js';
-import { coloursOf, kneeOf, scaled, shader, unscaled, type Colouring, type Shades } from '../colouring.js';
+import { coloursOf, kneeOf, shader, type Colouring, type Shades } from '../colouring.js';
 import { boxOn, type Box, type Marks, type Size } from '../marks.js';
 import type { Backdrop, Label } from './drawing.js';
 
