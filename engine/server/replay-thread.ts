@@ -1,3 +1,5 @@
+import { parentPort } from 'node:worker_threads';
+
 import type { RunTopics } from './protocol.js';
 import { Shelf } from './shelf.js';
 import { reportOf, type Report } from './thread.js';
@@ -13,8 +15,7 @@ export interface Question {
 
 const shelf = new Shelf([]);
 
-/** Answers a question that needs a replay, on a thread of its own, so that the server goes on sending frames. */
-export default async function replyTo({ file, id, topic, query }: Question): Promise<Report<Uint8Array<ArrayBuffer>>> {
+async function replyTo({ file, id, topic, query }: Question): Promise<Report<Uint8Array>> {
   try {
     const run = shelf.need(shelf.add(file));
     return { value: await run.reading(async (record) => encode(await answer(record, id, topic, query))) };
@@ -22,3 +23,10 @@ export default async function replyTo({ file, id, topic, query }: Question): Pro
     return reportOf(error);
   }
 }
+
+// Null asks the thread to end.
+parentPort!.on('message', (question: Question | null) => {
+  if (question) return void replyTo(question).then((reply) => parentPort!.postMessage(reply));
+  shelf.close();
+  process.exit();
+});

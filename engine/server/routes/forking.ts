@@ -1,7 +1,5 @@
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { Worker } from 'node:worker_threads';
 
 import { Hono } from 'hono';
 import { z } from 'zod';
@@ -12,7 +10,7 @@ import type { ForkOrder } from '../fork-thread.js';
 import type { Orders } from '../protocol.js';
 import { bodyOf, eventsIn, whole } from '../requests.js';
 import type { Shelf } from '../shelf.js';
-import { valueIn, type Report } from '../thread.js';
+import { Thread } from '../thread.js';
 
 const MOST_AT_ONCE = 4;
 /** How long a fork gets to stop by itself before its thread is ended. */
@@ -35,16 +33,10 @@ function placeFor(parent: string, at: number): string {
   }
 }
 
-/** Asks a fork to stop, and ends its thread if it has not in time. */
-async function stop(thread: Worker, reason: string): Promise<void> {
-  thread.postMessage(reason);
-  await once(thread, 'exit', { signal: AbortSignal.timeout(GRACE_MS) }).catch(() => thread.terminate());
-}
-
 /** Starts and stops forks. The page follows one as it does any run in progress. */
 export function forkingRoutes(shelf: Shelf, models: ModelOptions): { routes: Hono; close(): Promise<void> } {
   /** Each with the id of its run, once that has begun. */
-  const running = new Map<Worker, { id?: string }>();
+  const running = new Map<Thread<'begun'>, { id?: string }>();
   const routes = new Hono()
     .post('/runs/:id/fork', async (context) => {
       const { file } = shelf.need(context.req.param('id'));
@@ -53,24 +45,23 @@ export function forkingRoutes(shelf: Shelf, models: ModelOptions): { routes: Hon
         throw new InputError(`${MOST_AT_ONCE} forks are running already. Wait for one to end, or stop it.`);
       const out = placeFor(file, at);
       const given: ForkOrder = { file, options: { ...models, ...changes, at, events: eventsIn(events), out } };
-      const thread = new Worker(new URL('../fork-thread.js', import.meta.url), { workerData: given });
+      const thread = new Thread<'begun'>(new URL('../fork-thread.js', import.meta.url), given);
       const job: { id?: string } = {};
       running.set(thread, job);
-      const ended = once(thread, 'exit').finally(() => running.delete(thread));
-      const [report] = (await Promise.race([once(thread, 'message'), ended.then(() => [])])) as [Report<'begun'>?];
-      valueIn(report ?? { message: 'The fork ended before its first tick.', refused: false });
+      void thread.ended.then(() => running.delete(thread));
+      await thread.report('The fork ended before its first tick.');
       return context.json<Orders['fork']['result']>({ id: (job.id = shelf.add(out)) });
     })
     .post('/runs/:id/stop', async (context) => {
       const [thread] = [...running].find(([, { id }]) => id === context.req.param('id')) ?? [];
       if (!thread) throw new InputError('this viewer is not running that run. Stop it where it was started.');
-      await stop(thread, 'it was stopped from the viewer');
+      await thread.stop('it was stopped from the viewer', GRACE_MS);
       return context.json({});
     });
   return {
     routes,
     async close() {
-      await Promise.all([...running.keys()].map((thread) => stop(thread, 'the viewer was closed')));
+      await Promise.all([...running.keys()].map((thread) => thread.stop('the viewer was closed', GRACE_MS)));
     },
   };
 }

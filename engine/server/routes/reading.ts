@@ -1,10 +1,8 @@
 import { Hono } from 'hono';
-import { Piscina } from 'piscina';
 
-import type { Question } from '../replay-thread.js';
+import { Replays } from '../replays.js';
 import { sent } from '../requests.js';
 import type { Shelf } from '../shelf.js';
-import { valueIn, type Report } from '../thread.js';
 import { answer, isTopic } from '../topics/index.js';
 import { encode } from '../wire.js';
 
@@ -13,13 +11,7 @@ const REPLAYED = ['turns', 'log', 'causes', 'feed'];
 
 /** The list of runs, and every topic of each. */
 export function readingRoutes(shelf: Shelf): { routes: Hono; close(): Promise<void> } {
-  // One thread, which starts when it is needed and then keeps its place in each replay.
-  const replays = new Piscina<Question, Report<Uint8Array<ArrayBuffer>>>({
-    filename: new URL('../replay-thread.js', import.meta.url).href,
-    minThreads: 0,
-    maxThreads: 1,
-    idleTimeout: Infinity,
-  });
+  const replays = new Replays();
   const routes = new Hono()
     .get('/runs', async (context) => context.json(await shelf.catalogue()))
     .get('/runs/:id/:topic', async (context) => {
@@ -28,9 +20,8 @@ export function readingRoutes(shelf: Shelf): { routes: Hono; close(): Promise<vo
       if (!run) return context.json({ message: `There is no run "${id}".` }, 404);
       if (!isTopic(topic)) return context.json({ message: `There is no topic "${topic}".` }, 404);
       const query = context.req.query();
-      if (REPLAYED.includes(topic))
-        return sent(context, valueIn(await replays.run({ file: run.file, id, topic, query })));
+      if (REPLAYED.includes(topic)) return sent(context, await replays.ask({ file: run.file, id, topic, query }));
       return run.reading(async (record) => sent(context, encode(await answer(record, id, topic, query))));
     });
-  return { routes, close: () => replays.destroy() };
+  return { routes, close: () => replays.close() };
 }
